@@ -1,0 +1,79 @@
+import { setTimeout as sleep, setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { FoveaError, isTransient } from './errors.js';
+
+/** Settles like `work`, or rejects with the signal's reason as soon as it aborts. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal.reason);
+    if (signal.aborted) onAbort();
+    else signal.addEventListener('abort', onAbort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
+  });
+}
+
+/** Runs a step under a deadline. The step's signal aborts when the deadline passes or `parent` aborts. */
+export async function withDeadline<T>(
+  step: string,
+  ms: number,
+  parent: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  parent?.throwIfAborted();
+  const controller = new AbortController();
+  const onAbort = (): void => controller.abort(parent?.reason);
+  parent?.addEventListener('abort', onAbort, { once: true });
+  const timer = setTimeout(
+    () => controller.abort(new FoveaError('timeout', `${step} timed out after ${Math.round(ms) / 1000} s`)),
+    Math.min(ms, 2 ** 31 - 1),
+  );
+  try {
+    return await abortable(work(controller.signal), controller.signal);
+  } finally {
+    clearTimeout(timer);
+    parent?.removeEventListener('abort', onAbort);
+  }
+}
+
+export interface RetryOptions {
+  retries: number;
+  signal?: AbortSignal;
+  onRetry?: (error: unknown) => void;
+}
+
+/** Retries transient failures with exponential backoff. */
+export async function withRetries<T>(work: () => Promise<T>, { retries, signal, onRetry }: RetryOptions): Promise<T> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (attempt >= retries || signal?.aborted || !isTransient(error)) throw error;
+      onRetry?.(error);
+      await abortable(sleep(100 * 2 ** attempt), signal);
+    }
+  }
+}
+
+const SLICE_MS = 10;
+
+/** Await the returned function inside a long loop: it gives the event loop a turn every few milliseconds. */
+export function pacer(): () => Promise<void> | undefined {
+  let sliceStart = performance.now();
+  return () => {
+    if (performance.now() - sliceStart < SLICE_MS) return undefined;
+    return yieldToEventLoop().then(() => {
+      sliceStart = performance.now();
+    });
+  };
+}
+
+/** Runs tasks one at a time, in the order given. */
+export class Serial {
+  private tail: Promise<unknown> = Promise.resolve();
+
+  run<T>(task: () => Promise<T>): Promise<T> {
+    const result = this.tail.then(task);
+    this.tail = result.catch(() => undefined);
+    return result;
+  }
+}
