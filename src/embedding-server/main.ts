@@ -1,0 +1,92 @@
+// The embedding server: a child process of the daemon, started by the supervisor.
+import { join } from 'node:path';
+import { messageOf } from '../common/errors.js';
+import { fetchModel } from './model-cache.js';
+import { readModelConfig } from './model-config.js';
+import { filesInFolder, isRepository, modelIdOf } from './model-files.js';
+import type { FromServer, ServerConfig, ToServer } from './protocol.js';
+import { Scheduler } from './scheduler.js';
+import { TextTokenizer } from './tokenizer.js';
+import type { WorkerSetup } from './worker.js';
+import { WorkerPool } from './worker-pool.js';
+
+const { model, modelId, modelDir, tuning }: ServerConfig = JSON.parse(process.argv[2] as string);
+let scheduler: Scheduler | undefined;
+
+/** `process.exit` would wait for threads that are in the middle of inference, and then abort. */
+function die(): void {
+  process.kill(process.pid, 'SIGKILL');
+}
+
+function send(message: FromServer): void {
+  process.send?.(message, undefined, undefined, (error: Error | null) => error && die());
+}
+
+function giveUp(message: string): void {
+  send({ status: 'fatal', message });
+}
+
+async function start(): Promise<void> {
+  const folder = isRepository(model)
+    ? await fetchModel(model, modelDir, tuning.stallMs, (progress) => send({ status: 'downloading', ...progress }))
+    : model;
+  send({ status: 'loading' });
+  const files = filesInFolder(folder);
+  if (modelIdOf(model) !== modelId) {
+    throw new Error(
+      `The model in ${folder} has changed, and its vectors must not mix with the old ones. Run "fovea daemon stop"; the next call loads it.`,
+    );
+  }
+  try {
+    await serve(
+      folder,
+      join(folder, files.onnx),
+      files.externalData.map((path) => join(folder, path)),
+    );
+  } catch (error) {
+    throw new Error(
+      `The model in ${folder} cannot be loaded (${messageOf(error).trim()}). Replace its files, or set FOVEA_EMBEDDING_MODEL to another model.`,
+    );
+  }
+}
+
+async function serve(folder: string, onnxPath: string, externalDataPaths: string[]): Promise<void> {
+  const config = readModelConfig(folder);
+  const createPool = (threads: number, isBackground: boolean): WorkerPool => {
+    const { pooling, padId } = config;
+    const setup: WorkerSetup = {
+      onnxPath,
+      externalDataPaths,
+      pooling,
+      padId,
+      arena: isBackground,
+      lowPriority: isBackground,
+    };
+    return new WorkerPool({ threads, setup, batchLimitMs: tuning.batchLimitMs, onBroken: giveUp });
+  };
+  const resident = createPool(1, false);
+  // The thread loads the model while this one builds the tokenizer.
+  const [{ vectors, runtime }, tokenizer] = await Promise.all([
+    resident.run([[config.padId, config.padId]]),
+    new Promise<TextTokenizer>((resolve) => resolve(new TextTokenizer(folder, config))),
+  ]);
+  scheduler = new Scheduler({
+    tokenizer,
+    dimensions: vectors.length,
+    resident,
+    createBackgroundPool: () => createPool(tuning.backgroundWorkers, true),
+    releaseAfterMs: tuning.releaseAfterMs,
+    send,
+  });
+  send({ status: 'ready', dimensions: vectors.length, runtime });
+}
+
+// The channel closes however the daemon ends.
+process.on('disconnect', die);
+if (!process.connected) die();
+process.on('message', (message: ToServer) => {
+  if (message.action === 'embed') void scheduler?.add(message);
+  else scheduler?.cancel(message.id);
+});
+setInterval(() => send({ status: scheduler?.isBusy === false ? 'idle' : 'processing' }), tuning.heartbeatMs);
+start().catch((error: unknown) => giveUp(messageOf(error)));

@@ -1,0 +1,17 @@
+import { availableParallelism } from 'node:os';
+import type { Tuning } from './protocol.js';
+
+/** Each thread holds its own copy of the model, so a large machine gives half its cores and no more than eight. */
+function backgroundWorkers(cores: number): number {
+  return Math.min(cores, 8, Math.max(2, Math.floor(cores / 2)));
+}
+
+export const DEFAULT_TUNING: Tuning = {
+  backgroundWorkers: backgroundWorkers(availableParallelism()),
+  releaseAfterMs: 5000,
+  heartbeatMs: 1000,
+  missedHeartbeats: 6,
+  batchLimitMs: 120_000,
+  stallMs: 30_000,
+  failureBackoffMs: 2000,
+};

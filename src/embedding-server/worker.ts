@@ -1,0 +1,31 @@
+import { constants, setPriority } from 'node:os';
+import { workerData } from 'piscina';
+import type { Runtime } from './protocol.js';
+import { Session, type SessionOptions } from './session.js';
+
+export interface WorkerSetup extends SessionOptions {
+  lowPriority: boolean;
+}
+
+export interface WorkerResult {
+  vectors: Float32Array;
+  runtime: Runtime;
+}
+
+const setup: WorkerSetup = workerData;
+let loading: Promise<Session> | undefined;
+
+// On Linux a priority belongs to the calling thread. Elsewhere this lowers the whole server, queries included.
+if (setup.lowPriority) {
+  try {
+    setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // Already lower than that, or not allowed in this sandbox.
+  }
+}
+
+export default async function embedBatch(rows: number[][]): Promise<WorkerResult> {
+  loading ??= Session.load(setup);
+  const session = await loading;
+  return { vectors: await session.embed(rows), runtime: session.runtime };
+}
