@@ -1,9 +1,9 @@
 // The embedding server: a child process of the daemon, started by the supervisor.
 import { join } from 'node:path';
 import { messageOf } from '../common/errors.js';
-import { fetchModel } from './model-cache.js';
+import { cacheFolder, downloadModel, isCached } from './model-cache.js';
 import { readModelConfig } from './model-config.js';
-import { filesInFolder, isRepository, modelIdOf } from './model-files.js';
+import { filesInFolder, fingerprintOf, isRepository, type ModelFiles, modelIdOf } from './model-files.js';
 import type { FromServer, ServerConfig, ToServer } from './protocol.js';
 import { Scheduler } from './scheduler.js';
 import { TextTokenizer } from './tokenizer.js';
@@ -27,30 +27,29 @@ function giveUp(message: string): void {
 }
 
 async function start(): Promise<void> {
-  const folder = isRepository(model)
-    ? await fetchModel(model, modelDir, tuning.stallMs, (progress) => send({ status: 'downloading', ...progress }))
-    : model;
-  send({ status: 'loading' });
+  const folder = isRepository(model) ? cacheFolder(model, modelDir) : model;
+  if (isRepository(model) && !(await isCached(folder))) {
+    await downloadModel(model, folder, tuning.stallMs, (progress) => send({ status: 'downloading', ...progress }));
+    send({ status: 'downloaded' });
+    return;
+  }
   const files = filesInFolder(folder);
   if (modelIdOf(model) !== modelId) {
     throw new Error(
       `The model in ${folder} has changed, and its vectors must not mix with the old ones. Run "fovea daemon stop"; the next call loads it.`,
     );
   }
-  try {
-    await serve(
-      folder,
-      join(folder, files.onnx),
-      files.externalData.map((path) => join(folder, path)),
-    );
-  } catch (error) {
+  await serve(folder, files).catch((error: unknown) => {
     throw new Error(
       `The model in ${folder} cannot be loaded (${messageOf(error).trim()}). Replace its files, or set FOVEA_EMBEDDING_MODEL to another model.`,
     );
-  }
+  });
 }
 
-async function serve(folder: string, onnxPath: string, externalDataPaths: string[]): Promise<void> {
+async function serve(folder: string, files: ModelFiles): Promise<void> {
+  const onnxPath = join(folder, files.onnx);
+  const externalDataPaths = files.externalData.map((path) => join(folder, path));
+  const fingerprint = fingerprintOf(folder);
   const config = readModelConfig(folder);
   const createPool = (threads: number, isBackground: boolean): WorkerPool => {
     const { pooling, padId } = config;
@@ -74,7 +73,12 @@ async function serve(folder: string, onnxPath: string, externalDataPaths: string
     tokenizer,
     dimensions: vectors.length,
     resident,
-    createBackgroundPool: () => createPool(tuning.backgroundWorkers, true),
+    createBackgroundPool: () => {
+      // New threads read the files again, and must not load another model than the resident one.
+      if (fingerprintOf(folder) === fingerprint) return createPool(tuning.backgroundWorkers, true);
+      giveUp(`the files in ${folder} changed while it ran`);
+      return undefined;
+    },
     releaseAfterMs: tuning.releaseAfterMs,
     send,
   });

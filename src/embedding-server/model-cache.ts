@@ -12,36 +12,36 @@ const PARTIAL = '.partial';
 const ABANDONED_AFTER_MS = 10 * 60_000;
 const PROGRESS_EVERY_MS = 100;
 
+export function cacheFolder(repository: string, modelDir: string): string {
+  return join(modelDir, repository);
+}
+
 /**
- * Returns the folder of a verified copy of a repository's model, and downloads only what is missing or damaged.
- * Processes can share `modelDir` with no lock: each file is written under a name of its own, checked, then renamed.
+ * Downloads the files of a repository's model that `folder` lacks or holds damaged.
+ * Processes can share the folder with no lock: each file is written under a name of its own, checked, then renamed.
  */
-export async function fetchModel(
+export async function downloadModel(
   repository: string,
-  modelDir: string,
+  folder: string,
   stallMs: number,
   onProgress: (progress: DownloadProgress) => void,
-): Promise<string> {
-  const folder = join(modelDir, repository);
-  if (await isComplete(folder)) return folder;
-
+): Promise<void> {
   onProgress({ receivedBytes: 0, totalBytes: 0 });
   const hub = new HubRepository(repository, stallMs);
   const explain = (error: unknown): never => {
     const reason =
       error instanceof HubError
         ? error.message
-        : `${messageOf(error)}. Make room in ${modelDir}, or set FOVEA_MODEL_DIR to a folder that can be written`;
+        : `${messageOf(error)}. Make room in ${folder}, or set FOVEA_MODEL_DIR to a folder that can be written`;
     throw new Error(`The model ${repository} could not be downloaded: ${reason}.`);
   };
   const listed = await hub.list().catch(explain);
   const { all } = chooseFiles(repository, (path) => listed.some((file) => file.path === path));
   const files = listed.filter((file) => all.includes(file.path));
-  await download(hub, files, folder, onProgress).catch(explain);
-  return folder;
+  await downloadFiles(hub, files, folder, onProgress).catch(explain);
 }
 
-async function download(
+async function downloadFiles(
   hub: HubRepository,
   files: HubFile[],
   folder: string,
@@ -93,7 +93,8 @@ async function removeAbandoned(folder: string): Promise<void> {
   }
 }
 
-async function isComplete(folder: string): Promise<boolean> {
+/** Whether `folder` holds a whole, undamaged download. Uses no network. */
+export async function isCached(folder: string): Promise<boolean> {
   try {
     const files: HubFile[] = JSON.parse(await readFile(join(folder, MANIFEST), 'utf8'));
     for (const file of files) if (!(await matches(join(folder, file.path), file))) return false;

@@ -54,14 +54,17 @@ export function isRepository(model: string): boolean {
 
 /** A repository's name, or a folder's name with a fingerprint of the model in it. */
 export function modelIdOf(model: string): string {
-  if (isRepository(model)) return model;
+  return isRepository(model) ? model : `${basename(resolve(model))}@${fingerprintOf(model)}`;
+}
+
+export function fingerprintOf(folder: string): string {
   const hash = createHash('sha256');
   try {
-    for (const path of filesInFolder(model).all) hashSamples(hash.update(path), join(model, path));
+    for (const path of filesInFolder(folder).all) hashSamples(hash.update(path), join(folder, path));
   } catch {
     // The server reports what is wrong with the folder when it starts.
   }
-  return `${basename(resolve(model))}@${hash.digest('hex').slice(0, 12)}`;
+  return hash.digest('hex').slice(0, 12);
 }
 
 const SAMPLES = 64;

@@ -48,7 +48,8 @@ export type FromServer =
   /** Heartbeats. They prove that the process is alive and nothing more. */
   | { status: 'processing' | 'idle' }
   | ({ status: 'downloading' } & DownloadProgress)
-  | { status: 'loading' }
+  /** The model is now on disk, and the server waits to be replaced by one that loads it. */
+  | { status: 'downloaded' }
   | ({ status: 'ready' } & ModelInfo)
   | { status: 'workers'; workers: number }
   /** All of a request's vectors, end to end. */

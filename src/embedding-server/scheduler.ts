@@ -22,7 +22,7 @@ export interface SchedulerOptions {
   dimensions: number;
   /** Always loaded. It answers queries, and takes background work only while there is no background pool. */
   resident: WorkerPool;
-  createBackgroundPool: () => WorkerPool;
+  createBackgroundPool: () => WorkerPool | undefined;
   releaseAfterMs: number;
   send: (message: FromServer) => void;
 }

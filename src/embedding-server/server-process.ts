@@ -132,8 +132,9 @@ export class ServerProcess {
         this.download = { receivedBytes: message.receivedBytes, totalBytes: message.totalBytes };
         this.onChange();
         break;
-      case 'loading':
-        this.download = undefined;
+      case 'downloaded':
+        // The HTTP client would hold 25 MB for the rest of this process's life.
+        this.end('requested', 'it is restarting with the downloaded model');
         break;
       case 'ready':
         this.info = { dimensions: message.dimensions, runtime: message.runtime };

@@ -42,7 +42,8 @@ export class EmbeddingSupervisor implements Embedder {
   /** Why the server cannot start. It stands during later attempts, so that nobody waits for those. */
   private failure: string | undefined;
   private lastError: string | null = null;
-  private exitsInARow = 0;
+  private failedLoads = 0;
+  private crashes = 0;
 
   constructor(private readonly options: SupervisorOptions) {
     this.modelId = modelIdOf(options.model);
@@ -67,7 +68,7 @@ export class EmbeddingSupervisor implements Embedder {
       );
       if (result instanceof FoveaError) throw result;
       this.counts.completed += texts.length;
-      this.exitsInARow = 0;
+      this.crashes = 0;
       return result;
     } catch (error) {
       if (systemCodeOf(error) === 'timeout') {
@@ -198,6 +199,7 @@ export class EmbeddingSupervisor implements Embedder {
     const { server } = this;
     if (server?.isReady) {
       this.info = server.info;
+      this.failedLoads = 0;
       this.options.log.info(`Embedding server ${server.pid} is running ${this.modelId} on ${server.info?.runtime}`);
     }
     if (server?.isReady || server?.download?.receivedBytes) this.failure = undefined;
@@ -211,12 +213,15 @@ export class EmbeddingSupervisor implements Embedder {
       this.lastError = couldNotLoad ? reason : `The embedding server ended: ${reason}.`;
       this.options.log.error(this.lastError, stderr || undefined);
       if (couldNotLoad) this.failure = reason;
-      else if (this.exitsInARow + 1 >= CRASHES_BEFORE_FAILING) {
+      else if (this.crashes + 1 >= CRASHES_BEFORE_FAILING) {
         this.failure = `The embedding server keeps ending: ${reason}. The daemon's log has its output.`;
       }
-      const backoffMs = (couldNotLoad ? this.tuning.failureBackoffMs : CRASH_BACKOFF_MS) * 2 ** this.exitsInARow++;
+      const backoffMs = couldNotLoad
+        ? this.tuning.failureBackoffMs * 2 ** this.failedLoads++
+        : CRASH_BACKOFF_MS * 2 ** this.crashes++;
       this.restartTimer = setTimeout(() => this.restart(), Math.min(backoffMs, MAX_BACKOFF_MS));
     }
+    this.warmUp();
     this.notify();
   }
 
@@ -230,7 +235,8 @@ export class EmbeddingSupervisor implements Embedder {
     clearTimeout(this.restartTimer);
     this.restartTimer = undefined;
     this.failure = undefined;
-    this.exitsInARow = 0;
+    this.failedLoads = 0;
+    this.crashes = 0;
   }
 
   private async endServer(): Promise<void> {
