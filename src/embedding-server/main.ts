@@ -1,7 +1,7 @@
 // The embedding server: a child process of the daemon, started by the supervisor.
 import { join } from 'node:path';
 import { messageOf } from '../common/errors.js';
-import { cacheFolder, downloadModel, isCached } from './model-cache.js';
+import { cacheFolder, downloadModel, isCached, removeAbandoned } from './model-cache.js';
 import { readModelConfig } from './model-config.js';
 import { filesInFolder, fingerprintOf, isRepository, type ModelFiles, modelIdOf } from './model-files.js';
 import type { FromServer, ServerConfig, ToServer } from './protocol.js';
@@ -28,6 +28,7 @@ function giveUp(message: string): void {
 
 async function start(): Promise<void> {
   const folder = isRepository(model) ? cacheFolder(model, modelDir) : model;
+  if (isRepository(model)) await removeAbandoned(folder);
   if (isRepository(model) && !(await isCached(folder))) {
     await downloadModel(model, folder, tuning.stallMs, (progress) => send({ status: 'downloading', ...progress }));
     send({ status: 'downloaded' });
@@ -61,7 +62,13 @@ async function serve(folder: string, files: ModelFiles): Promise<void> {
       arena: isBackground,
       lowPriority: isBackground,
     };
-    return new WorkerPool({ threads, setup, batchLimitMs: tuning.batchLimitMs, onBroken: giveUp });
+    return new WorkerPool({
+      threads,
+      batchesPerThread: isBackground ? 2 : 1,
+      setup,
+      batchLimitMs: tuning.batchLimitMs,
+      onBroken: giveUp,
+    });
   };
   const resident = createPool(1, false);
   // The thread loads the model while this one builds the tokenizer.

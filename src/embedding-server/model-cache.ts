@@ -48,7 +48,6 @@ async function downloadFiles(
   onProgress: (progress: DownloadProgress) => void,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
-  await removeAbandoned(folder);
   const needed: HubFile[] = [];
   for (const file of files) if (!(await matches(join(folder, file.path), file))) needed.push(file);
 
@@ -72,6 +71,7 @@ async function downloadFiles(
     });
   }
   await writeAtomically(folder, MANIFEST, (partial) => writeFile(partial, JSON.stringify(files)));
+  if (!(await isCached(folder))) throw new Error('its files do not read back as they were written');
 }
 
 async function writeAtomically(folder: string, path: string, write: (partial: string) => Promise<void>): Promise<void> {
@@ -86,10 +86,10 @@ async function writeAtomically(folder: string, path: string, write: (partial: st
 }
 
 /** A killed download leaves its file behind. A recent one may be another process's work in progress. */
-async function removeAbandoned(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
+export async function removeAbandoned(folder: string): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
     const stats = name.endsWith(PARTIAL) && (await stat(join(folder, name)).catch(() => undefined));
-    if (stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS) await rm(join(folder, name), { force: true });
+    if (stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS) await rm(join(folder, name)).catch(() => undefined);
   }
 }
 

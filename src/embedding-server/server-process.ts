@@ -105,7 +105,7 @@ export class ServerProcess {
   /** The server has nothing to save, and SIGKILL also ends one that is frozen or in the middle of inference. */
   end(kind: ServerExit['kind'], reason: string): void {
     this.ending ??= { kind, reason };
-    this.child.kill('SIGKILL');
+    if (this.child.pid) this.child.kill('SIGKILL');
   }
 
   private send(message: ToServer): void {

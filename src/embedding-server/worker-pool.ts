@@ -4,6 +4,8 @@ import type { WorkerResult, WorkerSetup } from './worker.js';
 
 export interface PoolOptions {
   threads: number;
+  /** With more than one, a thread finds its next batch waiting, and nothing can overtake that batch. */
+  batchesPerThread: number;
   setup: WorkerSetup;
   batchLimitMs: number;
   /** A thread is stuck or has died. Only ending the process is a safe cure. */
@@ -20,6 +22,7 @@ export class WorkerPool {
       filename: packagePath('dist/embedding-server/worker.js'),
       minThreads: options.threads,
       maxThreads: options.threads,
+      concurrentTasksPerWorker: options.batchesPerThread,
       workerData: options.setup,
       recordTiming: false,
     });
@@ -31,7 +34,7 @@ export class WorkerPool {
   }
 
   get hasRoom(): boolean {
-    return this.running < this.threads;
+    return this.running < this.threads * this.options.batchesPerThread;
   }
 
   get isIdle(): boolean {

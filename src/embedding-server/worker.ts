@@ -1,5 +1,6 @@
 import { constants, setPriority } from 'node:os';
 import { workerData } from 'piscina';
+import { Serial } from '../common/async.js';
 import type { Runtime } from './protocol.js';
 import { Session, type SessionOptions } from './session.js';
 
@@ -13,6 +14,8 @@ export interface WorkerResult {
 }
 
 const setup: WorkerSetup = workerData;
+// onnxruntime-web cannot interleave two runs.
+const runs = new Serial();
 let loading: Promise<Session> | undefined;
 
 // On Linux a priority belongs to the calling thread. Elsewhere this lowers the whole server, queries included.
@@ -27,5 +30,5 @@ if (setup.lowPriority) {
 export default async function embedBatch(rows: number[][]): Promise<WorkerResult> {
   loading ??= Session.load(setup);
   const session = await loading;
-  return { vectors: await session.embed(rows), runtime: session.runtime };
+  return { vectors: await runs.run(() => session.embed(rows)), runtime: session.runtime };
 }
