@@ -1,0 +1,23 @@
+export function pushTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}
+
+/** Removes one value from a key's list, and the key with its last value. */
+export function pullFrom<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key);
+  const position = list?.indexOf(value) ?? -1;
+  if (!list || position < 0) return;
+  if (list.length === 1) map.delete(key);
+  else list.splice(position, 1);
+}
+
+export function* batches<T>(items: readonly T[], size: number): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+/** Orders by code unit, so that replies do not depend on the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

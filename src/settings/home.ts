@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { FoveaError, messageOf } from '../common/errors.js';
+import { expandHome } from '../common/roots.js';
+
+/** Where one installation keeps everything. Two homes share nothing. */
+export interface Home {
+  dir: string;
+  config: string;
+  socket: string;
+  lock: string;
+  log: string;
+  store: string;
+}
+
+/** `sun_path` holds 104 bytes on macOS and 108 on Linux. */
+const MAX_SOCKET_PATH_BYTES = 100;
+
+/** Creates the home if needed, private to its user. */
+export function openHome(env: NodeJS.ProcessEnv = process.env): Home {
+  const wanted = resolve(expandHome(env.FOVEA_HOME || join(homedir(), '.fovea')));
+  try {
+    mkdirSync(wanted, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new FoveaError(
+      'storage',
+      `Cannot create ${wanted} (${messageOf(error)}). Set FOVEA_HOME to a writable folder.`,
+    );
+  }
+  const dir = realpathSync.native(wanted);
+  return {
+    dir,
+    config: join(dir, 'config.toml'),
+    socket: socketPath(dir),
+    lock: join(dir, 'daemon.lock'),
+    log: join(dir, 'daemon.log'),
+    store: join(dir, 'store'),
+  };
+}
+
+// Hosts pass different variables, so the path depends on the home alone: not on TMPDIR or XDG_RUNTIME_DIR.
+function socketPath(dir: string): string {
+  const name = createHash('sha256').update(dir).digest('hex').slice(0, 24);
+  if (process.platform === 'win32') return `\\\\.\\pipe\\fovea-${name}`;
+  const inHome = join(dir, 'daemon.sock');
+  if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) return inHome;
+  const inTemp = `/tmp/fovea-${process.getuid?.()}/${name}.sock`;
+  ensurePrivateFolder(dirname(inTemp));
+  return inTemp;
+}
+
+function ensurePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(folder);
+  if (!stats.isDirectory() || stats.uid !== process.getuid?.() || (stats.mode & 0o077) !== 0) {
+    throw new FoveaError('refused', `${folder} is not private to you. Remove it, or choose a shorter FOVEA_HOME.`);
+  }
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { expandHome } from '../common/roots.js';
+import type { Home } from './home.js';
+import { SettingSources } from './sources.js';
+
+export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
+
+/** Settings that travel with each call, so that a change needs no restart. */
+export interface CallSettings {
+  embeddingTimeoutMs: number;
+  codeSearchTimeoutMs: number;
+  findMemoryRetries: number;
+  codeSearchRetries: number;
+  searchIntent: boolean;
+  dedup: boolean;
+  autoExtractEntities: boolean;
+  consolidation: boolean;
+  org?: string;
+  llm: { provider?: string; model?: string; baseUrl?: string; apiKey?: string };
+}
+
+/** Settings on which a client must agree with the daemon, by variable. One it leaves unset agrees with anything. */
+export interface PinnedSettings {
+  FOVEA_DATABASE_URL?: string;
+  FOVEA_EMBEDDING_MODEL?: string;
+  FOVEA_SHARED_PROJECTS?: string;
+}
+
+export interface DaemonSettings {
+  pinned: PinnedSettings & { FOVEA_EMBEDDING_MODEL: string };
+  modelDir: string;
+  idleMs: number;
+}
+
+export function readCallSettings(home: Home, env: NodeJS.ProcessEnv = process.env): CallSettings {
+  const sources = new SettingSources(home.config, env);
+  return {
+    embeddingTimeoutMs: sources.milliseconds('EMBEDDING_TIMEOUT', 60),
+    codeSearchTimeoutMs: sources.milliseconds('CODE_SEARCH_TIMEOUT', 60),
+    findMemoryRetries: sources.count('FIND_MEMORY_RETRIES', 2),
+    codeSearchRetries: sources.count('CODE_SEARCH_RETRIES', 2),
+    searchIntent: sources.flag('SEARCH_INTENT_ENABLED', true),
+    dedup: sources.flag('DEDUP_ENABLED', true),
+    autoExtractEntities: sources.flag('AUTO_EXTRACT_ENTITIES', false),
+    consolidation: sources.flag('CONSOLIDATION_ENABLED', false),
+    org: sources.text('ORG'),
+    llm: {
+      provider: sources.text('LLM_PROVIDER'),
+      model: sources.text('LLM_MODEL'),
+      baseUrl: sources.text('LLM_BASE_URL'),
+      apiKey: sources.text('LLM_API_KEY'),
+    },
+  };
+}
+
+export function readPinnedSettings(home: Home, env: NodeJS.ProcessEnv = process.env): PinnedSettings {
+  const sources = new SettingSources(home.config, env);
+  const model = sources.find('EMBEDDING_MODEL');
+  return {
+    FOVEA_DATABASE_URL: sources.text('DATABASE_URL'),
+    FOVEA_EMBEDDING_MODEL: model && modelName(model.value, model.base),
+    FOVEA_SHARED_PROJECTS: sources.text('SHARED_PROJECTS')?.replace(/\s*,\s*/g, ','),
+  };
+}
+
+export function readDaemonSettings(home: Home, env: NodeJS.ProcessEnv = process.env): DaemonSettings {
+  const sources = new SettingSources(home.config, env);
+  const pinned = readPinnedSettings(home, env);
+  const modelDir = sources.find('MODEL_DIR');
+  return {
+    pinned: { ...pinned, FOVEA_EMBEDDING_MODEL: pinned.FOVEA_EMBEDDING_MODEL ?? DEFAULT_MODEL },
+    modelDir: modelDir ? resolve(modelDir.base, expandHome(modelDir.value)) : join(home.dir, 'models'),
+    idleMs: sources.milliseconds('IDLE_SECONDS', 1800),
+  };
+}
+
+/** A folder becomes an absolute path, since the daemon runs elsewhere. A repository name stays as it is. */
+function modelName(value: string, base: string): string {
+  const path = resolve(base, expandHome(value));
+  return isAbsolute(value) || /^[.~]/.test(value) || existsSync(join(path, 'tokenizer.json')) ? path : value;
+}
