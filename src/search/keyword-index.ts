@@ -1,0 +1,119 @@
+/** A posting is one small integer: the document's number, then the term's count in the low bits. */
+const COUNT_RANGE = 64;
+
+export interface Bm25 {
+  /** How fast repeats of a term stop counting. */
+  k1: number;
+  /** How much a long document is marked down, from 0 to 1. */
+  b: number;
+}
+
+export interface KeywordMatches {
+  /** The documents that hold at least one term. */
+  docs: number[];
+  /** By document number: BM25 divided by the most that the query could score, so from 0 to 1. */
+  strength: Float32Array;
+  /** By document number: the share of the query's terms that it holds, rare terms counting for more. */
+  coverage: Float32Array;
+}
+
+export function inverseFrequency(holders: number, documents: number): number {
+  return Math.log(1 + (documents - holders + 0.5) / (holders + 0.5));
+}
+
+/** From 0 towards 1 as a term repeats. `relativeLength` is the document's length over the average. */
+export function saturation(count: number, relativeLength: number, { k1, b }: Bm25): number {
+  return count / (count + k1 * (1 - b + b * relativeLength));
+}
+
+/** An inverted index over numbered documents. A number is used once: a changed document gets a new one. */
+export class KeywordIndex {
+  private readonly postings = new Map<string, number[]>();
+  /** By document number; -1 once removed. */
+  private readonly lengths: number[] = [];
+  private totalLength = 0;
+  private removedLength = 0;
+  private live = 0;
+
+  get size(): number {
+    return this.live;
+  }
+
+  get averageLength(): number {
+    return this.totalLength / this.live || 1;
+  }
+
+  lengthOf(doc: number): number {
+    return this.lengths[doc] ?? -1;
+  }
+
+  /** `packed` comes from `packTerms`. */
+  add(doc: number, packed: string): void {
+    let length = 0;
+    for (const entry of packed ? packed.split(' ') : []) {
+      const colon = entry.indexOf(':');
+      const term = colon < 0 ? entry : entry.slice(0, colon);
+      const count = colon < 0 ? 1 : Number(entry.slice(colon + 1));
+      const posting = doc * COUNT_RANGE + Math.min(count, COUNT_RANGE - 1);
+      const list = this.postings.get(term);
+      if (list) list.push(posting);
+      else this.postings.set(term, [posting]);
+      length += count;
+    }
+    while (this.lengths.length < doc) this.lengths.push(-1);
+    this.lengths[doc] = length;
+    this.totalLength += length;
+    this.live++;
+  }
+
+  remove(doc: number): void {
+    const length = this.lengthOf(doc);
+    if (length < 0) return;
+    this.lengths[doc] = -1;
+    this.totalLength -= length;
+    this.removedLength += length;
+    this.live--;
+    if (this.removedLength > Math.max(this.totalLength, 10_000)) this.dropRemovedPostings();
+  }
+
+  forEachHolder(term: string, visit: (doc: number, count: number) => void): void {
+    for (const posting of this.postings.get(term) ?? []) {
+      const doc = Math.floor(posting / COUNT_RANGE);
+      if (this.lengthOf(doc) >= 0) visit(doc, posting % COUNT_RANGE);
+    }
+  }
+
+  /** How telling a term is. One that no document holds weighs the most. */
+  weightOf(term: string): number {
+    let holders = 0;
+    this.forEachHolder(term, () => holders++);
+    return inverseFrequency(holders, this.live);
+  }
+
+  match(terms: readonly string[], bm25: Bm25, weights = terms.map((term) => this.weightOf(term))): KeywordMatches {
+    const docs: number[] = [];
+    const strength = new Float32Array(this.lengths.length);
+    const coverage = new Float32Array(this.lengths.length);
+    const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
+    const { averageLength } = this;
+    terms.forEach((term, position) => {
+      const share = (weights[position] ?? 0) / totalWeight;
+      if (!(share > 0)) return;
+      this.forEachHolder(term, (doc, count) => {
+        if (coverage[doc] === 0) docs.push(doc);
+        coverage[doc] = (coverage[doc] ?? 0) + share;
+        strength[doc] = (strength[doc] ?? 0) + share * saturation(count, this.lengthOf(doc) / averageLength, bm25);
+      });
+    });
+    return { docs, strength, coverage };
+  }
+
+  private dropRemovedPostings(): void {
+    for (const [term, list] of this.postings) {
+      const kept = list.filter((posting) => this.lengthOf(Math.floor(posting / COUNT_RANGE)) >= 0);
+      if (kept.length > 0) this.postings.set(term, kept);
+      else this.postings.delete(term);
+    }
+    this.removedLength = 0;
+  }
+}

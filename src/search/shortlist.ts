@@ -1,0 +1,80 @@
+import { Best } from './best.js';
+
+/** One bit a dimension, set where the vector is positive. */
+export function signsOf(vector: Float32Array): Uint8Array {
+  const signs = new Uint8Array(Math.ceil(vector.length / 8));
+  for (let i = 0; i < vector.length; i++) {
+    if ((vector[i] as number) > 0) signs[i >> 3] = (signs[i >> 3] as number) | (1 << (i & 7));
+  }
+  return signs;
+}
+
+/**
+ * Finds the documents worth an exact comparison, from the signs of their vectors alone: 48 bytes each for 384
+ * dimensions. The query keeps its precision, which ranks much better than a Hamming distance at the same cost.
+ */
+export class Shortlist {
+  private signs = new Uint8Array(0);
+  private present = new Uint8Array(0);
+  private width = 0;
+  private count = 0;
+
+  get size(): number {
+    return this.count;
+  }
+
+  has(doc: number): boolean {
+    return this.present[doc] === 1;
+  }
+
+  set(doc: number, signs: Uint8Array): void {
+    this.width ||= signs.length;
+    if (doc >= this.present.length) this.grow(Math.max(1024, Math.ceil(doc * 1.5)));
+    this.signs.set(signs, doc * this.width);
+    if (!this.has(doc)) this.count++;
+    this.present[doc] = 1;
+  }
+
+  delete(doc: number): void {
+    if (!this.has(doc)) return;
+    this.present[doc] = 0;
+    this.count--;
+  }
+
+  /** The `count` accepted documents likely to be nearest, best first. */
+  nearest(query: Float32Array, count: number, accept: (doc: number) => boolean = () => true): number[] {
+    const { signs, present, width } = this;
+    const sums = byteSums(query, width);
+    const best = new Best(count);
+    for (let doc = 0; doc < present.length; doc++) {
+      if (present[doc] === 0) continue;
+      let score = 0;
+      for (let byte = 0, at = doc * width; byte < width; byte++, at++) {
+        score += sums[(byte << 8) | (signs[at] as number)] as number;
+      }
+      if (best.wants(score) && accept(doc)) best.offer(doc, score);
+    }
+    return best.docs();
+  }
+
+  private grow(capacity: number): void {
+    const { signs, present } = this;
+    this.signs = new Uint8Array(capacity * this.width);
+    this.signs.set(signs);
+    this.present = new Uint8Array(capacity);
+    this.present.set(present);
+  }
+}
+
+/** For each byte position and value, the sum of the query's components whose bits are set. */
+function byteSums(query: Float32Array, width: number): Float32Array {
+  const sums = new Float32Array(width * 256);
+  for (let byte = 0; byte < width; byte++) {
+    for (let value = 1; value < 256; value++) {
+      const topBit = 31 - Math.clz32(value);
+      const rest = sums[(byte << 8) | (value ^ (1 << topBit))] as number;
+      sums[(byte << 8) | value] = rest + (query[byte * 8 + topBit] ?? 0);
+    }
+  }
+  return sums;
+}
