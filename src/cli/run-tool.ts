@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { Client } from '../client/client.js';
+import { findRoot } from '../client/root.js';
+import type { Reply, ReplyFormat } from '../tools/reply.js';
+import { ProgressBar } from './progress-bar.js';
+
+export interface GlobalOptions {
+  root?: string;
+  json?: boolean;
+}
+
+export function formatOf(command: Command): ReplyFormat {
+  return command.optsWithGlobals<GlobalOptions>().json ? 'json' : 'text';
+}
+
+export interface AskOptions {
+  /** In place of `--root`. */
+  root?: string;
+  format?: ReplyFormat;
+  allowInternal?: boolean;
+}
+
+/** Calls a tool on behalf of a command, showing its progress. */
+export async function askTool(command: Command, tool: string, args: unknown, options: AskOptions = {}): Promise<Reply> {
+  const {
+    root = findRoot(command.optsWithGlobals<GlobalOptions>().root),
+    format = formatOf(command),
+    allowInternal = true,
+  } = options;
+  const client = new Client();
+  const bar = new ProgressBar();
+  const request = { tool, args, root, format, allowInternal, audience: 'person' as const, actor: 'cli' };
+  const reply = await client.call(request, { onProgress: (progress) => bar.update(progress) });
+  bar.stop();
+  client.close();
+  return reply;
+}
+
+/** Results go to standard output, and notes to standard error. A JSON error is a result. */
+export function printReply({ text, notes, errorCode }: Reply, format: ReplyFormat): void {
+  if (errorCode) process.exitCode = errorCode === 'invalid_argument' ? 2 : 1;
+  if (errorCode && format === 'text') process.stderr.write(`fovea: ${inert(text)}\n`);
+  else if (text) process.stdout.write(`${process.stdout.isTTY ? inert(text) : text}\n`);
+  for (const note of notes) process.stderr.write(`note: ${inert(note)}\n`);
+}
+
+/** Indexed files and memories must not be able to send the terminal escape sequences. */
+function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}
+
+export async function runTool(command: Command, tool: string, args: unknown, options: AskOptions = {}): Promise<void> {
+  printReply(await askTool(command, tool, args, options), options.format ?? formatOf(command));
+}
+
+/** Prints a result that the command worked out by itself. */
+export function printResult(command: Command, result: object, text: string): void {
+  const format = formatOf(command);
+  printReply({ text: format === 'json' ? JSON.stringify(result) : text, notes: [] }, format);
+}

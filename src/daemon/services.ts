@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import type { Activity } from '../common/activity.js';
+import type { Log } from '../common/log.js';
+import { EmbeddingSupervisor } from '../embedding-server/supervisor.js';
+import type { Home } from '../settings/home.js';
+import type { DaemonSettings } from '../settings/settings.js';
+import type { Store } from '../store/store.js';
+import { dispatch } from '../tools/dispatch.js';
+import type { Services } from '../tools/tool.js';
+import type { CallHandler } from './server.js';
+
+export interface Foundation {
+  home: Home;
+  settings: DaemonSettings;
+  log: Log;
+  store: Store;
+  activity: Activity;
+}
+
+export interface RunningServices {
+  handle: CallHandler;
+  close(): Promise<void>;
+}
+
+/** Wires up everything that the tools use. Nothing here waits for the database or the model. */
+export function startServices({ home, settings, log, store }: Foundation): RunningServices {
+  const embedder = new EmbeddingSupervisor({
+    model: settings.pinned.FOVEA_EMBEDDING_MODEL,
+    modelDir: settings.modelDir,
+    stopMarkerPath: join(home.dir, 'embedding.stopped'),
+    log,
+  });
+  const services: Services = { home, log, store, embedder };
+  return {
+    handle: (message, signal, progress) => {
+      const { root, settings, idempotencyKey, actor } = message;
+      return dispatch(message, { services, root, settings, idempotencyKey, actor, signal, progress });
+    },
+    close: async () => {
+      await embedder.close();
+    },
+  };
+}

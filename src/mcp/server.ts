@@ -1,0 +1,70 @@
+import { Server, type Tool } from '@modelcontextprotocol/server';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { Client } from '../client/client.js';
+import type { CallOptions } from '../client/connection.js';
+import { findRoot } from '../client/root.js';
+import { VERSION } from '../common/package.js';
+import { MAX_REQUEST_BYTES } from '../daemon/protocol.js';
+import { readCatalog, type Toolset } from '../tools/catalog.js';
+import type { ToolRequest } from '../tools/dispatch.js';
+import { errorReply, notesText, type Reply, type ReplyFormat } from '../tools/reply.js';
+import { askHostRoot } from './host-root.js';
+import { INSTRUCTIONS } from './instructions.js';
+import { relayProgress } from './progress.js';
+
+export interface McpOptions {
+  root?: string;
+  toolset: Toolset;
+  output: ReplyFormat;
+}
+
+function createServer(client: Client, { root: rootFlag, toolset, output }: McpOptions): Server {
+  const server = new Server(
+    { name: 'fovea', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  let hostRoot: Promise<string | undefined> | undefined;
+
+  const forward = async (request: Omit<ToolRequest, 'audience'>, options?: CallOptions): Promise<Reply> => {
+    try {
+      if (rootFlag === undefined) hostRoot ??= askHostRoot(server);
+      const root = findRoot(rootFlag, await hostRoot);
+      const actor = server.getClientVersion()?.name ?? 'mcp';
+      return await client.call({ ...request, audience: 'agent', root, actor }, options);
+    } catch (error) {
+      return errorReply(error, request.format);
+    }
+  };
+  // Whatever goes wrong here goes wrong again on the first real call, which reports it.
+  const indexInBackground = (): void =>
+    void forward({ tool: 'open_project', args: {}, format: 'json', allowInternal: true });
+
+  server.oninitialized = indexInBackground;
+  server.setNotificationHandler('notifications/roots/list_changed', () => {
+    hostRoot = undefined;
+    indexInBackground();
+  });
+  server.setRequestHandler('tools/list', () => {
+    // Newer protocol revisions have no `initialized` notification.
+    setImmediate(indexInBackground);
+    return { tools: readCatalog()[toolset] as Tool[] };
+  });
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const progress = relayProgress(context);
+    const request = { tool: params.name, args: params.arguments, format: output, allowInternal: false };
+    const reply = await forward(request, { signal: context.mcpReq.signal, onProgress: progress.report });
+    progress.stop();
+    const text = [reply.text, notesText(reply.notes)].filter(Boolean).join('\n');
+    return { content: [{ type: 'text', text }], isError: reply.errorCode !== undefined };
+  });
+  return server;
+}
+
+/** Serves MCP on standard input and output until the host hangs up. The handshake involves no daemon. */
+export function serveMcp(options: McpOptions): void {
+  const client = new Client();
+  // The transport closes for good on a message over its limit, so that limit stands far above the one that is reported.
+  const transport = new StdioServerTransport(undefined, undefined, { maxBufferSize: MAX_REQUEST_BYTES * 16 });
+  serveStdio(() => createServer(client, options), { transport });
+  process.stdin.once('close', () => process.exit(0));
+}

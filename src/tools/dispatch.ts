@@ -1,0 +1,62 @@
+import { FoveaError, messageOf, systemCodeOf } from '../common/errors.js';
+import { clip, closestTo } from '../common/text.js';
+import { cutToFit, REPLY_BUDGET, remaining } from '../drilldown/budget.js';
+import { parseArguments } from './arguments.js';
+import { TOOLS } from './registry.js';
+import { errorReply, notesText, type Reply, type ReplyFormat } from './reply.js';
+import type { Call, Tool } from './tool.js';
+
+export interface ToolRequest {
+  tool: string;
+  args: unknown;
+  format: ReplyFormat;
+  audience: 'agent' | 'person';
+  /** Set by Fovea's own commands, never on an MCP client's word. */
+  allowInternal: boolean;
+}
+
+const MAX_NOTES = 8;
+
+const TOOLS_BY_NAME = new Map(
+  TOOLS.flatMap((tool) => [tool.name, tool.subcogName ?? [], tool.aliases ?? []].flat().map((name) => [name, tool])),
+);
+
+function findTool({ tool: name, allowInternal }: ToolRequest): Tool {
+  const tool = TOOLS_BY_NAME.get(name);
+  if (tool && (allowInternal || tool.toolsets !== 'internal')) return tool;
+  const names = TOOLS.filter(({ toolsets }) => toolsets !== 'internal').map(({ name }) => name);
+  const [closest] = closestTo(name, names);
+  const advice = closest ? `Did you mean ${closest}?` : `The tools are ${names.join(', ')}.`;
+  throw new FoveaError('invalid_argument', `There is no tool "${clip(name, 60)}". ${advice}`);
+}
+
+/** Runs one tool and renders its result. Every way in goes through here, and it never throws. */
+export async function dispatch(request: ToolRequest, call: Call): Promise<Reply> {
+  const { format, audience } = request;
+  try {
+    const tool = findTool(request);
+    const args = parseArguments(tool, request.args);
+    const result: { notes?: string[] } = await tool.run(args, call);
+    if (format === 'json') return { text: JSON.stringify(result), notes: [] };
+    const notes = (result.notes ?? []).slice(0, MAX_NOTES).map((note) => clip(note, 500));
+    // A terminal scrolls; only a model's context needs the cap.
+    const budget =
+      audience === 'agent' ? remaining(REPLY_BUDGET, notesText(notes)) : { bytes: Infinity, lines: Infinity };
+    return { text: cutToFit(tool.render(result, { args, budget, audience }), budget), notes };
+  } catch (error) {
+    const reply = errorReply(explained(error, request, call), format);
+    return format === 'json' ? reply : { ...reply, text: cutToFit(reply.text, REPLY_BUDGET) };
+  }
+}
+
+function explained(error: unknown, request: ToolRequest, { services }: Call): FoveaError {
+  if (error instanceof FoveaError) return error;
+  if (systemCodeOf(error) === 'ENOSPC' || systemCodeOf(error) === 'EDQUOT') {
+    return new FoveaError('storage', `The disk is full (${messageOf(error)}). Free some space and try again.`);
+  }
+  services.log.error(`${request.tool} failed`, error);
+  return new FoveaError(
+    'internal',
+    `${request.tool} failed: ${messageOf(error)}. "fovea daemon logs" has the details.`,
+  );
+}
