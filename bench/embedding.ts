@@ -20,7 +20,7 @@ import { MODEL, MODEL_DIR, modelFolder } from '../test/support/model.js';
 const QUERY: EmbedOptions = { role: 'query', priority: 'interactive', timeoutMs: 600_000, retries: 0 };
 const BACKGROUND: EmbedOptions = { ...QUERY, role: 'document', priority: 'background', maxTokens: 96 };
 const REQUEST_TEXTS = 128;
-const ROUNDS = 5;
+const ROUNDS = 9;
 const THREADS = DEFAULT_TUNING.backgroundWorkers;
 const folder = await modelFolder();
 

@@ -4,19 +4,16 @@ export type Pooling = 'mean' | 'cls' | 'lasttoken' | 'max';
 export function poolInto(out: Float32Array, tokens: Float32Array, pooling: Pooling): void {
   const dimensions = out.length;
   out.set(pooling === 'lasttoken' ? tokens.subarray(-dimensions) : tokens.subarray(0, dimensions));
-  if (pooling === 'mean' || pooling === 'max') {
-    const isMean = pooling === 'mean';
-    for (let start = dimensions; start < tokens.length; start += dimensions) {
-      for (let i = 0; i < dimensions; i++) {
-        const soFar = out[i] as number;
-        const value = tokens[start + i] as number;
-        // A sum will do for the mean: normalising removes the scale.
-        out[i] = isMean ? soFar + value : Math.max(soFar, value);
-      }
+  for (let start = dimensions; start < tokens.length; start += dimensions) {
+    if (pooling === 'mean') {
+      // A sum will do: normalising removes the scale.
+      for (let i = 0; i < dimensions; i++) out[i] = (out[i] as number) + (tokens[start + i] as number);
+    } else if (pooling === 'max') {
+      for (let i = 0; i < dimensions; i++) out[i] = Math.max(out[i] as number, tokens[start + i] as number);
     }
   }
   let squares = 0;
-  for (const value of out) squares += value * value;
+  for (let i = 0; i < dimensions; i++) squares += (out[i] as number) ** 2;
   if (!Number.isFinite(squares)) throw new Error('The model returned values that are not numbers.');
   const norm = Math.sqrt(squares) || 1;
   for (let i = 0; i < dimensions; i++) out[i] = (out[i] as number) / norm;

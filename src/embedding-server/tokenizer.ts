@@ -1,9 +1,12 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { EmbedOptions } from './embedder.js';
 import { type ModelConfig, readModelJson } from './model-config.js';
-import { MAX_CHARS_PER_TOKEN } from './protocol.js';
+import { MAX_CHARS_PER_TOKEN, MAX_TOKENS } from './protocol.js';
 
 const USUAL_CHARS_PER_TOKEN = 8;
+const CACHED_WORDS = 10_000;
+/** V8 keeps a longer substring as a view, which would keep its whole text alive. */
+const LONGEST_CACHED_WORD = 12;
 
 /** Turns a text into the token ids that the model reads. */
 export class TextTokenizer {
@@ -11,12 +14,21 @@ export class TextTokenizer {
   /** The special tokens that the model expects around every text. */
   private readonly opening: number[];
   private readonly closing: number[];
+  /** BERT's tokens never reach across a space, so each word's can be remembered. */
+  private readonly isWordByWord: boolean;
+  private readonly wordIds = new Map<string, number[]>();
 
   constructor(
     folder: string,
     private readonly config: ModelConfig,
   ) {
-    this.tokenizer = new Tokenizer(readModelJson(folder, 'tokenizer'), readModelJson(folder, 'tokenizerConfig'));
+    const definition = readModelJson(folder, 'tokenizer');
+    this.tokenizer = new Tokenizer(definition, readModelJson(folder, 'tokenizerConfig'));
+    const added = [...this.tokenizer.get_added_tokens_decoder().values()];
+    this.isWordByWord =
+      typeOf(definition.normalizer) === 'BertNormalizer' &&
+      typeOf(definition.pre_tokenizer) === 'BertPreTokenizer' &&
+      !added.some((token) => token.content.includes(' '));
     const bare = this.plainIds('a');
     const wrapped: number[] = this.tokenizer.encode('a').ids;
     const start = wrapped.indexOf(bare[0] as number);
@@ -26,17 +38,38 @@ export class TextTokenizer {
 
   encode(text: string, { role, maxTokens = Infinity }: Pick<EmbedOptions, 'role' | 'maxTokens'>): number[] {
     const room = Math.max(1, Math.min(maxTokens, this.config.maxTokens) - this.opening.length - this.closing.length);
-    const prefix = this.config.prefixes[role];
-    const head = text.slice(0, room * USUAL_CHARS_PER_TOKEN);
-    let ids = this.plainIds(prefix + head);
-    if (ids.length <= room && head.length < text.length) {
-      ids = this.plainIds(prefix + text.slice(0, room * MAX_CHARS_PER_TOKEN));
-    }
+    const cut = this.config.prefixes[role] + text.slice(0, room * MAX_CHARS_PER_TOKEN);
+    const ids = this.isWordByWord ? this.idsByWord(cut, room) : this.idsOfHead(cut, room);
     const wrapped = [...this.opening, ...ids.slice(0, room), ...this.closing];
     return wrapped.length > 0 ? wrapped : [this.config.padId];
+  }
+
+  private idsByWord(text: string, enough: number): number[] {
+    const ids: number[] = [];
+    for (const word of text.split(' ')) {
+      if (ids.length >= enough) break;
+      let known = this.wordIds.get(word);
+      if (!known) {
+        known = this.idsOfHead(word, MAX_TOKENS);
+        if (this.wordIds.size >= CACHED_WORDS) this.wordIds.clear();
+        if (word.length <= LONGEST_CACHED_WORD) this.wordIds.set(word, known);
+      }
+      ids.push(...known);
+    }
+    return ids;
+  }
+
+  private idsOfHead(text: string, enough: number): number[] {
+    const head = text.slice(0, enough * USUAL_CHARS_PER_TOKEN);
+    const ids = this.plainIds(head);
+    return ids.length > enough || head.length === text.length ? ids : this.plainIds(text);
   }
 
   private plainIds(text: string): number[] {
     return this.tokenizer.encode(text, { add_special_tokens: false }).ids;
   }
+}
+
+function typeOf(component: unknown): unknown {
+  return (component as { type?: unknown } | null | undefined)?.type;
 }
