@@ -1,5 +1,6 @@
 import { existsSync, fstatSync, statSync } from 'node:fs';
 import { Activity } from '../common/activity.js';
+import { redactSecrets } from '../memory/redaction/redact.js';
 import type { Home } from '../settings/home.js';
 import type { DaemonSettings } from '../settings/settings.js';
 import { Store } from '../store/store.js';
@@ -14,7 +15,7 @@ const HOME_CHECK_MS = 3000;
 
 /** Serves a home whose lock is held through `lockFd`, until a signal, a client, idleness or a fault ends it. */
 export async function runDaemon(home: Home, settings: DaemonSettings, lockFd: number): Promise<void> {
-  const log = fileLog(home.log, (text) => text);
+  const log = fileLog(home.log, (text) => redactSecrets(text).text);
   let leaving = false;
 
   // The one way out: drain calls, stop background work, close the store, and force the exit if any of that hangs.

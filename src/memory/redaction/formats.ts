@@ -1,0 +1,99 @@
+// Secrets that their shape or their place gives away. Every pattern starts with a literal and either succeeds or
+// fails within a bounded distance, which keeps a scan linear.
+import { isPlaceholder, looksRandom, type Span } from './values.js';
+
+const TOKENS: Record<string, RegExp> = {
+  aws: /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
+  alibaba: /LTAI[A-Za-z\d]{16,20}\b/,
+  google: /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|1\/\/0[\w-]{40,}/,
+  azureClientSecret: /[\w~.]{3}\dQ~[\w~.-]{31,34}/,
+  digitalOcean: /do[opr]_v1_[a-f\d]{40,}/,
+  github: /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}/,
+  gitlab: /gl(?:pat|dt|rt|ptt|cbt|oas)-[\w-]{20,}(?:\.\w{2}\.\w{9})?/,
+  atlassian: /ATATT3[\w=-]{40,}/,
+  slack: /xox[abeoprs]-\d[A-Za-z\d-]{9,}|xapp-\d-[A-Za-z\d-]{10,}/,
+  stripe: /[sr]k_(?:live|test)_[A-Za-z\d]{10,}|whsec_[A-Za-z\d+/=]{20,}/,
+  llm: /sk-(?:ant|proj|svcacct|admin|or-v1)-[\w-]{16,}|sk-[A-Za-z\d]{20,}|(?:gsk_|xai-|pplx-|r8_)[A-Za-z\d]{32,}/,
+  huggingFace: /hf_[A-Za-z\d]{30,}/,
+  packages: /npm_[A-Za-z\d]{30,}|pypi-AgE[\w-]{40,}|rubygems_[a-f\d]{48}|dckr_pat_[\w-]{20,}/,
+  mail: /SG\.[\w-]{16,32}\.[\w-]{16,}|xkeysib-[a-f\d]{64}-\w{16}|[a-f\d]{32}-us\d{1,2}\b/,
+  twilio: /SK[a-f\d]{32}\b/,
+  shops: /shp(?:at|ca|pa|ss)_[a-fA-F\d]{32}|sq0(?:atp|csp)-[\w-]{22,}/,
+  vaults: /hv[sbr]\.[\w-]{24,}|dp\.(?:pt|st|sa|ct)\.[\w.-]{40,}|ops_eyJ[\w+/=-]{40,}|AGE-SECRET-KEY-1[A-Z\d]{58}/,
+  platforms:
+    /dapi[a-f\d]{32}|sbp_[a-f\d]{40}|sb_secret_[\w-]{20,}|pscale_(?:tkn|pw)_[\w.-]{32,}|tskey-[a-z]{3,8}-[\w-]{20,}/,
+  services: /(?:lin_api_|ntn_|glsa_|glc_|sntry[su]_|figd_|nfp_|PMAK-)[\w+/=-]{32,}/,
+  telegram: /\d{8,10}:AA[\w-]{33}/,
+};
+
+/** A token may follow an escaped line break or a percent-encoded separator, but not be the tail of a longer word. */
+const TOKEN = new RegExp(
+  `(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${Object.values(TOKENS)
+    .map(({ source }) => source)
+    .join('|')})`,
+  'g',
+);
+
+interface Context {
+  /** Its first group is the secret. */
+  pattern: RegExp;
+  accepts?(value: string): boolean;
+}
+
+const CONTEXTS: Context[] = [
+  // The first part is taken whole even when no more follows, so that a long run is never scanned twice.
+  {
+    pattern: /(eyJ[\w-]{8,}(?:\.[\w-]*){0,4})/dg,
+    accepts: (value) => /^[^.]+\.[^.]{8}|^[^.]+\.[^.]*\.[^.]/.test(value),
+  },
+  // A password may hold a raw `@`, so it runs to the last one before the host.
+  {
+    pattern: /:\/\/[^\s:/?#"'<>[\]]{0,200}:([^\s/"<>]{1,300}|[^\s@"<>]{1,100})@(?=[\w[$<{/-])/dg,
+    accepts: (value) => !/^\d{1,5}[/?#,]|^\$?\{/.test(value),
+  },
+  { pattern: /:\/\/([\w-]{20,300})(?::|:x-oauth-basic)?@/dg, accepts: looksRandom },
+  { pattern: /\b\w{1,64}:([^\s@:]{1,100})@(?:tcp|unix)\(/dg },
+  { pattern: /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/dg },
+  { pattern: /discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/([\w-]{20,})/dg },
+  { pattern: /[?&](?:sig|signature|x-amz-signature|x-goog-signature|key)=([\w%+/=-]{16,})/dgi, accepts: looksRandom },
+  {
+    pattern:
+      /authorization\\?["']?\]?[ \t]{0,4}(?:=>|[:=,])[ \t]{0,4}\\?["'`]?(?:bearer|basic|token|bot|apikey) {1,4}([\w.~+/=-]{6,})/dgi,
+    accepts: (value) => /\d|=$/.test(value) || value.length >= 20 || looksRandom(value),
+  },
+  {
+    pattern: /\bbearer {1,4}([\w.~+/=-]{12,})/dgi,
+    accepts: (value) => looksRandom(value) || /^(?=.*\d)\w{16,}$/.test(value),
+  },
+  {
+    pattern: /\bBasic ([A-Za-z\d+/]{8,}={0,2})/dg,
+    accepts: (value) => /^[ -~]+$/.test(decoded(value)) && decoded(value).includes(':'),
+  },
+  { pattern: /\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:"']{0,100}:([^\s"']+)/dg },
+  { pattern: /\b(?:mysql|mysqldump|mysqladmin|mariadb)\b[^\n]{0,200}? -p["']?([^\s"']{3,})/dg },
+  { pattern: /\b(?:sshpass -p ?|docker login[^\n]{0,200}? -p |redis-cli[^\n]{0,200}? -a )["']?([^\s"']{3,})/dg },
+  { pattern: /\bidentified (?:with \w{1,40} )?by '([^'\n]{1,200})'/dgi },
+  { pattern: /<(?:password|passphrase|secret|apikey|token)>([^<\s]{4,200})<\//dgi },
+  { pattern: /"auth": ?"([A-Za-z\d+/]{12,}={0,2})"/dg },
+];
+
+function decoded(base64: string): string {
+  return Buffer.from(base64, 'base64').toString('latin1');
+}
+
+export function findKnownFormats(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (!/[xX]{12}$/.test(token.slice(-12))) spans.push({ start: index, end: index + token.length });
+  }
+  for (const { pattern, accepts } of CONTEXTS) {
+    for (const { 1: found = '', indices } of text.matchAll(pattern)) {
+      const value = found.length > 2000 ? found.slice(0, 2000) : found;
+      if (isPlaceholder(value.slice(0, 300)) || accepts?.(value) === false) continue;
+      const [start = 0, end = 0] = indices?.[1] ?? [];
+      // A full stop after a token ends the sentence.
+      spans.push({ start, end: found.endsWith('.') && /^\s?$/.test(text.charAt(end)) ? end - 1 : end });
+    }
+  }
+  return spans;
+}

@@ -1,0 +1,37 @@
+import { findAssignedSecrets } from './assignments.js';
+import { findKnownFormats } from './formats.js';
+import { findPrivateKeys } from './private-keys.js';
+import { REDACTED, type Span } from './values.js';
+
+export interface Redaction {
+  text: string;
+  /** How many secrets were replaced. */
+  count: number;
+}
+
+/** A replacement can uncover a secret that was glued to it. Real text settles in two passes. */
+const MAX_PASSES = 8;
+
+/** Replaces each secret with `[REDACTED]`, in time linear in the text. Redacting the result again changes nothing. */
+export function redactSecrets(original: string): Redaction {
+  let text = original;
+  let count = 0;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const spans = merged([...findPrivateKeys(text), ...findKnownFormats(text), ...findAssignedSecrets(text)]);
+    if (spans.length === 0) break;
+    const kept = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
+    text = [...kept, text.slice(spans.at(-1)?.end)].join(REDACTED);
+    count += spans.length;
+  }
+  return { text, count };
+}
+
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else result.push(span);
+  }
+  return result;
+}

@@ -1,0 +1,148 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: shell and template references are the subject here
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { redactSecrets } from '../../src/memory/redaction/redact.js';
+import { armour, githubToken, hex, noise } from './secrets.js';
+
+const base64url = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+const keyLines = [noise(64, '1'), noise(64, '2'), `${noise(10, '3')}==`];
+
+const TOKENS = [
+  `AK${'IA'}${noise(16).toUpperCase()}`,
+  `AI${'za'}${noise(35)}`,
+  githubToken('a'),
+  `github${'_pat_'}${noise(22)}_${noise(59)}`,
+  `gl${'pat'}-${noise(20)}`,
+  `xo${'xb'}-1234567890-${noise(24)}`,
+  `sk${'_live_'}${noise(24)}`,
+  `sk${'-ant-'}api03-${noise(90)}`,
+  `sk${'-'}${noise(48)}`,
+  `hf${'_'}${noise(34)}`,
+  `npm${'_'}${noise(36)}`,
+  `S${'G'}.${noise(22)}.${noise(43)}`,
+  `${base64url({ alg: 'HS256' })}.${base64url({ sub: 'ada' })}.${noise(43)}`,
+  [armour('BEGIN'), ...keyLines, armour('END')].join('\n'),
+  [armour('BEGIN', ''), ...keyLines, armour('END', '')].join('\\n'),
+  [armour('BEGIN'), 'Proc-Type: 4,ENCRYPTED', `DEK-Info: AES-128-CBC,${hex(32)}`, '', ...keyLines, armour('END')].join(
+    '\r\n',
+  ),
+  [armour('BEGIN', 'OPENSSH '), ...keyLines].join('\n'),
+  [...keyLines, armour('END')].join('\n'),
+];
+
+/** `§` stands for the secret. */
+const PLACES = [
+  ['postgres://app:§@db.internal:5432/shop', 'swordfish'],
+  ['redis://:§@cache', 'p@ss/w0rd'.replace('/', '!')],
+  ['amqp://app:§@queue/vhost', 'ab/cd+ef9'],
+  ['https://§@git.example.com/a.git', hex(40)],
+  ['root:§@tcp(localhost:3306)/shop', 'swordfish'],
+  ['Server=db;User Id=sa;Password=§;Encrypt=true', 'swordfish'],
+  ['Server=db;Uid=sa;Pwd=§;', 'swordfish'],
+  ['AccountName=shop;AccountKey=§;EndpointSuffix=core', `${noise(86)}==`],
+  ['https://api.example.com/v1?access_token=§&page=2', noise(24)],
+  ['host=db password=§ dbname=shop', 'swordfish'],
+  ['DB_PASSWORD=§', 'swordfish'],
+  ['DB_PASS=§\nDB_PORT=5432', 'swordfish'],
+  ['export PGPASSWORD="§"', 'correct horse battery'],
+  ['STRIPE_KEY=§', noise(30)],
+  ['API_KEY_PROD=§', '123e4567-e89b-42d3-a456-426614174000'],
+  ['aws_secret_access_key = §', `${noise(13)}/${noise(7)}/${noise(18)}`],
+  ['SECRET_KEY_BASE=§', hex(128)],
+  ['SESSION_TOKEN=§ npm start', noise(900)],
+  ['//registry.example.com/:_authToken=§', noise(30)],
+  ['{"user": "ada", "password": "§"}', 'say \\"friend\\"'],
+  ['{\\"client_secret\\":\\"§\\"}', noise(20)],
+  ['db:\n  password: §\n  port: 5432', 'swordfish'],
+  ["const apiKey = '§';", noise(20)],
+  ["const password: string = '§';", 'swordfish'],
+  ["login(password='§')", 'swordfish'],
+  ["'secret' => '§',", 'keyboard cat'],
+  ['token := "§"', hex(32)],
+  ['<password>§</password>', 'swordfish'],
+  ['**Password:** §', 'hunter2'],
+  ['deploy --token § --force', noise(20)],
+  ['deploy --password=§', 'swordfish'],
+  ['mysql -u root -p§ shop', 'swordfish'],
+  ['curl -s -u ada:§ https://example.com', 'swordfish'],
+  ["CREATE USER ada IDENTIFIED BY '§';", 'swordfish'],
+  ["ALTER ROLE ada PASSWORD '§';", 'hunter2'],
+  ['Authorization: Bearer §', noise(30)],
+  ['Authorization: Basic §', btoa('ada:swordfish')],
+  ['X-Api-Key: §', hex(32)],
+  ['The password is §.', 'hunter2'],
+  ['The password for the staging database is §, ask Ada.', 'Tr0ub4dor&3'],
+  ['I changed the password to "§" today', 'swordfish'],
+  ['Our API key is §', noise(24)],
+  ['Use the token § for staging', noise(24)],
+];
+
+const HARMLESS = [
+  `Fixed in ${hex(40)}, see also ${hex(7)}`,
+  `Bumped the token ${hex(40)} commit`,
+  'Request 123e4567-e89b-42d3-a456-426614174000 failed',
+  `"integrity": "sha512-${noise(86)}=="`,
+  'the token: expires hourly',
+  'The password is hashed with bcrypt. The token is base64-encoded. The secret is in 1Password.',
+  'The password is required, and the API key is OPENAI_API_KEY.',
+  'password: string;\ntoken: Token;\nsecret: Option<String>,\napiKey?: string\npassword: SecretStr\nprivateKey: Uint8Array',
+  'password = os.environ["DB_PASSWORD"]\nconst token = await getToken();\nsecret: config.jwt.secret,',
+  'self.password = password\nconnect(user=user, password=pw)\nif (token === "identifier") {}',
+  'DB_PASSWORD=$DB_PASSWORD TOKEN=${CI_TOKEN} API_KEY=<your key> SECRET={{ vault.secret }} PASSWORD=********',
+  'API_KEY=your-api-key-here\nDB_PASSWORD=\nTOKEN=$(cat token.txt)',
+  'postgres://user:password@localhost/db and postgres://app:${PASSWORD}@db/shop',
+  'http://localhost:3000/users/@ada and git@github.com:acme/shop.git',
+  'MAX_TOKENS=4096 max_token=100000 PWD=/home/ada PASS: test_login_v2',
+  'PASSWORD_FILE=/run/secrets/db PRIVATE_KEY=./keys/deploy.pem',
+  "{ password: 'Password is too short', credentials: 'include' }",
+  'Authorization: Bearer <token>, with Bearer authentication or Basic authentication',
+  `A key file starts with ${armour('BEGIN')} and ends with ${armour('END')}.`,
+  'task-management-dashboard-component and sk-learn',
+];
+
+describe('redactSecrets', () => {
+  test.each(TOKENS.map((token) => [token.slice(0, 12), token]))('removes %s…', (_name, token) => {
+    expect(redactSecrets(`Use this:\n${token}\nand tell Ada.`)).toEqual({
+      text: 'Use this:\n[REDACTED]\nand tell Ada.',
+      count: 1,
+    });
+  });
+
+  test.each(PLACES)('removes only the secret from %j', (place, secret) => {
+    const text = place.replace('§', () => secret);
+    expect(redactSecrets(text)).toEqual({ text: place.replace('§', '[REDACTED]'), count: 1 });
+  });
+
+  test.each(HARMLESS)('leaves %j alone', (text) => {
+    expect(redactSecrets(text)).toEqual({ text, count: 0 });
+  });
+
+  test('changes nothing the second time', () => {
+    const samples = [...TOKENS, ...HARMLESS, ...PLACES.flatMap(([place, secret]) => [...place.split('§'), secret])];
+    const piece = fc.oneof(fc.constantFrom(...samples), fc.constantFrom(' ', '\n', '"', '='), fc.string());
+    const settles = fc.property(fc.array(piece), (pieces) => {
+      const { text } = redactSecrets(pieces.join(''));
+      expect(redactSecrets(text)).toEqual({ text, count: 0 });
+    });
+    fc.assert(settles, { seed: 7, numRuns: 2000 });
+  });
+
+  // A quadratic pattern would need minutes for these, and so run into the test's time limit.
+  test.each([
+    'eyJ',
+    'token=',
+    'token="',
+    'password: a.',
+    '://a:',
+    'curl ',
+    'a',
+    '1',
+    ' ',
+    'Basic ',
+    armour('BEGIN'),
+    armour('END'),
+  ])('gets through 500 KB of %j and still finds a key', (unit) => {
+    const token = githubToken('b');
+    expect(redactSecrets(`${unit.repeat(500_000 / unit.length)} ${token}`).text.includes(token)).toBe(false);
+  });
+});
