@@ -26,7 +26,7 @@ const NEXT_FIELD = /[&;,][A-Za-z_][\w-]{0,40}[=:]|;[A-Z][a-z]+$|\\[nr]/;
 const EXPRESSION =
   /^[([{<|>=]|^[!&*@:~-]{1,2}[A-Za-z_.]+$|^[!&*@:]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*!?[([<]|^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+[?!]?$/;
 const LOCATION = /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^[a-z]+:\/\/|^arn:|\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
-const WORDS = /^[a-z]{2,}(?:[A-Z_][a-z]+)+\d?$/;
+const WORDS = /^[a-z]{2,}(?:[A-Z_][a-z]{2,})+(?:_?[vV])?\d?$/;
 const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const TECHNICAL_TERM =
   /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|[\d-]{10}|k8s|2fa|1password)$/i;
@@ -93,7 +93,7 @@ function secretAt(text: string, from: number, assignment: Assignment): Span | un
 
 function namesSomethingElse(value: string): boolean {
   if (value.length < 4 || isPlaceholder(value.slice(0, 300))) return true;
-  return !looksRandom(value) && [LOCATION, CONSTANT_NAME, TECHNICAL_TERM].some((pattern) => pattern.test(value));
+  return [LOCATION, CONSTANT_NAME, TECHNICAL_TERM].some((pattern) => pattern.test(value)) && !looksRandom(value);
 }
 
 function mixesLettersAndDigits(value: string, minLength: number): boolean {
@@ -119,11 +119,11 @@ function isSecretBare(value: string, after: string, { kind, form }: Assignment):
   if (kind === 'key') return isRandom;
   if (form === 'adjacent')
     return isRandom && value.length >= 16 && !/^[a-f\d-]+$/.test(value) && /^[\w+/=-]+$/.test(value);
+  if (kind === 'token' && form !== 'setting' && WORDS.test(value)) return false;
   if (isRandom) return true;
   // A variable such as `password2`, `newToken` or `user_secret`.
   if (/^[A-Za-z_]*(?:pass(?:word|wd)?|pwd|secret|token|key)[A-Za-z_]*\d?$/i.test(value) && form !== 'setting')
     return false;
-  if (kind === 'token' && form !== 'setting' && WORDS.test(value)) return false;
   if (kind === 'token') return mixesLettersAndDigits(value, form === 'setting' ? 6 : 10) || /^[a-z]{20,}$/.test(value);
   if (mixesLettersAndDigits(value, 5) || /\w[!@#$%^&*]/.test(value)) return true;
   if (/^\d+$/.test(value)) return form !== 'prose' || value.length >= 6;
