@@ -1,10 +1,7 @@
 import type { Definition } from '../../common/code.js';
+import type { Surface, Uses } from './links.js';
 
-/** What binding other files needs to know about this one: imports, exports, bases, declared types. Plain JSON. */
-export type Surface = Record<string, unknown>;
-
-/** What only binding this file needs: its call sites, references, scopes and locals. Plain JSON. */
-export type Uses = Record<string, unknown>;
+export type { Surface, Uses };
 
 export interface ParsedFile {
   /** In source order, containers first. The first is the file's own `module`, named by its path, spanning it all. */

@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import glob from 'fast-glob';
+import type { Definition } from '../src/common/code.js';
+import { grammarFor } from '../src/indexer/parse/languages.js';
+import { parseSource } from '../src/indexer/parse/parse-source.js';
+import { Binder, type Bound, isConfigFile } from '../src/indexer/resolve/binder.js';
+
+const MAX_FILE_LENGTH = 1_000_000;
+
+export interface BoundFolder {
+  files: Map<string, Bound & { definitions: Definition[] }>;
+  megabytes: number;
+  /** CPU time. That of parsing includes loading the grammar and the engine's compiling in the background. */
+  parseSeconds: number;
+  bindSeconds: number;
+}
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+/** Parses and binds a folder on this thread, without a daemon or a store. */
+export async function bindFolder(root: string): Promise<BoundFolder> {
+  const paths = await glob('**', { cwd: root, ignore: ['**/node_modules', '**/testdata'], followSymbolicLinks: false });
+  const binder = new Binder();
+  const parsed = [];
+  let megabytes = 0;
+  let parseSeconds = 0;
+  for (const path of paths.sort()) {
+    if (!grammarFor(path) && !isConfigFile(path)) continue;
+    const text = readFileSync(join(root, path), 'utf8').replaceAll('\r\n', '\n');
+    if (isConfigFile(path)) binder.setConfig(path, text);
+    const start = cpuSeconds();
+    const file = text.length > MAX_FILE_LENGTH ? undefined : await parseSource(path, text);
+    parseSeconds += cpuSeconds() - start;
+    if (!file?.links) continue;
+    megabytes += Buffer.byteLength(text) / 1e6;
+    parsed.push({ path, definitions: file.definitions, ...file.links });
+  }
+  const start = cpuSeconds();
+  for (const file of parsed) binder.setFile(file.path, file);
+  const files = new Map(
+    parsed.map(({ path, definitions, uses }) => [path, { definitions, ...binder.bind(path, uses) }]),
+  );
+  return { files, megabytes, parseSeconds, bindSeconds: cpuSeconds() - start };
+}

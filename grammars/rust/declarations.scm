@@ -1,0 +1,54 @@
+[(function_item) (function_signature_item)] @definition.function
+((macro_definition) @definition.function (#set! suffix "!"))
+[(struct_item) (union_item)] @definition.class
+(enum_item) @definition.enum
+(trait_item) @definition.interface
+(type_item) @definition.type
+(associated_type bounds: (_)? @type) @definition.type
+(const_item) @definition.constant
+(static_item) @definition.variable
+(mod_item body: (_)) @definition.module
+(impl_item type: (_) @owner) @extension
+(impl_item trait: (_) @implements)
+(trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @extends))
+(enum_variant) @variant
+(field_declaration) @field
+((ordered_field_declaration_list type: (_) @type @field) (#set! positional))
+
+((mod_item name: (_) @source @alias !body) @import (#set! prefix "mod "))
+(extern_crate_declaration name: (_) @source alias: (_) @alias) @import
+(use_declaration argument: [(identifier) (scoped_identifier)] @import)
+(use_list [(identifier) (scoped_identifier)] @import)
+((use_list (self) @import) (#set! source ""))
+(use_as_clause path: (_) @source alias: (_) @alias) @import
+((use_wildcard (_) @source) @import (#set! wildcard))
+((use_wildcard) @import (#set! wildcard) (#eq? @import "*") (#set! source ""))
+(scoped_use_list path: (_) @source) @import_prefix
+
+(type_parameters (type_identifier) @type_parameter)
+(constrained_type_parameter left: (type_identifier) @name bounds: (_) @type) @type_parameter
+(optional_type_parameter name: (type_identifier)) @type_parameter
+((where_predicate left: (type_identifier) @name bounds: (_) @type) @type_parameter (#set! constraint))
+
+(closure_expression body: (_) @value) @function
+(function_type) @function
+(parameter) @parameter
+(closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (struct_pattern) (tuple_struct_pattern) "_"] @parameter)
+(function_type parameters: (parameters (_) @type @parameter) (#set! positional))
+[(let_declaration) (let_condition)] @local
+((for_expression pattern: (_) @local value: (_) @value) (#set! element))
+(match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @local))))
+
+(tuple_pattern) @pattern.tuple
+(slice_pattern) @pattern.tuple
+(tuple_struct_pattern) @pattern.variant
+(struct_pattern) @pattern.each
+(field_pattern name: (_) @key pattern: (_) @inner) @pattern.member
+(field_pattern name: (shorthand_field_identifier) @key @inner) @pattern.member
+[(mut_pattern) (ref_pattern) (reference_pattern) (captured_pattern) (or_pattern)] @pattern.each
+
+[(block) (if_expression) (while_expression) (for_expression) (match_arm)] @scope
+(macro_invocation (token_tree) @embedded)
+(attribute_item) @decorator
+([(line_comment) (block_comment)] @docstring (#match? @docstring "^/[/*]!"))
+[(line_comment) (block_comment)] @comment

@@ -1,0 +1,31 @@
+[(lifetime) (mutable_specifier) (remaining_field_pattern) (attribute_item) (inner_attribute_item) (token_tree) (macro_rule)] @ignore
+([(identifier) (type_identifier)] @self (#eq? @self "Self"))
+(self) @self
+[(crate) (super)] @require
+(identifier) @identifier
+(type_identifier) @identifier.type
+(field_expression) @member
+[(scoped_identifier) (scoped_type_identifier)] @member.path
+(call_expression) @call
+((macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)]) @call (#set! suffix "!"))
+(struct_expression name: (_) @type) @cast
+(type_cast_expression) @cast
+
+[(parenthesized_expression) (await_expression) (unary_expression) (bracketed_type) (unsafe_block) (async_block) (else_clause)] @same
+[(reference_expression value: (_) @inner) (reference_type type: (_) @inner) (pointer_type type: (_) @inner)] @same
+[(abstract_type trait: (_) @inner) (dynamic_type trait: (_) @inner) (higher_ranked_trait_bound type: (_) @inner)] @same
+[(qualified_type type: (_) @inner) (type_binding type: (_) @inner)] @same
+(block (_) @inner .) @same
+(if_expression consequence: (_) @inner) @same
+(match_expression body: (match_block . (match_arm value: (_) @inner))) @same
+(expression_statement [(if_expression) (match_expression)] @inner) @same
+(try_expression) @unwrap
+(index_expression . (_) @receiver) @index
+[(generic_type) (generic_type_with_turbofish) (generic_function function: (_) @type)] @generic
+[(trait_bounds) (bounded_type)] @intersection
+[(tuple_expression) (tuple_type)] @tuple
+
+((array_type element: (_) @argument) @builtin (#set! type "slice"))
+((array_expression . (_)? @argument) @builtin (#set! type "slice"))
+([(string_literal) (raw_string_literal)] @builtin (#set! type "str"))
+[(primitive_type) (unit_type) (unit_expression)] @builtin

@@ -1,0 +1,36 @@
+[(identifier) (shorthand_property_identifier)] @identifier
+(type_identifier) @identifier.type
+[(member_expression) (nested_identifier)] @member
+(nested_type_identifier module: (_) @receiver) @member.path
+(lookup_type . (_) @receiver (literal_type (string) @name)) @member.field
+(call_expression) @call
+(new_expression) @new
+(decorator [(identifier) (member_expression)] @callee) @call
+[(this) (this_type)] @self
+(super) @super
+
+[(parenthesized_expression) (non_null_expression) (satisfies_expression) (instantiation_expression)] @same
+[(type_annotation) (parenthesized_type) (readonly_type) (optional_type) (constraint) (literal_type)] @same
+(assignment_expression right: (_) @inner) @same
+(as_expression . (_) (_) @type) @cast
+(as_expression) @same
+(await_expression) @unwrap
+[(subscript_expression) (lookup_type)] @index
+(spread_element) @spread
+(ternary_expression consequence: (_) @inner alternative: (_) @inner) @union
+(binary_expression operator: ["??" "||"]) @union
+(binary_expression operator: "&&" right: (_) @inner) @same
+
+(generic_type name: (_) @type type_arguments: (_) @arguments) @generic
+(type_query) @typeof
+(union_type) @union
+(intersection_type) @intersection
+(tuple_type) @tuple
+((array_type (_) @argument) @builtin (#set! type "Array"))
+((array . (spread_element (_) @inner)) @same)
+((array . (_)? @argument) @builtin (#set! type "Array"))
+([(string) (template_string) (template_literal_type)] @builtin (#set! type "string"))
+((number) @builtin (#set! type "number"))
+([(true) (false) (type_predicate_annotation)] @builtin (#set! type "boolean"))
+((regex) @builtin (#set! type "RegExp"))
+[(null) (undefined) (predefined_type)] @builtin

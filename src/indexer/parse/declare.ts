@@ -1,0 +1,274 @@
+import type { Node } from 'web-tree-sitter';
+import { definitionKindOf, isRequired, nameNodeOf, ownerNameOf, symbolKindOf, wrappersOf } from './classify.js';
+import type { SymbolKind } from './links.js';
+import type { Mark } from './marks.js';
+import { type Bound, namesIn } from './patterns.js';
+import { Declaration, type FileInput, FileScopes } from './scopes.js';
+import { unquoted } from './source.js';
+import { DECLARING_ROLES } from './vocabulary.js';
+
+/** Scopes nested deeper are merged with the one around them, which keeps every walk up the scopes short. */
+const MAX_NESTING = 100;
+
+/** Turns marks into declarations, in one pass in source order. */
+class Declarer {
+  private readonly open: Declaration[];
+  private readonly importPrefixes: Mark[] = [];
+  /** Offsets of macro arguments, which are parsed as blocks but are not scopes. */
+  private readonly embedded: Set<number>;
+
+  constructor(private readonly file: FileScopes) {
+    this.open = [file.root];
+    this.embedded = new Set(file.marks.all('embedded').map(({ start }) => start));
+  }
+
+  private get scope(): Declaration {
+    return this.open.at(-1) as Declaration;
+  }
+
+  run(): void {
+    const { marks } = this.file;
+    const steps = DECLARING_ROLES.flatMap((role) => marks.all(role)).flatMap((mark) => {
+      const within = mark.role === 'local' ? mark.parts('within') : [];
+      if (within.length === 0) return [{ mark, start: mark.start, end: mark.end, narrows: false }];
+      return within.map((node) => ({ mark, start: node.startIndex, end: node.endIndex, narrows: true }));
+    });
+    steps.sort((a, b) => a.start - b.start || b.end - a.end || Number(b.narrows) - Number(a.narrows));
+    for (const { mark, start, end, narrows } of steps) {
+      while (this.scope.end <= start) this.open.pop();
+      if (narrows) this.enter(new Declaration('block', '', this.scope, start, end));
+      this.visit(mark);
+    }
+  }
+
+  private visit(mark: Mark): void {
+    switch (mark.role) {
+      case 'scope':
+        if (!this.embedded.has(mark.start) && !this.isBodyOfModule(mark))
+          this.enter(new Declaration('block', '', this.scope, mark.start, mark.end));
+        break;
+      case 'function':
+      case 'object':
+        this.anonymous(mark);
+        break;
+      case 'extension':
+      case 'variant':
+      case 'export':
+        this.holder(mark, mark.role === 'export' ? 'variable' : mark.role);
+        break;
+      case 'parameter':
+        this.parameter(mark);
+        break;
+      case 'type_parameter':
+        this.typeParameter(mark);
+        break;
+      case 'import_prefix':
+        this.importPrefixes.push(mark);
+        break;
+      case 'import':
+        this.import(mark);
+        break;
+      default:
+        this.named(mark);
+    }
+  }
+
+  private isBodyOfModule({ node }: Mark): boolean {
+    return this.scope.kind === 'module' && this.scope.mark?.part('body')?.id === node.id;
+  }
+
+  private enter(declaration: Declaration): void {
+    if (this.open.length > MAX_NESTING) return;
+    this.open.push(declaration);
+    this.file.scopes.push(declaration);
+  }
+
+  private create(kind: SymbolKind, mark: Mark, nameNode?: Node, parent = this.scope): Declaration {
+    const name = mark.settings.name ?? (nameNode ? unquoted(this.file.source.textOf(nameNode)) : '');
+    const declaration = new Declaration(kind, name, parent, mark.start, mark.end, mark);
+    declaration.outer = this.scope;
+    declaration.nameNode = nameNode;
+    declaration.exported = mark.is('exported');
+    if (nameNode && mark.role !== 'export') this.file.claimed.add(nameNode.startIndex);
+    this.file.declarations.push(declaration);
+    return declaration;
+  }
+
+  private anonymous(mark: Mark): void {
+    if (this.file.byNode.has(mark.node.id)) return;
+    const kind = mark.role === 'function' ? 'function' : mark.variant === 'class' ? 'class' : 'object';
+    const declaration = this.create(kind, mark);
+    if (declaration.name) this.scope.hold(declaration);
+    this.file.byNode.set(mark.node.id, declaration);
+    this.enter(declaration);
+  }
+
+  private holder(mark: Mark, kind: SymbolKind): void {
+    const owner = mark.part('owner');
+    const parent = mark.role === 'export' ? this.scope.closest(({ kind }) => kind === 'module') : this.scope;
+    const declaration = this.create(kind, mark, owner ? undefined : (mark.part('alias') ?? mark.part('name')), parent);
+    if (owner) declaration.ownerName = ownerNameOf(this.file, owner);
+    else parent?.hold(declaration);
+    if (mark.role !== 'export') this.enter(declaration);
+  }
+
+  /** The names that a mark declares. A mark without a name part is its own name or pattern. */
+  private boundBy(mark: Mark): Bound[] {
+    if (mark.is('positional')) return [];
+    const names = mark.parts('name');
+    if (mark.role === 'definition' && symbolKindOf(mark) !== 'variable')
+      return names.map((node) => ({ node, steps: [] }));
+    if (mark.role === 'field') return names.map((node) => ({ node: nameNodeOf(this.file, node) ?? node, steps: [] }));
+    return (names.length > 0 ? names : [mark.node]).flatMap((node) => namesIn(this.file, node));
+  }
+
+  /** A definition, a field or a local. */
+  private named(mark: Mark): void {
+    const { file } = this;
+    if (mark.role === 'definition' && !mark.variant) return;
+    if (file.marks.on(mark.node, 'type_parameter') && this.scope.kind === 'module') return;
+    const parent = this.parentOf(mark);
+    if (!parent) return;
+    const bound: Partial<Bound>[] = this.boundBy(mark);
+    if (bound.length === 0 && (mark.role === 'field' || mark.is('name'))) bound.push({});
+    let first: Declaration | undefined;
+    for (const { node, steps } of bound) {
+      const declaration = this.create(symbolKindOf(mark), mark, node, parent);
+      // The fields of a tuple go by their positions.
+      if (!node) declaration.name ||= String(parent.names?.size ?? 0);
+      if (declaration.name === '_' || !declaration.name) continue;
+      declaration.name += mark.settings.suffix ?? '';
+      declaration.steps = steps;
+      this.describe(declaration, mark, parent);
+      if (declaration.definitionKind || declaration.kind !== 'variable') first ??= declaration;
+    }
+    if (!first || first.kind === 'import') return;
+    if (first.kind !== 'variable') file.byNode.set(mark.node.id, first);
+    this.enter(first);
+  }
+
+  private parentOf(mark: Mark): Declaration | undefined {
+    if (mark.role === 'field')
+      return this.scope.closest((scope) => scope.isType && !(mark.is('ofSelf') && scope.kind === 'object'));
+    if (mark.is('global') || mark.is('hidden')) return this.scope.closest(({ kind }) => kind === 'module');
+    return mark.is('functionScoped') ? this.scope.closest(({ kind }) => kind !== 'block') : this.scope;
+  }
+
+  private describe(declaration: Declaration, mark: Mark, parent: Declaration): void {
+    const { file } = this;
+    const owner = mark.part('owner');
+    const value = declaration.kind === 'variable' ? mark.part('value') : undefined;
+    if (owner) declaration.ownerName = ownerNameOf(file, owner);
+    if (value && mark.role !== 'field' && isRequired(file, value)) declaration.kind = 'import';
+    declaration.definitionKind = definitionKindOf(file, declaration, mark);
+    if (declaration.kind === 'function' && declaration.definitionKind === 'constructor')
+      declaration.kind = 'constructor';
+    if (parent.kind === 'module' && file.grammar.explicitExports) {
+      declaration.exported ||= wrappersOf(file, mark.node).some((wrapper) => wrapper.is('exported'));
+    }
+    if (declaration.kind === 'variable' && !parent.isOpen && !declaration.definitionKind) {
+      const isNarrowing = mark.parts('within').length > 0;
+      declaration.visibleFrom = isNarrowing ? parent.start : Math.max(value?.endIndex ?? 0, mark.start);
+      if (file.grammar.hoisting) declaration.previous = parent.names?.get(declaration.name)?.at(-1);
+    }
+    if (!owner) parent.hold(declaration);
+  }
+
+  private parameter(mark: Mark): void {
+    const { scope, file } = this;
+    const bound = this.boundBy(mark);
+    const declared = bound.map(({ node, steps }) => {
+      const declaration = this.create('variable', mark, node);
+      declaration.steps = steps;
+      declaration.visibleFrom = mark.start;
+      if (!scope.isOpen) scope.hold(declaration);
+      return declaration;
+    });
+    if (!scope.isFunction) return;
+    const takesSelf = file.grammar.selfParameter && scope.parent?.isType && scope.name && !scope.mark?.is('static');
+    const isFirst = !scope.parameters;
+    scope.parameters ??= [];
+    if (mark.is('self') || (isFirst && takesSelf && !mark.is('variadic'))) {
+      for (const declaration of declared) declaration.isSelf = true;
+    } else if (mark.parts('name').length > 1) scope.parameters.push(...declared);
+    else if (!mark.is('unlisted')) scope.parameters.push(declared[0] ?? this.create('variable', mark));
+  }
+
+  private typeParameter(mark: Mark): void {
+    const { scope, file } = this;
+    const names = mark.parts('name');
+    for (const nameNode of names.length > 0 ? names : [mark.node]) {
+      if (mark.is('constraint')) {
+        const found = file.lookUp(file.source.textOf(nameNode), mark.start, 'type');
+        if ('local' in found) found.local.extras = [...(found.local.extras ?? []), ...mark.parts('type')];
+        continue;
+      }
+      const declaration = this.create('typeParameter', mark, nameNode);
+      if (scope.kind === 'module') scope.hold(declaration);
+      else scope.typeParameters = [...(scope.typeParameters ?? []), declaration];
+    }
+  }
+
+  private import(mark: Mark): void {
+    const { source, grammar } = this.file;
+    const sourceOf = (from: Mark): string =>
+      from.settings.source ?? unquoted(source.textOf(from.part('source') ?? from.node));
+    while ((this.importPrefixes.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= mark.start) this.importPrefixes.pop();
+    const path = [...this.importPrefixes.filter(({ end }) => end > mark.start), mark].map(sourceOf).filter(Boolean);
+    const specifier = path.join(grammar.separator ?? '.');
+    const parent = mark.is('wildcard') ? this.scope.closest(({ isOpen }) => isOpen) : this.scope;
+    const declaration = this.create(
+      'import',
+      mark,
+      mark.part('alias') ?? (mark.part('source') && mark.part('name')),
+      parent,
+    );
+    const words = specifier.split(/[./\\:]+/).filter(Boolean);
+    const { binds, prefix } = mark.settings;
+    declaration.specifier = (prefix ?? '') + specifier;
+    if (mark.is('wildcard')) declaration.name = '*';
+    else if (binds === 'nothing') declaration.name = '';
+    else if (binds === 'first') declaration.name = words[0] ?? '';
+    else declaration.name ||= (binds ? new RegExp(binds).exec(specifier)?.[1] : words.at(-1)) ?? '';
+    if (declaration.name) parent?.hold(declaration);
+  }
+}
+
+/** Gives the marks that add to a declaration, such as bases and returns, to the one they belong to. */
+function attach(file: FileScopes): void {
+  const { marks, source } = file;
+  for (const mark of [...marks.all('extends'), ...marks.all('implements')]) {
+    const type = file.scopeAt(mark.start).closest(({ isOpen }) => isOpen);
+    if (type) type.bases = [...(type.bases ?? []), mark];
+  }
+  const addExtra = (declaration: Declaration | undefined, value: Node | undefined): void => {
+    if (!declaration || !value) return;
+    declaration.extras ??= [];
+    declaration.extras.push(value);
+  };
+  for (const mark of marks.all('return')) {
+    addExtra(
+      file.scopeAt(mark.start).closest(({ isFunction }) => isFunction),
+      mark.part('value') ?? mark.node,
+    );
+  }
+  const variableAt = (node: Node | undefined): Declaration | undefined => {
+    if (!node) return undefined;
+    const name = source.textOf(node);
+    const found = file.lookUp(name, node.startIndex, 'value');
+    const declaration = 'local' in found ? found.local : found.scope.names?.get(name)?.[0];
+    return declaration?.kind === 'variable' ? declaration : undefined;
+  };
+  for (const mark of marks.all('assignment')) addExtra(variableAt(mark.part('name')), mark.part('value'));
+  for (const { ownerName, mark } of file.declarations) {
+    const owner = ownerName ? variableAt(mark?.part('owner')) : undefined;
+    if (owner?.parent?.isOpen) owner.extended = true;
+  }
+}
+
+export function declare(input: FileInput): FileScopes {
+  const file = new FileScopes(input);
+  new Declarer(file).run();
+  attach(file);
+  return file;
+}

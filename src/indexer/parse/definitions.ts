@@ -1,0 +1,99 @@
+import type { Definition } from '../../common/code.js';
+import { assignKeys } from '../../common/definition-keys.js';
+import { docText, Headers } from './headers.js';
+import type { Mark } from './marks.js';
+import type { Declaration, FileScopes } from './scopes.js';
+
+/** The position of the definition that holds a scope, or is it. */
+export function enclosingDefinition(scope: Declaration | undefined): number {
+  return scope?.closest(({ definition }) => definition !== undefined)?.definition ?? 0;
+}
+
+function writtenName({ name, mark }: Declaration): string {
+  return name.slice(0, name.length - (mark?.settings.suffix?.length ?? 0));
+}
+
+function qualifiedNameOf(declaration: Declaration): string {
+  const words: string[] = [];
+  for (let scope: Declaration | undefined = declaration; scope; scope = scope.parent) {
+    if (scope.definitionKind) words.unshift(writtenName(scope));
+    if (scope.ownerName) words.unshift(scope.ownerName);
+  }
+  return words.join('.');
+}
+
+function moduleDefinition(path: string, text: string): Definition {
+  let endLine = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < text.length - 1; at = text.indexOf('\n', at + 1)) endLine++;
+  const lines = { startLine: 1, endLine, nameLine: 1, docLine: 1 };
+  return { name: path, qualifiedName: path, kind: 'module', key: '', parent: -1, ...lines, signature: '', doc: '' };
+}
+
+function addDocstrings(file: FileScopes, definitions: Definition[]): void {
+  const pieces = new Map<number, string[]>();
+  for (const mark of file.marks.all('docstring')) {
+    const position = enclosingDefinition(file.scopeAt(mark.start));
+    const known = pieces.get(position) ?? [];
+    if (known.length < 100) pieces.set(position, [...known, file.source.textOf(mark.part('inner') ?? mark.node)]);
+  }
+  for (const [position, texts] of pieces) (definitions[position] as Definition).doc = docText(texts);
+}
+
+/** Takes one more signature or clause into a definition. An implementation gives the name's line and the signature. */
+function merge(whole: Definition, next: Definition, isImplementation: boolean): void {
+  whole.endLine = next.endLine;
+  whole.doc ||= next.doc;
+  if (!isImplementation) return;
+  whole.nameLine = next.nameLine;
+  whole.signature = next.signature;
+}
+
+/** Lists a file's definitions, and notes each one's position on its declaration. */
+export function listDefinitions(file: FileScopes, path: string, text: string): Definition[] {
+  const { source } = file;
+  const headers = new Headers(file);
+  const module = moduleDefinition(path, text);
+  const definitions = [module];
+  const lastChildOf = new Map<number, Declaration>();
+  file.root.definition = 0;
+
+  for (const declaration of file.declarations) {
+    const { definitionKind: kind, name, nameNode } = declaration;
+    if (!kind) continue;
+    const mark = declaration.mark as Mark;
+    // Assigning a variable again does not define it again.
+    const first = declaration.parent?.names?.get(name)?.[0];
+    if ((kind === 'variable' || kind === 'constant') && first?.kind === 'variable' && first.definition !== undefined) {
+      declaration.definition = first.definition;
+      continue;
+    }
+    const header = headers.of(declaration, mark);
+    const definition: Definition = {
+      name: writtenName(declaration),
+      qualifiedName: qualifiedNameOf(declaration),
+      kind,
+      key: '',
+      parent: enclosingDefinition(declaration.outer),
+      startLine: source.lineAt(header.start),
+      endLine: source.lineAt(Math.max(header.start, header.end - 1)),
+      nameLine: source.lineAt(nameNode?.startIndex ?? mark.start),
+      docLine: source.lineAt(header.docStart),
+      signature: header.signature,
+      doc: header.doc,
+    };
+    const last = lastChildOf.get(definition.parent);
+    lastChildOf.set(definition.parent, declaration);
+    const continues =
+      last?.name === name && last.parent === declaration.parent && last.ownerName === declaration.ownerName;
+    if (continues && last.mark?.is('merge') && last.definition !== undefined) {
+      declaration.definition = last.definition;
+      merge(definitions[last.definition] as Definition, definition, !mark.is('merge'));
+    } else declaration.definition = definitions.push(definition) - 1;
+  }
+
+  const packageMark = file.marks.all('package').find((mark) => mark.part('name'));
+  if (packageMark) module.doc = headers.above(packageMark.start).doc;
+  addDocstrings(file, definitions);
+  assignKeys(definitions);
+  return definitions;
+}

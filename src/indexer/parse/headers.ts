@@ -1,0 +1,119 @@
+import { literalValueOf, wrappersOf } from './classify.js';
+import type { Mark } from './marks.js';
+import type { Declaration, FileScopes } from './scopes.js';
+import { lastStartingBy, type Span } from './source.js';
+
+const MAX_SIGNATURE = 300;
+const MAX_DOC = 1000;
+
+/** Cuts text to a length without splitting a surrogate pair. */
+function cut(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+}
+
+/** The text of comments or a docstring, without markers and common indentation. */
+export function docText(pieces: string[]): string {
+  const lines = pieces.flatMap((piece) => {
+    const text = piece.trim().slice(0, MAX_DOC * 4);
+    const quoted = /^(?:[a-zA-Z]{0,2}|~[sS])("""|'''|"|')([\s\S]*?)(?:\1)?$/.exec(text);
+    if (quoted) return (quoted[2] ?? '').split('\n');
+    const block = /^(?:\/\*[*!]?|--\[=*\[|=begin)([\s\S]*?)(?:\*+\/|\]=*\]|=end)?$/.exec(text);
+    if (block) return (block[1] ?? '').split('\n').map((line) => line.replace(/^\s*\*(?=\s|$)/, ''));
+    return text.split('\n').map((line) => line.replace(/^\s*(?:\/\/[/!]?|#+|--+)/, ''));
+  });
+  const indents = lines.slice(1).flatMap((line) => (line.trim() ? [line.search(/\S/)] : []));
+  const indent = Math.min(...indents);
+  const text = lines.map((line, at) => (at === 0 ? line : line.slice(indent)).trimEnd()).join('\n');
+  return cut(text.trim(), MAX_DOC);
+}
+
+export interface Header extends Span {
+  docStart: number;
+  doc: string;
+  signature: string;
+}
+
+/** Reads what stands around a definition: its wrappers, decorators and comments. */
+export class Headers {
+  /** Comments and decorators, in order. */
+  private readonly asides: Mark[];
+  /** Comments and decorators, by the offset where their text ends. */
+  private readonly byEnd = new Map<number, Mark>();
+  private readonly wrapsOne = new Map<Mark, boolean>();
+
+  constructor(private readonly file: FileScopes) {
+    const { marks, source } = file;
+    this.asides = [...marks.all('decorator'), ...marks.all('comment')].sort((a, b) => a.start - b.start);
+    for (const mark of this.asides) {
+      if (!marks.on(mark.node, 'docstring')) this.byEnd.set(source.skipSpaceBack(mark.end), mark);
+    }
+  }
+
+  of(declaration: Declaration, mark: Mark): Header {
+    const { source } = this.file;
+    const span = this.wrappedSpan(mark);
+    const signature = this.signatureOf(declaration, mark, span);
+    return { ...this.above(span.start), end: source.skipSpaceBack(span.end), signature };
+  }
+
+  /** The decorators and the comments that stand right above an offset. */
+  above(offset: number): Pick<Header, 'start' | 'docStart' | 'doc'> {
+    const { source } = this.file;
+    const comments: string[] = [];
+    let start = offset;
+    let docStart = offset;
+    for (;;) {
+      const end = source.skipSpaceBack(docStart);
+      const mark = this.byEnd.get(end);
+      if (!mark || mark.start >= docStart || source.lineAt(docStart) - source.lineAt(end - 1) > 1) break;
+      if (mark.role === 'decorator') start = mark.start;
+      else if (source.startsLine(mark.start)) comments.push(source.textOf(mark.part('inner') ?? mark.node));
+      else break;
+      docStart = mark.start;
+      // A doc block is whole; what stands above it is about something else.
+      if (mark.role === 'comment' && source.text.startsWith('/**', mark.start)) break;
+    }
+    return { start, docStart, doc: docText(comments.reverse().slice(0, 100)) };
+  }
+
+  private wrappedSpan(mark: Mark): Span {
+    let inner = mark;
+    for (const wrapper of wrappersOf(this.file, mark.node)) {
+      if (!this.wrapsOne.has(wrapper)) {
+        const { typeId } = inner.node;
+        this.wrapsOne.set(wrapper, wrapper.node.namedChildren.filter((child) => child?.typeId === typeId).length === 1);
+      }
+      if (!this.wrapsOne.get(wrapper)) break;
+      inner = wrapper;
+    }
+    return inner;
+  }
+
+  private signatureOf(declaration: Declaration, mark: Mark, span: Span): string {
+    const { text } = this.file.source;
+    const holdsValue = declaration.kind === 'variable';
+    const body = ((holdsValue && literalValueOf(this.file, mark)) || mark).part('body');
+    const nameStart = declaration.nameNode?.startIndex ?? span.start;
+    let end = body && body.startIndex > nameStart ? body.startIndex : span.end;
+    if (end === span.end && (holdsValue || declaration.isOpen)) {
+      const lineEnd = text.indexOf('\n', nameStart);
+      if (lineEnd >= 0) end = Math.min(end, lineEnd);
+    }
+    end = Math.min(end, nameStart + MAX_SIGNATURE * 8);
+    let header = '';
+    let at = span.start;
+    for (let next = lastStartingBy(this.asides, at - 1, ({ start }) => start) + 1; ; next++) {
+      const aside = this.asides[next];
+      if (!aside || aside.start >= end) break;
+      if (aside.role === 'decorator' && aside.end > nameStart) continue;
+      header += text.slice(at, Math.max(at, aside.start));
+      at = Math.max(at, aside.end);
+    }
+    header += text.slice(at, Math.max(at, end));
+    const oneLine = header
+      .replace(/\s+/g, ' ')
+      .replace(/([(<[]) /g, '$1')
+      .replace(/,? ([)\]])/g, '$1');
+    return cut(oneLine.trim().replace(/ ?(?:=>|= [{[(]|[{:;=,])$/, ''), MAX_SIGNATURE);
+  }
+}

@@ -1,0 +1,140 @@
+// What the extractor hands the binder, the same for every language. All of it is plain JSON.
+
+/** Position in a file's terms. The surface's terms come first, and those of its uses continue the count. */
+export type TermId = number;
+/** Position in a file's symbols, counted the same way. Symbol 0 is the file's own module. */
+export type SymbolId = number;
+
+/** The term of an expression that says nothing about its type. */
+export const UNKNOWN: TermId = -1;
+/** An argument that stands for any number of them. */
+export const SPREAD: TermId = -2;
+
+/** Which of several namesakes a name prefers. */
+export type Want = 'value' | 'type' | 'call';
+
+/** An expression or a type, reduced to what decides where a member of it is defined. */
+export type Term =
+  | [op: 'symbol' | 'self' | 'super', symbol: SymbolId]
+  | [op: 'name', scope: SymbolId, name: string, want: Want]
+  | [op: 'import', scope: SymbolId, specifier: string]
+  | [op: 'member', object: TermId, name: string, want: Want]
+  | [op: 'call' | 'new', callee: TermId, ...args: TermId[]]
+  /** A value of the named type. */
+  | [op: 'type', named: TermId, ...typeArguments: TermId[]]
+  /** A callee with its type arguments written out. */
+  | [op: 'applied', callee: TermId, ...typeArguments: TermId[]]
+  | [op: 'builtin', name: string, ...typeArguments: TermId[]]
+  /** `first` is the first of its items that is known. */
+  | [op: 'tuple' | 'union' | 'intersection' | 'first', ...items: TermId[]]
+  | [op: 'element' | 'index' | 'unwrap' | 'returned', of: TermId]
+  /** An item of a sequence, one of a call's several results, or a parameter of a function type. */
+  | [op: 'at' | 'result' | 'parameter', of: TermId, position: number]
+  /** What a pattern such as `Some(x)` takes out of a value. */
+  | [op: 'payload', of: TermId, variant: TermId, position: number]
+  /** The type that a call, written without its function arguments, expects at one position. */
+  | [op: 'expected', call: TermId, position: number];
+
+export type SymbolKind =
+  | 'module'
+  | 'class'
+  | 'interface'
+  | 'object'
+  | 'variant'
+  | 'extension'
+  | 'alias'
+  | 'typeParameter'
+  | 'function'
+  | 'constructor'
+  | 'variable'
+  | 'import';
+
+/** Anything a name can stand for: definitions, and also fields, locals, imports and anonymous functions. */
+export interface CodeSymbol {
+  kind: SymbolKind;
+  /** Empty when anonymous, `*` for a wildcard import, `=` for the value that a module exports as itself. */
+  name: string;
+  parent: SymbolId;
+  /** Position in the file's definitions. */
+  definition?: number;
+  /** A declared type, a function's return type, an alias's target or a type parameter's bound. */
+  type?: TermId;
+  /** An initialiser, or what a function without a return type returns. */
+  value?: TermId;
+  /** The type that a member written outside it belongs to, and the last word of that type's name. */
+  owner?: TermId;
+  ownerName?: string;
+  members?: SymbolId[];
+  bases?: TermId[];
+  typeParameters?: SymbolId[];
+  parameters?: TermId[];
+  /** How many parameters a call must fill, when not all. */
+  required?: number;
+  variadic?: true;
+  exported?: true;
+  /** Exported under this name, which the file itself cannot use. */
+  hidden?: true;
+  /** Not seen by other files, although the language shares top-level names. */
+  private?: true;
+  /** A function that is read like a field. */
+  getter?: true;
+  /** A declaration whose definition may be elsewhere. */
+  prototype?: true;
+  /** A variable that the file gives members to. */
+  extended?: true;
+}
+
+export type SiteKind = 'call' | 'reference' | 'import' | 'extends' | 'implements';
+
+/** A place that may become an edge. `from` is the enclosing definition. */
+export type Site = [kind: SiteKind, term: TermId, from: number, line: number, name: string];
+
+/** What binding other files needs to know about this one: imports, exports, bases, declared types. */
+export interface Surface {
+  /** The grammar's folder. */
+  grammar: string;
+  /** The package or namespace that the file declares, with dots between its parts. */
+  package?: string;
+  /** Only built under a condition, so that another file's definition of the same name is preferred. */
+  conditional?: true;
+  symbols: CodeSymbol[];
+  terms: Term[];
+}
+
+/** What only binding this file needs: its call sites, references and the locals they depend on. */
+export interface Uses {
+  symbols: CodeSymbol[];
+  terms: Term[];
+  sites: Site[];
+  /** The line of each definition's name. */
+  nameLines: number[];
+}
+
+/** The positions in a term that hold other terms. */
+export function holdsTerm(term: Term, position: number): boolean {
+  switch (term[0]) {
+    case 'symbol':
+    case 'self':
+    case 'super':
+    case 'name':
+    case 'import':
+      return false;
+    case 'member':
+    case 'at':
+    case 'result':
+    case 'parameter':
+    case 'expected':
+      return position === 1;
+    case 'payload':
+      return position === 1 || position === 2;
+    case 'builtin':
+      return position > 1;
+    default:
+      return position > 0;
+  }
+}
+
+/** The words of a path such as `a.b`, `a::b` or `a\b`. */
+export function wordsOf(path: string): string[] {
+  return path.split(/\s*(?:\.|::|\\)\s*/).filter(Boolean);
+}

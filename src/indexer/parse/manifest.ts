@@ -1,0 +1,105 @@
+/** A language's `grammars/<name>/manifest.json`. docs/languages.md explains each field. */
+export interface Manifest {
+  /** Another grammar whose manifest gives the defaults, other than which files it takes. */
+  inherits?: string;
+  language: string;
+  /** Languages of one family can refer to each other's definitions. By default, the language's name. */
+  family?: string;
+
+  extensions?: string[];
+  fileNames?: string[];
+  interpreters?: string[];
+  /** Another grammar's extensions that this one takes when the text matches a regular expression. */
+  claims?: Record<string, string>;
+  /** The code is in `<script>` blocks. */
+  scriptBlocks?: boolean;
+
+  /** Module specifier of the compiled grammar. */
+  wasm: string;
+  /** Query files, relative to grammars/. */
+  queries: string[];
+  /** For each part, the grammar's fields that supply it when no pattern captures it. */
+  fields?: Record<string, string[]>;
+  /** Regular expressions for text to blank out before parsing, such as macros that break the grammar. */
+  blank?: string[];
+
+  /** Who sees a top-level name without importing it. */
+  visibility?: 'file' | 'directory' | 'global';
+  /** Where a class's members can be used by their bare names. By default, nowhere. */
+  bareMembers?: 'body' | 'everywhere';
+  /** A package does not see the names of the packages around it. */
+  flatPackages?: boolean;
+  /** Types of one full name in several files are one type. */
+  partialTypes?: boolean;
+  /** A local is in scope above its declaration too. */
+  hoisting?: boolean;
+  /** A call never means a variable, nor a variable a function. */
+  separateCallNames?: boolean;
+  /** Functions of one name are told apart by the types of their parameters, also across base classes. */
+  overloading?: boolean;
+  /** Only what is marked `exported` can be imported. */
+  explicitExports?: boolean;
+  /** A method's first parameter is its receiver. */
+  selfParameter?: boolean;
+  /** A type implements every interface whose methods it has. */
+  structuralInterfaces?: boolean;
+  /** A name that cannot be found may still be the project's, so calls of it are guessed or reported. */
+  openNames?: boolean;
+  constructors?: string[];
+  /** What joins the parts of an import's path. By default, a dot. */
+  separator?: string;
+  /** The rule in src/indexer/resolve/modules/ that finds imported modules. By default, `namespace`. */
+  modules?: string;
+  library?: Library;
+}
+
+/** What the binder needs to know of a language's standard types to follow project types through them. */
+export interface Library {
+  /** Types such as `null`, which are left out of unions. */
+  empty?: string[];
+  /** Types such as `any`, whose values may be the project's. */
+  dynamic?: string[];
+  /** Types such as `Box<T>` that have the members of their first argument. */
+  transparent?: string[];
+  /** Types that are the union of their arguments. */
+  unions?: string[];
+  tuples?: string[];
+  /** Types such as `Promise<T>` that `@unwrap` opens. They hold their first argument. */
+  wrappers?: string[];
+  /** Containers whose arguments are a key and a value, and what a loop over one yields. */
+  maps?: string[];
+  mapsYield?: 'keys' | 'values' | 'entries';
+  /** What the methods of containers return, by method name. */
+  methods?: Partial<Record<LibraryResult, string[]>>;
+  /** What free functions return, in terms of their first argument. */
+  functions?: Partial<Record<LibraryResult, string[]>>;
+  /** Methods and functions that always return one type, by that type. */
+  returns?: Record<string, string[]>;
+  /** The type of the result `optional`. */
+  optional?: string;
+  /** For each type of argument, the other parameter types that accept it, best first. */
+  conversions?: Record<string, string[]>;
+  /** Methods that the language calls for `x()`, `x[i]` and loops, and the field that a smart pointer stands for. */
+  protocols?: Partial<Record<'call' | 'index' | 'iterate' | 'dereference', string>>;
+  /** Method names so common in the standard library that they say nothing about an unknown receiver. */
+  common?: string[];
+}
+
+export type LibraryResult =
+  | 'same'
+  | 'element'
+  | 'optional'
+  | 'values'
+  | 'keys'
+  | 'entries'
+  | 'numbered'
+  | 'mapped'
+  | 'applied'
+  | 'holder'
+  | 'instance';
+
+export interface Grammar extends Manifest {
+  /** Its folder under grammars/. */
+  name: string;
+  family: string;
+}

@@ -1,0 +1,48 @@
+import type { Node } from 'web-tree-sitter';
+import { namedChildrenOf } from './marks.js';
+import type { FileInput, Step } from './scopes.js';
+import { unquoted } from './source.js';
+
+const MAX_DEPTH = 12;
+
+export interface Bound {
+  node: Node;
+  steps: Step[];
+}
+
+/** The names that a name or a destructuring pattern binds, each with the way to its part of the value. */
+export function namesIn(file: FileInput, node: Node, steps: Step[] = [], depth = 0): Bound[] {
+  const mark = file.marks.on(node, 'pattern');
+  if (!mark) {
+    const role = file.marks.terms.get(node.id)?.role;
+    const isName = role ? role === 'identifier' : node.namedChildCount === 0;
+    return isName ? [{ node, steps }] : [];
+  }
+  if (depth > MAX_DEPTH) return [];
+  const type = mark.part('type');
+  const key = mark.part('key');
+  const captured = mark.parts('inner');
+  const items = captured.length > 0 ? captured : namedChildrenOf(node).filter(({ id }) => id !== type?.id);
+  const stepTo = (position: number): Step | undefined => {
+    switch (mark.variant) {
+      case 'tuple':
+        return { op: 'at', position };
+      case 'results':
+        return items.length > 1 ? { op: 'result', position } : undefined;
+      case 'member':
+        return { op: 'member', name: unquoted(file.source.textOf(key ?? node)) };
+      case 'variant':
+        return type && { op: 'payload', variant: type, position };
+      case 'rest':
+        return { op: 'unknown' };
+      default:
+        return type && { op: 'type', type };
+    }
+  };
+  const stepsTo = (position: number): Step[] => {
+    const step = stepTo(position);
+    return step ? [...steps, step] : steps;
+  };
+  if (mark.variant === 'member' && items.length === 0) return [{ node, steps: stepsTo(0) }];
+  return items.flatMap((item, position) => namesIn(file, item, stepsTo(position), depth + 1));
+}

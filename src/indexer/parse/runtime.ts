@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { Language, Parser, Query } from 'web-tree-sitter';
+import { FoveaError, messageOf } from '../../common/errors.js';
+import { type Grammar, readGrammarFile } from './languages.js';
+import { PARTS, ROLES } from './vocabulary.js';
+
+export interface Runtime {
+  parser: Parser;
+  query: Query;
+  /** The fields that supply each part. */
+  fieldIds: Map<string, number[]>;
+}
+
+const runtimes = new Map<string, Promise<Runtime>>();
+let lastLoad: Promise<unknown> | undefined;
+
+function compile(language: Language, grammar: Grammar): Query {
+  try {
+    const query = new Query(language, grammar.queries.map(readGrammarFile).join('\n'));
+    const known = new Set<string>([...ROLES, ...PARTS]);
+    const stray = query.captureNames.find((name) => !name.startsWith('_') && !known.has(name.split('.')[0] ?? ''));
+    if (stray) throw new Error(`@${stray} is not in the capture vocabulary`);
+    return query;
+  } catch (cause) {
+    throw new FoveaError('internal', `The queries of grammars/${grammar.name} are invalid: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+async function load(grammar: Grammar): Promise<Runtime> {
+  const language = await Language.load(await readFile(createRequire(import.meta.url).resolve(grammar.wasm)));
+  const fieldIds = new Map(
+    Object.entries(grammar.fields ?? {}).map(([part, fields]) => [
+      part,
+      fields.flatMap((field) => language.fieldIdForName(field) ?? []),
+    ]),
+  );
+  return { parser: new Parser().setLanguage(language), query: compile(language, grammar), fieldIds };
+}
+
+/** Loads a grammar on first use. Loads take turns, since they link into one WebAssembly instance. */
+export function runtimeFor(grammar: Grammar): Promise<Runtime> {
+  const key = [grammar.wasm, ...grammar.queries].join();
+  let runtime = runtimes.get(key);
+  if (!runtime) {
+    runtime = (lastLoad ?? Parser.init()).then(() => load(grammar));
+    lastLoad = runtime.catch(() => undefined);
+    runtimes.set(key, runtime);
+  }
+  return runtime;
+}

@@ -1,0 +1,156 @@
+import type { Node } from 'web-tree-sitter';
+import type { DefinitionKind } from '../../common/code.js';
+import type { SymbolKind, Want } from './links.js';
+import type { Grammar } from './manifest.js';
+import type { Mark, Marks } from './marks.js';
+import { lastStartingBy, type Source } from './source.js';
+
+/** One step from a destructured value toward the name that it binds. */
+export type Step =
+  | { op: 'at' | 'result'; position: number }
+  | { op: 'member'; name: string }
+  | { op: 'payload'; variant: Node; position: number }
+  | { op: 'type'; type: Node }
+  | { op: 'unknown' };
+
+const OPEN_KINDS = new Set<string>(['module', 'class', 'interface', 'object', 'variant', 'extension']);
+const TYPE_KINDS = new Set<string>(['module', 'class', 'interface', 'alias', 'typeParameter', 'import']);
+
+/** Something declared in a file, or a block. Either can be a scope. */
+export class Declaration {
+  nameNode?: Node;
+  /** The scope that it is written in. A field set in a method is written there but has the class as `parent`. */
+  outer: Declaration | undefined;
+  /** Set when it is listed as a definition. */
+  definitionKind?: DefinitionKind;
+  definition?: number;
+  /** A local is in scope from here on. Anything else is in all of its scope. */
+  visibleFrom = -1;
+  steps?: Step[];
+  /** What an import names. */
+  specifier?: string;
+  ownerName?: string;
+  /** The local of the same name and scope that this one replaces. */
+  previous?: Declaration;
+  /** The method's receiver, when the language declares it as a parameter. */
+  isSelf = false;
+  exported = false;
+  extended = false;
+  names?: Map<string, Declaration[]>;
+  parameters?: Declaration[];
+  typeParameters?: Declaration[];
+  bases?: Mark[];
+  /** What a function returns, what a variable is assigned later, or a type parameter's further bounds. */
+  extras?: Node[];
+
+  constructor(
+    public kind: SymbolKind | 'block',
+    public name: string,
+    public parent: Declaration | undefined,
+    readonly start: number,
+    readonly end: number,
+    readonly mark?: Mark,
+  ) {
+    this.outer = parent;
+  }
+
+  /** Whether its members can be reached from outside, so that the binder looks them up. */
+  get isOpen(): boolean {
+    return OPEN_KINDS.has(this.kind);
+  }
+
+  get isType(): boolean {
+    return this.isOpen && this.kind !== 'module';
+  }
+
+  get isFunction(): boolean {
+    return this.kind === 'function' || this.kind === 'constructor';
+  }
+
+  /** Itself or the nearest scope around it that passes a test. */
+  closest(test: (scope: Declaration) => boolean): Declaration | undefined {
+    let scope: Declaration | undefined = this;
+    while (scope && !test(scope)) scope = scope.outer;
+    return scope;
+  }
+
+  hold(member: Declaration): void {
+    this.names ??= new Map();
+    const namesakes = this.names.get(member.name);
+    if (namesakes) namesakes.push(member);
+    else this.names.set(member.name, [member]);
+  }
+}
+
+export interface FileInput {
+  grammar: Grammar;
+  source: Source;
+  marks: Marks;
+}
+
+/** A file's declarations, nested by position, which also holds for code read out of macros and broken trees. */
+export class FileScopes implements FileInput {
+  readonly grammar: Grammar;
+  readonly source: Source;
+  readonly marks: Marks;
+  readonly root: Declaration;
+  /** In source order. */
+  readonly declarations: Declaration[] = [];
+  readonly scopes: Declaration[] = [];
+  /** The declaration of each function, class or object, by its node. */
+  readonly byNode = new Map<number, Declaration>();
+  /** Offsets of names that are not references: they declare, or belong to a call or an import. */
+  readonly claimed = new Set<number>();
+
+  constructor({ grammar, source, marks }: FileInput) {
+    this.grammar = grammar;
+    this.source = source;
+    this.marks = marks;
+    this.root = new Declaration('module', '', undefined, 0, Number.POSITIVE_INFINITY);
+    this.scopes.push(this.root);
+  }
+
+  scopeAt(offset: number): Declaration {
+    let scope = this.scopes[lastStartingBy(this.scopes, offset, ({ start }) => start)];
+    while (scope && scope.end <= offset) scope = scope.outer;
+    return scope ?? this.root;
+  }
+
+  /** The local that a name means at an offset or, when it is not a local, the scope where the binder starts looking. */
+  lookUp(name: string, offset: number, want: Want): { local: Declaration } | { scope: Declaration } {
+    const { bareMembers } = this.grammar;
+    let start: Declaration | undefined;
+    let inFunction = false;
+    for (let scope: Declaration | undefined = this.scopeAt(offset); scope; scope = scope.outer) {
+      if (scope.kind === 'module') return { scope: start ?? scope };
+      const typeParameter = scope.typeParameters?.find((parameter) => parameter.name === name);
+      if (typeParameter) return { local: typeParameter };
+      if (scope.isOpen) {
+        const visible = bareMembers === 'everywhere' || (bareMembers === 'body' && !inFunction);
+        if (!visible || offset < (scope.mark?.part('body')?.startIndex ?? 0)) continue;
+        start ??= scope;
+        if (scope.names?.has(name)) return { scope: start };
+        continue;
+      }
+      const local = this.visibleIn(scope, name, offset, want);
+      if (local) return { local };
+      if (scope.ownerName && bareMembers === 'everywhere') start ??= scope;
+      inFunction ||= scope.isFunction;
+    }
+    return { scope: start ?? this.root };
+  }
+
+  private visibleIn(scope: Declaration, name: string, offset: number, want: Want): Declaration | undefined {
+    const namesakes = scope.names?.get(name);
+    if (!namesakes) return undefined;
+    const fits = ({ kind, visibleFrom }: Declaration): boolean => {
+      if (want === 'type') return TYPE_KINDS.has(kind) || (kind === 'variable' && visibleFrom < 0);
+      return !(want === 'call' && this.grammar.separateCallNames && kind === 'variable');
+    };
+    for (let at = lastStartingBy(namesakes, offset, ({ start }) => start); at >= 0; at--) {
+      const candidate = namesakes[at] as Declaration;
+      if (candidate.visibleFrom <= offset && fits(candidate)) return candidate;
+    }
+    return namesakes.find((candidate) => (candidate.visibleFrom < 0 || this.grammar.hoisting) && fits(candidate));
+  }
+}

@@ -1,0 +1,56 @@
+import type { Node } from 'web-tree-sitter';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export function blanked(text: string): string {
+  return text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
+}
+
+export function unquoted(text: string): string {
+  return text.replace(/^["'`]+|["'`]+$/g, '');
+}
+
+/** The position of the last item that starts at or before an offset, in a list sorted by start; else -1. */
+export function lastStartingBy<T>(items: T[], offset: number, startOf: (item: T) => number): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (startOf(items[middle] as T) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** A file's text, addressed by offsets. */
+export class Source {
+  private readonly lineStarts = [0];
+
+  constructor(readonly text: string) {
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.lineStarts.push(at + 1);
+  }
+
+  textOf(node: Node): string {
+    return this.text.slice(node.startIndex, node.endIndex);
+  }
+
+  /** 1-based. */
+  lineAt(offset: number): number {
+    return lastStartingBy(this.lineStarts, offset, (start) => start) + 1;
+  }
+
+  /** The offset just past the last character before this one that is not white space. */
+  skipSpaceBack(offset: number): number {
+    let at = offset;
+    while (at > 0 && this.text.charCodeAt(at - 1) <= 32) at--;
+    return at;
+  }
+
+  startsLine(offset: number): boolean {
+    const before = this.skipSpaceBack(offset);
+    return before === 0 || this.lineAt(before - 1) < this.lineAt(offset);
+  }
+}

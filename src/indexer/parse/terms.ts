@@ -1,0 +1,236 @@
+import type { Node } from 'web-tree-sitter';
+import { SPREAD, type SymbolId, type TermId, UNKNOWN, type Want, wordsOf } from './links.js';
+import { type Mark, namedChildrenOf } from './marks.js';
+import type { Declaration, FileScopes } from './scopes.js';
+import { unquoted } from './source.js';
+import type { Tables } from './tables.js';
+
+/** An expression nested deeper is unknown. */
+const MAX_DEPTH = 120;
+const MAX_ITEMS = 12;
+
+/** Reduces expressions and types to terms. */
+export class TermBuilder {
+  private readonly known: Record<Want, Map<number, TermId>> = { value: new Map(), type: new Map(), call: new Map() };
+  private depth = 0;
+
+  constructor(
+    private readonly file: FileScopes,
+    private readonly tables: Tables,
+    private readonly symbolOf: (declaration: Declaration) => SymbolId,
+  ) {}
+
+  /** What an expression stands for. For a type's name that is the type itself, not a value of it. */
+  value(node: Node | undefined, want: Want = 'value'): TermId {
+    if (!node || this.depth > MAX_DEPTH) return UNKNOWN;
+    let id = this.known[want].get(node.id);
+    if (id === undefined) {
+      this.depth++;
+      id = this.buildValue(node, want);
+      this.depth--;
+      this.known[want].set(node.id, id);
+    }
+    return id;
+  }
+
+  /** A value of the type that a node spells. */
+  type(node: Node | undefined): TermId {
+    if (!node || this.depth > MAX_DEPTH) return UNKNOWN;
+    this.depth++;
+    const id = this.buildType(node);
+    this.depth--;
+    return id;
+  }
+
+  name(text: string, offset: number, want: Want): TermId {
+    const [first = text, ...rest] = /[.:\\]/.test(text) ? wordsOf(text) : [];
+    const found = this.file.lookUp(first, offset, rest.length > 0 ? 'value' : want);
+    let id =
+      'local' in found
+        ? this.tables.add(['symbol', this.symbolOf(found.local)])
+        : this.tables.add(['name', this.symbolOf(found.scope), first, rest.length > 0 ? 'value' : want]);
+    for (const [at, word] of rest.entries())
+      id = this.tables.add(['member', id, word, at === rest.length - 1 ? want : 'value']);
+    return id;
+  }
+
+  /** `this`, `self` or `super` in a scope. */
+  self(op: 'self' | 'super', scope: Declaration): TermId {
+    for (let holder: Declaration | undefined = scope; holder; holder = holder.outer) {
+      const isHolder = holder.isType || holder.ownerName || (holder.kind === 'module' && holder.outer);
+      if (isHolder) return this.tables.add([op, this.symbolOf(holder)]);
+      if (holder.mark?.is('ownSelf') && !holder.outer?.ownerName && !holder.outer?.parent?.isType) {
+        return holder.name && holder.parent?.isOpen ? this.tables.add([op, this.symbolOf(holder)]) : UNKNOWN;
+      }
+    }
+    return UNKNOWN;
+  }
+
+  import(specifier: string, scope: Declaration): TermId {
+    return this.tables.add([
+      'import',
+      this.symbolOf(scope.closest(({ kind }) => kind === 'module') ?? scope),
+      specifier,
+    ]);
+  }
+
+  /** A call. `argumentOf` can stand in for arguments that must not be looked into. */
+  call(mark: Mark, argumentOf = (node: Node): TermId => this.value(node)): TermId {
+    const args = mark.arguments().map(argumentOf);
+    if (mark.is('anyArguments')) args.push(SPREAD);
+    return this.tables.add([mark.role === 'new' ? 'new' : 'call', this.callee(mark), ...args]);
+  }
+
+  /** The node that a call names its target with. */
+  calleeNode(mark: Mark): Node | undefined {
+    return mark.role === 'new' ? (mark.part('type') ?? mark.part('callee')) : mark.part('callee');
+  }
+
+  private callee(mark: Mark): TermId {
+    const callee = this.calleeNode(mark);
+    if (callee && mark.role === 'new' && mark.part('type')) return this.type(callee);
+    const list = mark.part('type_arguments');
+    const typeArguments = list ? namedChildrenOf(list).map((node) => this.type(node)) : [];
+    if (callee && list) return this.tables.add(['applied', this.value(callee, 'call'), ...typeArguments]);
+    if (callee) return this.value(callee, 'call');
+    const name = mark.part('name');
+    if (!name) return UNKNOWN;
+    const text = this.file.source.textOf(name) + (mark.settings.suffix ?? '');
+    const receiver = mark.part('receiver');
+    return receiver
+      ? this.tables.add(['member', this.value(receiver), text, 'call'])
+      : this.name(text, mark.start, 'call');
+  }
+
+  private textOf(mark: Mark): string {
+    return this.file.source.text.slice(mark.start, mark.end);
+  }
+
+  private buildValue(node: Node, want: Want): TermId {
+    const { file, tables } = this;
+    const declared = file.byNode.get(node.id);
+    if (declared) return tables.add(['symbol', this.symbolOf(declared)]);
+    const mark = file.marks.terms.get(node.id);
+    if (!mark) return UNKNOWN;
+    const inner = (): Node[] => mark.partsOrChildren('inner').slice(0, MAX_ITEMS);
+    switch (mark.role) {
+      case 'identifier':
+        return this.name(this.textOf(mark), mark.start, mark.variant === 'type' ? 'type' : want);
+      case 'member':
+        return this.member(mark, want);
+      case 'call':
+      case 'new':
+        return this.call(mark);
+      case 'self':
+      case 'super':
+        return this.self(mark.role, file.scopeAt(mark.start));
+      case 'require':
+        return this.import(unquoted(file.source.textOf(mark.part('source') ?? node)), file.scopeAt(mark.start));
+      case 'same':
+        return this.value(inner()[0], want);
+      case 'cast':
+        return this.type(mark.part('type'));
+      case 'generic':
+        if (want !== 'call') return this.type(node);
+        return tables.add([
+          'applied',
+          this.value(mark.part('type'), want),
+          ...this.typeArguments(mark).map((item) => this.type(item)),
+        ]);
+      case 'builtin':
+        return this.builtin(mark, (argument) => (mark.is('ofTypes') ? this.type(argument) : this.value(argument)));
+      case 'tuple':
+        return this.tuple(
+          mark,
+          inner().map((item) => this.value(item)),
+        );
+      case 'union':
+      case 'intersection':
+        return tables.combine(
+          mark.role,
+          inner().map((item) => this.value(item)),
+        );
+      case 'index':
+        return tables.add(['index', this.value(mark.part('receiver') ?? inner()[0])]);
+      case 'unwrap':
+        return tables.add(['unwrap', this.value(inner()[0])]);
+      case 'spread':
+        return SPREAD;
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private buildType(node: Node): TermId {
+    const { file, tables } = this;
+    const mark = file.marks.terms.get(node.id);
+    const types = (nodes: Node[]): TermId[] => nodes.slice(0, MAX_ITEMS).map((item) => this.type(item));
+    switch (mark?.role) {
+      case 'identifier':
+        return tables.add(['type', this.value(node, 'type')]);
+      case 'member':
+        return mark.variant === 'field' ? this.member(mark, 'value') : tables.add(['type', this.value(node, 'type')]);
+      case 'generic':
+        return tables.add(['type', this.value(mark.part('type'), 'type'), ...types(this.typeArguments(mark))]);
+      case 'index':
+        return mark.is('generic')
+          ? tables.add(['type', this.value(mark.part('receiver'), 'type'), ...types(mark.parts('argument'))])
+          : tables.add(['index', this.type(mark.part('receiver') ?? mark.partsOrChildren('inner')[0])]);
+      case 'same':
+        return this.type(mark.partsOrChildren('inner')[0]);
+      case 'typeof':
+        return this.value(mark.partsOrChildren('inner')[0]);
+      case 'builtin':
+        return mark.is('quoted') ? this.quoted(mark) : this.builtin(mark, (argument) => this.type(argument));
+      case 'tuple':
+        return this.tuple(mark, types(mark.partsOrChildren('inner')));
+      case 'union':
+      case 'intersection':
+        return tables.combine(mark.role, types(mark.partsOrChildren('inner')));
+      default:
+        return this.value(node, 'type');
+    }
+  }
+
+  /** Type arguments without those marked `@ignore`, such as lifetimes. */
+  typeArguments(mark: Mark): Node[] {
+    return mark.arguments().filter(({ id }) => this.file.marks.terms.get(id)?.role !== 'ignore');
+  }
+
+  private member(mark: Mark, want: Want): TermId {
+    const name = mark.part('name');
+    const receiver = mark.part('receiver');
+    if (!name) return UNKNOWN;
+    const text = unquoted(this.file.source.textOf(name));
+    if (!receiver) return this.name(text, mark.start, want);
+    const object =
+      mark.variant === 'field' ? this.type(receiver) : this.value(receiver, mark.variant === 'path' ? 'type' : 'value');
+    return this.tables.add(['member', object, text, mark.variant === 'function' ? 'call' : want]);
+  }
+
+  private builtin(mark: Mark, termOf: (node: Node) => TermId): TermId {
+    const name = mark.settings.type ?? this.textOf(mark).slice(0, 40);
+    return this.tables.add(['builtin', name, ...mark.arguments().slice(0, MAX_ITEMS).map(termOf)]);
+  }
+
+  private tuple(mark: Mark, items: TermId[]): TermId {
+    return items.length === 1 && mark.variant === 'results'
+      ? (items[0] as TermId)
+      : this.tables.add(['tuple', ...items]);
+  }
+
+  /** A type written as a string, such as `"Optional[app.Config]"` or `"Config | None"`. */
+  private quoted(mark: Mark): TermId {
+    const named = (name: string, ...args: TermId[]): TermId =>
+      /^[\p{L}_][\p{L}\d_.]*$/u.test(name)
+        ? this.tables.add(['type', this.name(name, mark.start, 'type'), ...args])
+        : UNKNOWN;
+    const text = unquoted(this.textOf(mark)).replace(/\s+/g, '');
+    const [, generic, list = ''] = /^([^[|]+)\[(.*)\]$/.exec(text) ?? [];
+    if (generic) return named(generic, ...list.split(',', MAX_ITEMS).map((item) => named(item)));
+    return this.tables.combine(
+      'union',
+      text.split('|', MAX_ITEMS).map((item) => named(item)),
+    );
+  }
+}

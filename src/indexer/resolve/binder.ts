@@ -1,0 +1,65 @@
+import { posix } from 'node:path';
+import type { Definition, FileEdge, UnresolvedCall } from '../../common/code.js';
+import type { Surface, Uses } from '../parse/links.js';
+import { EdgeWriter } from './edges.js';
+import { writeImplementations } from './implementations.js';
+import { MODULE_RULES } from './modules/index.js';
+import type { ModuleRule } from './modules/rule.js';
+import { Project } from './project.js';
+import { Session } from './session.js';
+import { SourceFile } from './source-file.js';
+
+export interface Bound {
+  edges: FileEdge[];
+  unresolved: UnresolvedCall[];
+  /** Every dependency key that the answer relied on, also those of look-ups that found nothing. */
+  reads: number[];
+}
+
+function rulesConfiguredBy(path: string): [string, ModuleRule][] {
+  return Object.entries(MODULE_RULES).filter(([, rule]) => rule.configFiles?.test(posix.basename(path)));
+}
+
+/** Whether a file says where imports lead, so that its text should be given to `Binder.setConfig`. */
+export function isConfigFile(path: string): boolean {
+  return rulesConfiguredBy(path).length > 0;
+}
+
+/**
+ * Binds the uses of each file to definitions anywhere in a project. Paths are relative to its root, with `/`.
+ *
+ * Each change returns dependency keys. Binding again the changed file and every file whose `reads` hold one of those
+ * keys gives the same edges as binding everything afresh.
+ */
+export class Binder {
+  private readonly project = new Project();
+
+  setFile(
+    path: string,
+    { definitions, surface }: { definitions: Pick<Definition, 'key'>[]; surface: Surface },
+  ): number[] {
+    return this.project.put(path, new SourceFile(path, definitions, surface));
+  }
+
+  removeFile(path: string): number[] {
+    return this.project.put(path, undefined);
+  }
+
+  /** Given no text, forgets the file. One that cannot be parsed counts as absent. */
+  setConfig(path: string, text: string | undefined): number[] {
+    return rulesConfiguredBy(path).flatMap(([name, rule]) =>
+      this.project.putConfig(name, path, text === undefined ? undefined : rule.readConfig?.(path, text)),
+    );
+  }
+
+  /** `uses` must come from the same parse as the surface that was last set for the path. */
+  bind(path: string, uses: Uses): Bound {
+    const file = this.project.files.get(path);
+    if (!file) throw new Error(`${path} must be given to setFile before it is bound.`);
+    const session = new Session(this.project, file, uses);
+    const writer = new EdgeWriter(session);
+    writer.writeSites();
+    writeImplementations(session, writer);
+    return { edges: writer.edges, unresolved: writer.unresolved, reads: [...session.reads] };
+  }
+}

@@ -1,0 +1,145 @@
+import type { Confidence, EdgeKind, FileEdge, UnresolvedCall } from '../../common/code.js';
+import type { Site, TermId } from '../parse/links.js';
+import { type CallTerm, calleeOf } from './calls.js';
+import { load, refer } from './evaluate.js';
+import { guess } from './guesses.js';
+import type { Choice } from './overloads.js';
+import type { Session } from './session.js';
+import type { Entity, SourceFile } from './source-file.js';
+import { lineageOf } from './types.js';
+import type { Maybe } from './values.js';
+
+const MAX_RIVALS = 4;
+
+function confidenceIn(value: Maybe): Confidence {
+  return value?.doubt ? 'likely' : 'exact';
+}
+
+/** Turns the sites of one file into edges. */
+export class EdgeWriter {
+  readonly edges: FileEdge[] = [];
+  readonly unresolved: UnresolvedCall[] = [];
+  private readonly seen = new Set<string>();
+  /** The files that something here is bound to. */
+  private readonly reached = new Set<SourceFile>();
+
+  constructor(private readonly session: Session) {}
+
+  writeSites(): void {
+    const { sites } = this.session.uses;
+    for (const site of sites) {
+      if (site[0] === 'call') this.call(site);
+      else if (site[0] !== 'import') this.mention(site);
+    }
+    for (const site of sites) if (site[0] === 'import') this.import(site);
+  }
+
+  add(kind: EdgeKind, [, , from, line, name]: Site, target: Entity, confidence: Confidence): void {
+    const { file, symbol } = target;
+    const toKey = symbol.definition === undefined ? undefined : file.definitionKeys[symbol.definition];
+    if (toKey === undefined) return;
+    const identity =
+      kind === 'import' ? `${from} ${file.path}` : `${kind} ${from} ${line} ${name} ${file.key} ${symbol.definition}`;
+    if (this.seen.has(identity)) return;
+    this.seen.add(identity);
+    if (confidence !== 'guess') this.reached.add(file);
+    this.edges.push({ kind, from, toPath: file.path, toKey, line, name, confidence });
+  }
+
+  private refer(id: TermId): Maybe {
+    return refer(this.session, this.session.file, id);
+  }
+
+  /** A reference or a base. */
+  private mention(site: Site): void {
+    const [kind, id] = site;
+    const term = this.session.term(this.session.file, id);
+    const value = term?.[0] === 'type' ? refer(this.session, this.session.file, term[1], 'type') : this.refer(id);
+    const target = value?.kind === 'named' ? value.entities[0] : undefined;
+    if (value?.kind !== 'named' || !target || target.id === 0) return;
+    const isAmbiguous = value.entities.some((other) => other.file !== target.file && !other.symbol.prototype);
+    // Languages that list classes and interfaces together leave it to the target to say which is meant.
+    const isOfClass = !this.session.file.definitionKeys[site[2]]?.startsWith('interface');
+    const edgeKind = kind === 'extends' && isOfClass && target.symbol.kind === 'interface' ? 'implements' : kind;
+    this.add(edgeKind, site, target, isAmbiguous ? 'likely' : confidenceIn(value));
+  }
+
+  private addChoice(site: Site, { chosen, rivals }: Choice, source: Maybe): void {
+    // Overloads that cannot be told apart are all guesses. Of one function's variants in several files, one is likely.
+    const isTied =
+      rivals.some(({ file }) => file === chosen.file) && !!chosen.symbol.parameters && !chosen.file.grammar.hoisting;
+    this.add('call', site, chosen, isTied ? 'guess' : rivals.length > 0 ? 'likely' : confidenceIn(source));
+    for (const rival of rivals.slice(0, MAX_RIVALS)) this.add('call', site, rival, 'guess');
+    if (isTied && chosen.symbol.kind !== 'constructor') this.leaveUnresolved(site);
+  }
+
+  private leaveUnresolved([, , from, line, name]: Site): void {
+    this.unresolved.push({ from, line, name });
+  }
+
+  private call(site: Site): void {
+    const { session } = this;
+    const term = session.term(session.file, site[1]) as CallTerm;
+    const written = this.refer(term[1]);
+    const holder = written?.kind === 'named' ? written.entities[0] : undefined;
+    // A variable that is listed as a definition is what the call names, whatever function it holds.
+    if (
+      holder &&
+      (holder.symbol.kind === 'variable' || holder.symbol.getter) &&
+      holder.symbol.definition !== undefined
+    ) {
+      const isAmbiguous = written?.kind === 'named' && written.entities.some(({ file }) => file !== holder.file);
+      this.add('call', site, holder, isAmbiguous ? 'likely' : confidenceIn(written));
+      return;
+    }
+    if (holder?.symbol.kind === 'variant') return;
+    const callee = calleeOf(session, session.file, term);
+    const before = this.edges.length;
+    if (callee?.kind === 'function') {
+      // A field or a local holds this function now, but can be given another.
+      const isIndirect = holder?.symbol.kind === 'variable' || load(session, written)?.kind === 'instance';
+      const isCallOperator = holder?.symbol.kind === 'variable' && load(session, written)?.kind === 'instance';
+      if (!isCallOperator) this.addChoice(site, callee, isIndirect ? { ...callee.source, doubt: true } : callee.source);
+    } else if (callee?.kind === 'construction') {
+      const { type, choice, source } = callee;
+      const base = type.role === 'super' ? lineageOf(session, type)[1] : type;
+      const doubt = holder?.symbol.kind === 'variable' ? { ...type, doubt: true } : source;
+      const isOwn = base?.kind === 'instance' && choice && session.parentOf(choice.chosen) === base.entity;
+      if (choice && (isOwn || type.role)) this.addChoice(site, choice, doubt);
+      if (base?.kind === 'instance' && !(type.role && choice)) this.add('call', site, base.entity, confidenceIn(doubt));
+    }
+    if (!callee && this.edges.length === before) this.guess(site, term, written);
+  }
+
+  private guess(site: Site, [, calleeId, ...args]: CallTerm, written: Maybe): void {
+    const { session } = this;
+    let callee = session.term(session.file, calleeId);
+    if (callee?.[0] === 'applied' || callee?.[0] === 'type') callee = session.term(session.file, callee[1]);
+    // A call of a parameter or a local says nothing about definitions of that name.
+    if (callee?.[0] !== 'member' && callee?.[0] !== 'name') return;
+    const receiver = callee[0] === 'member' ? callee[1] : undefined;
+    const { targets, isLikely } = written
+      ? { targets: [], isLikely: false }
+      : guess(session, callee[2], receiver, args);
+    for (const target of targets) this.add('call', site, target, isLikely ? 'likely' : 'guess');
+    if (!isLikely) this.leaveUnresolved(site);
+  }
+
+  /** An import leads to the file it names, to the file that defines what it takes, and to the files of a package in use. */
+  private import(site: Site): void {
+    const { session } = this;
+    const term = session.term(session.file, site[1]);
+    const id = term?.[0] === 'symbol' ? (session.entity(session.file, term[1]).symbol.value ?? -1) : site[1];
+    const taken = session.term(session.file, id);
+    const values = [this.refer(id), ...(taken?.[0] === 'member' ? [this.refer(taken[1])] : [])];
+    for (const value of values) {
+      let files: SourceFile[] = [];
+      if (value?.kind === 'named') files = value.entities.slice(0, 1).map(({ file }) => file);
+      else if (value?.kind === 'namespace')
+        files = [...this.reached].filter((file) =>
+          file.surface.symbols.some((symbol, at) => symbol.kind === 'module' && file.namespaceOf(at) === value.path),
+        );
+      for (const file of files) if (file !== session.file) this.add('import', site, session.entity(file, 0), 'exact');
+    }
+  }
+}

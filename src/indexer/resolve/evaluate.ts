@@ -1,0 +1,110 @@
+import type { Term, TermId, Want } from '../parse/links.js';
+import { callResult, expectedArgument, parameterOf, returnedBy } from './calls.js';
+import { elementOf, indexOf, itemOf, libraryType, payloadOf, unwrap } from './library.js';
+import { memberOf } from './members.js';
+import { ruleFor } from './modules/index.js';
+import { lookUp } from './names.js';
+import type { Session } from './session.js';
+import type { Entity, SourceFile } from './source-file.js';
+import { instanceOf, selfOf, unionOf } from './types.js';
+import { derived, doubted, external, firstOf, instance, type Maybe, type Named, named, substitute } from './values.js';
+
+/** What a term refers to. Imports are followed, but a variable stays the variable. */
+export function refer(session: Session, file: SourceFile, id: TermId | undefined, want?: Want): Maybe {
+  const term = id === undefined ? undefined : session.term(file, id);
+  return term && session.once(term, want ?? '', () => compute(session, file, term, want));
+}
+
+/** The value of a term. */
+export function evaluate(session: Session, file: SourceFile, id: TermId | undefined): Maybe {
+  return load(session, refer(session, file, id));
+}
+
+/** What an import or a bare re-export stands for, in the sense that its user wants. Anything else is itself. */
+export function follow(session: Session, entity: Entity, want: Want): Maybe {
+  const { file, symbol } = entity;
+  const isAlias = symbol.kind === 'import' || (symbol.hidden && symbol.definition === undefined);
+  return isAlias ? refer(session, file, symbol.value, want) : named([entity]);
+}
+
+function holdsValue({ symbol }: Entity): boolean {
+  return symbol.kind === 'variable' || symbol.kind === 'object' || symbol.kind === 'variant' || !!symbol.getter;
+}
+
+/** Reads a variable, a field or a getter. Other values are left as they are. */
+export function load(session: Session, value: Maybe): Maybe {
+  if (value?.kind !== 'named' || !holdsValue(value.entities[0] as Entity)) return value;
+  const holders = value.entities.filter(holdsValue);
+  const declared = holders.filter(({ symbol }) => symbol.type !== undefined);
+  const content = firstOf(declared.length > 0 ? declared : holders, (entity) => {
+    const held = contentOf(session, entity);
+    return held?.kind === 'external' && session.library.empty?.includes(held.name) ? undefined : held;
+  });
+  return derived(substitute(content, value.bindings), value);
+}
+
+/** What a variable holds, or what a function returns. */
+export function contentOf(session: Session, entity: Entity): Maybe {
+  const { file, symbol } = entity;
+  if (symbol.kind === 'object' || symbol.extended) return instance(entity);
+  if (symbol.kind === 'variant') return instance(session.parentOf(entity));
+  return evaluate(session, file, symbol.type) ?? evaluate(session, file, symbol.value);
+}
+
+function compute(session: Session, file: SourceFile, term: Term, want: Want | undefined): Maybe {
+  const operand = (): Maybe => evaluate(session, file, term[1] as TermId);
+  const operands = (from: number): Maybe[] => term.slice(from).map((id) => evaluate(session, file, id as TermId));
+  switch (term[0]) {
+    case 'symbol':
+      return follow(session, session.entity(file, term[1]), want ?? 'value');
+    case 'name':
+      return lookUp(session, session.entity(file, term[1]), term[2], want ?? term[3]);
+    case 'import':
+      return ruleFor(file).find(session, term[2], session.entity(file, term[1]), want ?? 'value');
+    case 'member':
+      return memberOf(session, operand(), term[2], want ?? term[3]);
+    case 'self':
+    case 'super':
+      return selfOf(session, session.entity(file, term[1]), term[0]);
+    case 'call':
+    case 'new':
+      return callResult(session, file, term);
+    case 'type':
+      return instanceOf(session, refer(session, file, term[1], 'type'), operands(2));
+    case 'applied': {
+      const callee = refer(session, file, term[1]);
+      if (callee?.kind === 'external') return { ...callee, args: operands(2) };
+      return callee?.kind === 'named' ? ({ ...callee, typeArguments: operands(2) } satisfies Named) : callee;
+    }
+    case 'builtin':
+      return libraryType(session, term[1], operands(2));
+    case 'tuple':
+    case 'intersection':
+      return { kind: term[0], items: operands(1) };
+    case 'union':
+      return unionOf(session, operands(1));
+    case 'first':
+      return firstOf(term.slice(1).entries(), ([at, id]) => doubted(evaluate(session, file, id as TermId), at > 1));
+    case 'element':
+      return elementOf(session, operand());
+    case 'index':
+      return indexOf(session, operand());
+    case 'unwrap':
+      return unwrap(session, operand());
+    case 'returned':
+      return returnedBy(session, operand());
+    case 'at':
+      return itemOf(session, operand(), term[2]);
+    case 'result': {
+      const results = operand();
+      if (results?.kind === 'tuple') return derived(results.items[term[2]], results);
+      return term[2] === 0 || results?.kind === 'external' ? (term[2] === 0 ? results : external()) : undefined;
+    }
+    case 'parameter':
+      return parameterOf(session, operand(), term[2]);
+    case 'payload':
+      return payloadOf(session, operand(), refer(session, file, term[2]), term[3]);
+    case 'expected':
+      return expectedArgument(session, file, term[1], term[2]);
+  }
+}

@@ -1,0 +1,225 @@
+import type { Want } from '../parse/links.js';
+import { evaluate, load } from './evaluate.js';
+import { unify } from './generics.js';
+import { isClassObject, libraryMember } from './library.js';
+import { ruleFor } from './modules/index.js';
+import { choose, namespaceMember, nearestFirst, preferred, throughWildcards } from './names.js';
+import type { Session } from './session.js';
+import type { Entity } from './source-file.js';
+import { belongsTo, bind, instanceOf, lineageOf, ownerOf, partsOf } from './types.js';
+import {
+  type Bindings,
+  derived,
+  doubted,
+  type External,
+  firstOf,
+  type Instance,
+  type Maybe,
+  type Named,
+  named,
+  type Value,
+} from './values.js';
+
+/** Members of that name that are written in extensions of a type, or by themselves outside it. */
+function attachedMembers(session: Session, type: Instance | External, name: string): Entity[] {
+  const typeName = type.kind === 'instance' ? type.entity.symbol.name : type.name;
+  if (!typeName) return [];
+  const { ownerSpace } = type.kind === 'instance' ? type.entity.file : session.file;
+  const files = new Set(session.filesIn('attached', `${ownerSpace} ${typeName}`, name));
+  if (type.kind === 'instance' && type.entity.file === session.file) files.add(session.file);
+  const found = [...files].flatMap((file) =>
+    session.ownedIn(file, typeName).flatMap((owned) => {
+      const isExtension = owned.symbol.kind === 'extension';
+      const members = isExtension
+        ? session.membersNamed(owned, name)
+        : owned.symbol.name === name
+          ? [session.entity(file, owned.id)]
+          : [];
+      return members.length > 0 && belongsTo(session, owned, type) ? members : [];
+    }),
+  );
+  // A type's own methods come before those it has for an interface's sake.
+  const inherent = found.filter((member) => !session.parentOf(member).symbol.bases);
+  return inherent.length > 0 ? inherent : found;
+}
+
+/** The members of that name that a type has itself, wherever they are written. */
+export function ownMembers(session: Session, type: Instance, name: string): Entity[] {
+  const members = session.once(type.entity, `.${name}`, () => {
+    const inside = partsOf(session, type.entity).flatMap((part) => session.membersNamed(part, name));
+    const attached = attachedMembers(session, type, name);
+    return attached.length > 0 ? nearestFirst(session, [...inside, ...attached]) : inside;
+  });
+  return members ?? [];
+}
+
+/** What the type parameters that a member can mention stand for, when it is reached through a type. */
+function bindingsFor(session: Session, member: Entity, holder: Instance | External, self: Value): Bindings[] {
+  const own = holder.kind === 'instance' ? bind(session, holder.entity, holder.args) : { types: new Map() };
+  const extension = session.parentOf(member);
+  if (extension.symbol.kind === 'extension' && holder.args.length > 0)
+    unify(session, ownerOf(session, extension), holder, own.types);
+  return [{ ...own, self }, ...((holder.kind === 'instance' && holder.bindings) || [])];
+}
+
+/** A member that a type has or inherits within the project. */
+export function inheritedMember(session: Session, type: Instance, name: string, want: Want): Maybe {
+  const { overloading, separateCallNames } = type.entity.file.grammar;
+  const self: Instance = type.role === 'super' ? { ...type, role: 'self' } : type;
+  let found: Named | undefined;
+  for (const holder of lineageOf(session, type).slice(type.role === 'super' ? 1 : 0)) {
+    if (holder?.kind !== 'instance') continue;
+    let members = ownMembers(session, holder, name);
+    if (members.length === 0) continue;
+    if (separateCallNames)
+      members = members.filter(({ symbol }) => symbol.kind !== (want === 'call' ? 'variable' : 'function'));
+    if (members.some(({ symbol }) => symbol.kind === 'import')) return choose(session, members, want);
+    members = preferred(
+      members.filter(({ symbol }) => symbol.kind !== 'constructor' || symbol.name !== holder.entity.symbol.name),
+      want,
+    );
+    const [first] = members;
+    if (!first) continue;
+    const bindings = bindingsFor(session, first, holder, self);
+    // A field that is only assigned here may have its type declared further up.
+    const isDeclared =
+      first.symbol.kind !== 'variable' ||
+      members.some(({ symbol }) => symbol.type !== undefined || symbol.definition !== undefined);
+    if (found && overloading)
+      found = {
+        ...found,
+        entities: [...found.entities, ...members],
+        bindings: [...(found.bindings ?? []), ...bindings],
+      };
+    else if (!found || isDeclared) found = { kind: 'named', entities: members, bindings };
+    if (isDeclared && !(overloading && first.symbol.kind === 'function')) break;
+  }
+  return found;
+}
+
+function instanceMember(session: Session, type: Instance, name: string, want: Want): Maybe {
+  const found = inheritedMember(session, type, name, want);
+  if (found) return found;
+  const { protocols, common } = session.library;
+  const lineage = lineageOf(session, type);
+  const pointee = protocols?.dereference && inheritedMember(session, type, protocols.dereference, 'type');
+  const others = [
+    ...(pointee ? [instanceOf(session, pointee)] : []),
+    ...lineage.filter((base) => base && base.kind !== 'instance'),
+  ];
+  const answers =
+    session.once(type.entity, `beyond ${want} ${name}`, () =>
+      others.map((other) => memberOf(session, other, name, want)),
+    ) ?? [];
+  const inProject = answers.find((answer) => answer?.kind === 'named');
+  if (inProject) return inProject;
+  const container = answers.find((answer) => answer?.kind === 'external' && answer.receiver?.args.length);
+  if (container && !session.library.methods?.same?.includes(name)) return container;
+  // A record's accessor, which is not written out.
+  const field =
+    want === 'call' && type.entity.file.grammar.separateCallNames
+      ? inheritedMember(session, type, name, 'value')
+      : undefined;
+  if (field)
+    return {
+      kind: 'external',
+      name: '',
+      args: [],
+      receiver: { kind: 'external', name: 'accessor', args: [load(session, field)] },
+    };
+  const isOutside = answers.some(Boolean) || (common?.includes(name) && !lineage.includes(undefined));
+  return isOutside ? { kind: 'external', name, args: [], receiver: type } : undefined;
+}
+
+/** What other files get by that name from a module. */
+export function moduleMember(session: Session, module: Entity, name: string, want: Want): Maybe {
+  const { file } = module;
+  const namespace = file.namespaceOf(module.id);
+  if (namespace !== undefined) return namespaceMember(session, namespace, name, want);
+  return session.once(module, `${want} ${name}`, () => {
+    const exportsNamed = (wanted: string): Entity[] => {
+      const members = session.membersNamed(module, wanted);
+      const exported = members.filter(({ symbol }) => symbol.exported);
+      return exported.length > 0 || (file.grammar.explicitExports && module.id === 0) ? exported : members;
+    };
+    const whole = (): Maybe => choose(session, exportsNamed('='), want);
+    return (
+      choose(session, exportsNamed(name), want) ??
+      ruleFor(file).submodule?.(session, module, name) ??
+      memberOf(session, load(session, whole()), name, want) ??
+      throughWildcards(session, name === 'default' ? [] : exportsNamed('*'), name, want) ??
+      (name === 'default' ? (whole() ?? named([module])) : undefined) ??
+      firstOf(exportsNamed('*'), ({ symbol }) => {
+        const source = evaluate(session, file, symbol.value);
+        return source?.kind === 'external' && file.grammar.explicitExports
+          ? memberOf(session, source, name, want)
+          : undefined;
+      })
+    );
+  });
+}
+
+function staticMember(session: Session, owner: Named, name: string, want: Want): Maybe {
+  return firstOf(owner.entities, (entity) => {
+    if (entity.symbol.kind === 'module') return moduleMember(session, entity, name, want);
+    const type = instanceOf(session, { ...owner, entities: [entity] }, owner.typeArguments);
+    const found = type?.kind === 'named' ? undefined : memberOf(session, type, name, want);
+    return (
+      found ??
+      (entity.symbol.kind === 'function' && owner.entities.length === 1
+        ? { kind: 'external', name: '', args: [] }
+        : undefined)
+    );
+  });
+}
+
+/** The member that the alternatives of a union have. Where they differ, the first is taken, with doubt. */
+function commonMember(session: Session, items: Maybe[], name: string, want: Want): Maybe {
+  const members = items.map((item) => memberOf(session, item, name, want)).filter((member) => member !== undefined);
+  const first = members.find((member) => member.kind === 'named');
+  if (!first) return members.find((member) => member.kind === 'external' && member.receiver?.args.length) ?? members[0];
+  const agrees = (member: Value): boolean => member.kind === 'named' && member.entities[0] === first.entities[0];
+  return doubted(first, !members.every(agrees) && first.entities[0]?.symbol.definition !== undefined);
+}
+
+function findMember(session: Session, object: Value, name: string, want: Want): Maybe {
+  switch (object.kind) {
+    case 'instance':
+      return instanceMember(session, object, name, want);
+    case 'named':
+      return staticMember(session, object, name, want);
+    case 'namespace':
+      return namespaceMember(session, object.path, name, want);
+    case 'folder':
+      return ruleFor(session.file).inFolder?.(session, object.path, name);
+    case 'external': {
+      if (isClassObject(object)) return memberOf(session, object.args[0], name, want);
+      const type = object.isPath ? { ...object, name: object.name.slice(object.name.lastIndexOf('.') + 1) } : object;
+      const attached = object.receiver ? [] : attachedMembers(session, type, name);
+      const [first] = attached;
+      return first
+        ? { kind: 'named', entities: attached, bindings: bindingsFor(session, first, type, type) }
+        : libraryMember(session, object, name);
+    }
+    case 'tuple':
+      return /^\d+$/.test(name) ? object.items[Number(name)] : { kind: 'external', name: '', args: [] };
+    case 'union':
+      return commonMember(session, object.items, name, want);
+    case 'intersection': {
+      const members = object.items.map((item) => memberOf(session, item, name, want));
+      return (
+        members.find((member) => member?.kind === 'named') ?? (members.includes(undefined) ? undefined : members[0])
+      );
+    }
+  }
+}
+
+export function memberOf(session: Session, object: Maybe, name: string, want: Want): Maybe {
+  return (
+    object &&
+    derived(
+      session.step(() => findMember(session, object, name, want)),
+      object,
+    )
+  );
+}

@@ -1,0 +1,139 @@
+import type { SymbolKind, Want } from '../parse/links.js';
+import { evaluate, follow } from './evaluate.js';
+import { inheritedMember, memberOf, ownMembers } from './members.js';
+import { ruleFor } from './modules/index.js';
+import type { Session } from './session.js';
+import { type Entity, joinPath } from './source-file.js';
+import { ancestorsOf, selfOf } from './types.js';
+import { externalPath, firstOf, instance, type Maybe, named, type Value } from './values.js';
+
+/** For each use of a name, the kinds of symbol it may mean, in order of preference. */
+const PREFERENCES: Record<Want, SymbolKind[][]> = {
+  type: [['class', 'interface', 'alias', 'typeParameter', 'variant', 'module']],
+  call: [['function'], ['class', 'variant'], ['variable']],
+  value: [['variable'], ['class', 'variant', 'module', 'function']],
+};
+
+export function preferred(entities: Entity[], want: Want): Entity[] {
+  if (entities.length < 2) return entities;
+  for (const kinds of PREFERENCES[want]) {
+    const fitting = entities.filter(({ symbol }) => kinds.includes(symbol.kind));
+    if (fitting.length > 0) return fitting;
+  }
+  return entities;
+}
+
+/** One answer from all the symbols of one name, some of which may be imports. */
+export function choose(session: Session, entities: Entity[], want: Want): Maybe {
+  if (entities.length < 2) return entities[0] && follow(session, entities[0], want);
+  const values = entities.map((entity) => follow(session, entity, want));
+  const all = preferred([...new Set(values.flatMap((value) => (value?.kind === 'named' ? value.entities : [])))], want);
+  const other = values.find((value) => value && value.kind !== 'named');
+  const fits = all.some(
+    ({ symbol }) => PREFERENCES[want].flat().includes(symbol.kind) && (want === 'type' || symbol.kind !== 'module'),
+  );
+  // A fallback beside an import from outside, as in `try: import x; except: x = None`, is not what is meant.
+  if (other && (!fits || (all[0]?.symbol.kind === 'variable' && values[0] === other))) return other;
+  return named(all);
+}
+
+/** A member of a package or namespace, to which any file may add. */
+export function namespaceMember(session: Session, path: string, name: string, want: Want): Maybe {
+  return session.once(session, `${want} ${path} ${name}`, (): Maybe => {
+    const found = preferred(session.globals(path, name), want).filter(({ symbol }) => symbol.kind !== 'module');
+    if (found.length > 0) return named(nearestFirst(session, found));
+    const inner = joinPath(path, name);
+    return session.holds('namespace', inner) ? { kind: 'namespace', path: inner } : undefined;
+  });
+}
+
+/** Orders namesakes from several files: definitions before prototypes, then those most likely built with this file. */
+export function nearestFirst(session: Session, entities: Entity[]): Entity[] {
+  if (entities.length < 2) return entities;
+  const own = session.file.path;
+  const rank = ({ file, symbol }: Entity): number => {
+    let shared = 0;
+    while (shared < own.length && own[shared] === file.path[shared]) shared++;
+    const folders = own.slice(0, shared).split('/').length;
+    return (
+      (symbol.prototype ? 0 : 4000) +
+      (file === session.file ? 2000 : 0) +
+      (file.surface.conditional ? 0 : 1000) +
+      folders
+    );
+  };
+  return entities.toSorted((a, b) => rank(b) - rank(a));
+}
+
+/** What the wildcard imports among some symbols bring in under a name, from the project. */
+export function throughWildcards(session: Session, wildcards: Entity[], name: string, want: Want): Maybe {
+  return firstOf(wildcards, ({ file, symbol }) => {
+    const source = evaluate(session, file, symbol.value);
+    const found = source?.kind === 'external' ? undefined : memberOf(session, source, name, want);
+    return found?.kind === 'external' && !found.isPath ? undefined : found;
+  });
+}
+
+function inModule(session: Session, module: Entity, name: string, want: Want): Maybe {
+  const isUsable = ({ symbol }: Entity): boolean => !symbol.hidden;
+  const own = session.membersNamed(module, name).filter(isUsable);
+  const namespace = module.file.namespaceOf(module.id);
+  const isShared = ({ symbol }: Entity): boolean =>
+    namespace !== undefined && symbol.kind !== 'import' && !symbol.private;
+  const unshared = own.filter((entity) => !isShared(entity));
+  if (unshared.length > 0) {
+    const found = choose(session, unshared, want);
+    // `use a::a` looks for the first `a` while the second is being looked for.
+    if (found || own.length === unshared.length) return found;
+  }
+  const shared = namespace === undefined ? undefined : namespaceMember(session, namespace, name, want);
+  return shared ?? throughWildcards(session, session.membersNamed(module, '*').filter(isUsable), name, want);
+}
+
+/** The namespaces around a module's own, innermost first. */
+function outerNamespaces({ file, id }: Entity): string[] {
+  if (file.grammar.visibility !== 'global') return [];
+  const words = file.namespaceOf(id)?.split('.').filter(Boolean) ?? [];
+  const all = words.map((_, at) => words.slice(0, words.length - 1 - at).join('.'));
+  return file.grammar.flatPackages ? all.slice(-1) : all;
+}
+
+function inClass(session: Session, holder: Entity, name: string, want: Want): Maybe {
+  if (holder.file.grammar.bareMembers === 'body')
+    return choose(session, ownMembers(session, instance(holder), name), want);
+  const self = selfOf(session, holder, 'self');
+  if (self?.kind !== 'instance') return undefined;
+  const found = inheritedMember(session, self, name, want);
+  if (found) return found;
+  const mayInherit = want === 'call' && session.library.common?.includes(name);
+  const hasOutsideBase = mayInherit && ancestorsOf(session, self.entity).some((base) => base?.kind === 'external');
+  return hasOutsideBase ? externalPath(name) : throughWildcards(session, session.membersNamed(holder, '*'), name, want);
+}
+
+/** What a name that is not a local means, starting from a class or a module and going outward. */
+export function lookUp(session: Session, start: Entity, name: string, want: Want): Maybe {
+  const { grammar } = start.file;
+  let innermost: Entity | undefined;
+  let isDeclared = false;
+  for (let scope = start; ; scope = session.parentOf(scope)) {
+    const { kind, ownerName } = scope.symbol;
+    let found: Maybe;
+    if (kind === 'module') {
+      innermost ??= scope;
+      found = inModule(session, scope, name, want);
+      isDeclared ||= !found && session.membersNamed(scope, name).some(({ symbol }) => !symbol.hidden);
+    } else if (
+      scope === start ||
+      (grammar.bareMembers === 'everywhere' && (scope.symbol.members || scope.symbol.bases || ownerName))
+    ) {
+      found = inClass(session, scope, name, want);
+    }
+    if (found) return found;
+    if (scope.id === 0) break;
+  }
+  const module = innermost ?? start;
+  const outer = firstOf(outerNamespaces(module), (path) => namespaceMember(session, path, name, want));
+  const ambient: Value | undefined = outer ?? ruleFor(start.file).ambient?.(session, name, module, want);
+  if (ambient || isDeclared) return ambient;
+  return grammar.openNames && want === 'call' ? undefined : externalPath(name);
+}

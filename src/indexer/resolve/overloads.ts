@@ -1,0 +1,111 @@
+import { SPREAD, type TermId } from '../parse/links.js';
+import { evaluate } from './evaluate.js';
+import type { Session } from './session.js';
+import type { Entity, SourceFile } from './source-file.js';
+import { lineageOf } from './types.js';
+import type { External, Maybe } from './values.js';
+
+/** How badly an argument fits a parameter: 0 is the same type, and each step up the hierarchy adds one. */
+const UNSURE = 20;
+const ANYTHING = 30;
+const FAR_FETCHED = 200;
+const NEVER = Number.POSITIVE_INFINITY;
+const TOP_TYPES = ['Object', 'Any', 'object'];
+
+export function acceptsCount({ symbol }: Entity, args: TermId[]): boolean {
+  const { parameters = [], required = parameters.length, variadic } = symbol;
+  const given = args.filter((arg) => arg !== SPREAD).length;
+  return (given >= required || given < args.length) && (variadic || given <= parameters.length);
+}
+
+function externalMisfit(session: Session, parameter: External, argument: External): number {
+  if (parameter.name === argument.name) return 0;
+  if (!argument.name) return UNSURE;
+  const { conversions = {} } = session.library;
+  const wider = Object.hasOwn(conversions, argument.name) ? conversions[argument.name] : undefined;
+  if (wider?.includes(parameter.name)) return wider.indexOf(parameter.name) + 1;
+  if (Object.hasOwn(conversions, parameter.name) && (wider || /^[a-z]|^String$/.test(parameter.name))) return NEVER;
+  // Library types are usually named after what they extend: `StringWriter`, `ArrayList`.
+  return argument.name.endsWith(parameter.name) ? 2 : wider ? FAR_FETCHED : ANYTHING + 1;
+}
+
+function misfit(session: Session, parameter: Maybe, argument: Maybe): number {
+  if (!parameter || !argument) return UNSURE;
+  if (parameter.kind === 'union') return Math.min(...parameter.items.map((item) => misfit(session, item, argument)));
+  if (argument.kind === 'union') return Math.max(...argument.items.map((item) => misfit(session, parameter, item)));
+  if (parameter.kind === 'external' && TOP_TYPES.includes(parameter.name)) return ANYTHING;
+  if (parameter.kind === 'instance' && parameter.entity.symbol.kind === 'typeParameter') return ANYTHING;
+  if (argument.kind === 'external' && session.library.empty?.includes(argument.name)) {
+    return parameter.kind === 'external' && /^[a-z]/.test(parameter.name) && parameter.name !== 'array'
+      ? FAR_FETCHED
+      : UNSURE;
+  }
+  if (argument.kind === 'named') {
+    const isValueType =
+      parameter.kind === 'external'
+        ? Object.hasOwn(session.library.conversions ?? {}, parameter.name)
+        : parameter.kind === 'instance' && parameter.entity.symbol.kind === 'class';
+    return parameter.kind === 'named' ? 0 : isValueType ? FAR_FETCHED : UNSURE;
+  }
+  if (argument.kind === 'external') {
+    if (parameter.kind === 'external') return externalMisfit(session, parameter, argument);
+    return argument.name ? FAR_FETCHED : UNSURE + 1;
+  }
+  if (argument.kind !== 'instance') return UNSURE;
+  const lineage = lineageOf(session, argument);
+  const distance = lineage.findIndex((type) =>
+    parameter.kind === 'instance'
+      ? type?.kind === 'instance' && type.entity === parameter.entity
+      : type?.kind === 'external' && parameter.kind === 'external' && externalMisfit(session, parameter, type) < UNSURE,
+  );
+  if (distance >= 0) return Math.min(distance, UNSURE - 1);
+  const mayInherit = lineage.some(
+    (type) => type === undefined || (type.kind === 'external' && parameter.kind === 'external'),
+  );
+  return mayInherit || argument.entity.symbol.kind === 'typeParameter' ? ANYTHING + 1 : FAR_FETCHED;
+}
+
+/** The type of the parameter that takes the argument at a position. */
+export function parameterType(session: Session, { file, symbol }: Entity, position: number): Maybe {
+  const { parameters = [], variadic } = symbol;
+  return evaluate(session, file, parameters[variadic ? Math.min(position, parameters.length - 1) : position]);
+}
+
+export interface Choice {
+  chosen: Entity;
+  /** Other definitions that fit as well, for all that is known. */
+  rivals: Entity[];
+}
+
+/** The overload that a call means, by the number of its arguments and then by their evident types. */
+export function chooseOverload(session: Session, candidates: Entity[], file: SourceFile, args: TermId[]): Choice {
+  const counted = candidates.length > 1 ? candidates.filter((candidate) => acceptsCount(candidate, args)) : candidates;
+  const fitting = counted.length > 0 ? counted : candidates;
+  if (fitting.length === 1) return { chosen: fitting[0] as Entity, rivals: [] };
+  const values = args.map((arg) => evaluate(session, file, arg));
+  const scored = fitting.map((candidate) => {
+    const parameters = values.map((_, at) => parameterType(session, candidate, at));
+    const misfits = values.map((value, at) => misfit(session, parameters[at], value));
+    const shape = parameters
+      .map((type) => (type?.kind === 'instance' ? type.entity.symbol.name : type?.kind === 'external' ? type.name : ''))
+      .join();
+    return { candidate, shape, score: misfits.reduce((sum, each) => sum + each, candidate.symbol.variadic ? 0.5 : 0) };
+  });
+  const best = scored.reduce((leader, next) => (next.score < leader.score ? next : leader));
+  const chosen = best.candidate;
+  const isSameDefinition = (other: Entity): boolean =>
+    other.file === chosen.file && other.symbol.definition === chosen.symbol.definition;
+  // With overloading, what stands further up the hierarchy with the same parameters is overridden.
+  const isOverridden = (other: (typeof scored)[number]): boolean =>
+    !!chosen.file.grammar.overloading &&
+    (other.candidate.file !== chosen.file || other.candidate.symbol.parent !== chosen.symbol.parent) &&
+    (other.shape === best.shape || other.score > best.score);
+  const rivals = scored.filter(
+    (other) =>
+      other.score <= best.score + 0.5 &&
+      !isSameDefinition(other.candidate) &&
+      !isOverridden(other) &&
+      !(other.candidate.symbol.prototype && !chosen.symbol.prototype),
+  );
+  return { chosen, rivals: rivals.map(({ candidate }) => candidate) };
+}

@@ -1,0 +1,152 @@
+import type { SymbolId, Term, TermId, Uses } from '../parse/links.js';
+import type { Library } from '../parse/manifest.js';
+import { ownerLabel } from './digests.js';
+import { entryKey, type Fact, type Register } from './keys.js';
+import type { Project } from './project.js';
+import { append, type Entity, type SourceFile } from './source-file.js';
+
+/** Evaluations nested deeper give up, well before the stack would overflow. */
+const MAX_DEPTH = 200;
+const MAX_STEPS = 20_000;
+
+/**
+ * The binding of one file. All it learns of other files goes through here and is noted in `reads`. Nothing that it
+ * works out outlives it, so a file's edges depend on the present surfaces alone and never on what was bound before.
+ */
+export class Session {
+  readonly reads = new Set<number>();
+  readonly library: Library;
+  private readonly locals: Entity[];
+  private readonly memos = new Map<object, Map<string | number, unknown>>();
+  private depth = 0;
+  private steps = 0;
+
+  constructor(
+    private readonly project: Project,
+    readonly file: SourceFile,
+    readonly uses: Uses,
+  ) {
+    this.library = file.grammar.library ?? {};
+    const offset = file.surface.symbols.length;
+    this.locals = uses.symbols.map((symbol, at) => ({ file, id: offset + at, symbol }));
+  }
+
+  /** Works something out once. While it is being worked out it is undefined, which ends every cycle. */
+  once<T>(subject: object, question: string | number, answer: () => T): T | undefined {
+    let memo = this.memos.get(subject);
+    if (!memo) {
+      memo = new Map();
+      this.memos.set(subject, memo);
+    }
+    const known = memo.get(question);
+    if (known !== undefined) return (known ?? undefined) as T | undefined;
+    if (this.isExhausted) return undefined;
+    memo.set(question, null);
+    const result = this.step(answer);
+    memo.set(question, result ?? null);
+    return result;
+  }
+
+  /** One step of an evaluation, which gives up when it has gone too deep or taken too long. */
+  step<T>(answer: () => T): T | undefined {
+    if (this.depth === 0) this.steps = 0;
+    if (this.isExhausted) return undefined;
+    this.steps++;
+    this.depth++;
+    const result = answer();
+    this.depth--;
+    return result;
+  }
+
+  private get isExhausted(): boolean {
+    return this.depth > MAX_DEPTH || (this.depth > 0 && this.steps > MAX_STEPS);
+  }
+
+  term(file: SourceFile, id: TermId): Term | undefined {
+    const { terms } = file.surface;
+    return id < terms.length ? terms[id] : this.uses.terms[id - terms.length];
+  }
+
+  entity(file: SourceFile, id: SymbolId): Entity {
+    const entity = (file.entity(id) ?? this.locals[id - file.surface.symbols.length]) as Entity;
+    if (entity.symbol.name) this.readName(file, entity.symbol.name);
+    return entity;
+  }
+
+  parentOf({ file, symbol }: Entity): Entity {
+    return this.entity(file, symbol.parent);
+  }
+
+  /** All symbols of the file being bound. */
+  ownEntities(): Entity[] {
+    return [...this.file.surface.symbols.map((_, id) => this.entity(this.file, id)), ...this.locals];
+  }
+
+  /** The members of that name that are written inside a symbol. */
+  membersNamed(holder: Entity, name: string): Entity[] {
+    const { file, symbol } = holder;
+    this.readName(file, name);
+    if (!symbol.members) return [];
+    if (!holder.table) {
+      const { symbols } = file.surface;
+      holder.table = new Map();
+      for (const id of symbol.members)
+        append(holder.table, (symbols[id] ?? this.uses.symbols[id - symbols.length])?.name, id);
+    }
+    return holder.table.get(name)?.map((id) => this.entity(file, id)) ?? [];
+  }
+
+  /** A file's extensions and out-of-line members for types of that name. */
+  ownedIn(file: SourceFile, ownerName: string): Entity[] {
+    this.readName(file, ownerLabel(ownerName));
+    const written = file.outliers.byOwner.get(ownerName)?.map((id) => file.entity(id) as Entity) ?? [];
+    return file === this.file
+      ? [
+          ...written,
+          ...this.locals.filter(({ symbol }) => symbol.ownerName === ownerName && symbol.kind === 'extension'),
+        ]
+      : written;
+  }
+
+  /** What all files add to a namespace under one name. */
+  globals(namespace: string, name: string): Entity[] {
+    return this.filesIn('global', `${this.file.grammar.family} ${namespace}`, name).flatMap((file) => {
+      this.readName(file, name);
+      return file.outliers.globals.get(`${namespace} ${name}`)?.map((id) => this.entity(file, id)) ?? [];
+    });
+  }
+
+  callablesIn(file: SourceFile, name: string): Entity[] {
+    this.readName(file, name);
+    return file.outliers.callables.get(name)?.map((id) => this.entity(file, id)) ?? [];
+  }
+
+  fileAt(path: string): SourceFile | undefined {
+    this.reads.add(entryKey('path', '', path));
+    return this.project.files.get(path);
+  }
+
+  /** The files in one list, or none when there are more than `limit`. */
+  filesIn(register: Register, space: string, name: string, limit = Number.POSITIVE_INFINITY): SourceFile[] {
+    const key = entryKey(register, space, name);
+    this.reads.add(key);
+    const paths = this.project.registered(key);
+    return paths.length > limit ? [] : paths.map((path) => this.project.files.get(path) as SourceFile);
+  }
+
+  holds(fact: Fact, name: string, space = this.file.grammar.family): boolean {
+    const key = entryKey(fact, space, name);
+    this.reads.add(key);
+    return this.project.holds(key);
+  }
+
+  /** What a module rule took from its configuration files, by path, in the order of the paths. */
+  configs<T>(rule: string): Map<string, T> {
+    this.reads.add(entryKey('config', '', rule));
+    return this.project.configsOf(rule) as Map<string, T>;
+  }
+
+  readName(file: SourceFile, name: string): void {
+    if (file !== this.file) this.reads.add(file.keyOfName(name));
+  }
+}

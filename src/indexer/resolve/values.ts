@@ -1,0 +1,129 @@
+import type { Entity } from './source-file.js';
+
+/** What type parameters, and the type of `this`, stand for. */
+export interface Bindings {
+  types: Map<Entity, Maybe>;
+  self?: Value;
+}
+
+interface Doubted {
+  /** Reached by a step that is usually right but need not be. */
+  doubt?: boolean;
+}
+
+/** What a name refers to: a class, a module, a variable, or a function with its overloads. */
+export interface Named extends Doubted {
+  kind: 'named';
+  entities: Entity[];
+  /** To apply, in order, to the types that these symbols declare. */
+  bindings?: Bindings[];
+  typeArguments?: Maybe[];
+}
+
+/** A value of a class, an interface, an object literal or a type parameter. */
+export interface Instance extends Doubted {
+  kind: 'instance';
+  entity: Entity;
+  args: Maybe[];
+  bindings?: Bindings[];
+  /** `this`, which a subclass narrows, or `super`, which skips the class's own members. */
+  role?: 'self' | 'super';
+}
+
+/** Something outside the project. A container still carries the project's types as its arguments. */
+export interface External extends Doubted {
+  kind: 'external';
+  /** A value's type; with `isPath`, the dotted name of a module, a type or a function. Empty when not known. */
+  name: string;
+  args: Maybe[];
+  isPath?: boolean;
+  /** For a method, the value that it was taken from. */
+  receiver?: External | Instance;
+}
+
+/** A package or namespace, which many files add to, or a folder of modules. */
+export interface Namespace extends Doubted {
+  kind: 'namespace' | 'folder';
+  path: string;
+}
+
+export interface Compound extends Doubted {
+  kind: 'tuple' | 'union' | 'intersection';
+  items: Maybe[];
+}
+
+export type Value = Named | Instance | External | Namespace | Compound;
+/** Undefined is a value of which nothing is known. */
+export type Maybe = Value | undefined;
+
+export function named(entities: Entity[]): Named | undefined {
+  return entities.length > 0 ? { kind: 'named', entities } : undefined;
+}
+
+export function instance(entity: Entity, args: Maybe[] = []): Instance {
+  return { kind: 'instance', entity, args };
+}
+
+export function external(name = '', args: Maybe[] = []): External {
+  return { kind: 'external', name, args };
+}
+
+export function externalPath(name: string): External {
+  return { kind: 'external', name, args: [], isPath: true };
+}
+
+export function doubted<T extends Value>(value: T | undefined, doubt: boolean | undefined = true): T | undefined {
+  return value && doubt && !value.doubt ? { ...value, doubt } : value;
+}
+
+/** Passes on the doubt about the value that another was derived from. */
+export function derived<T extends Value>(value: T | undefined, from: Maybe): T | undefined {
+  return from?.doubt ? doubted(value) : value;
+}
+
+export function firstOf<T>(items: Iterable<T>, attempt: (item: T) => Maybe): Maybe {
+  for (const item of items) {
+    const value = attempt(item);
+    if (value) return value;
+  }
+  return undefined;
+}
+
+/** Values nested deeper are cut off, or a recursive generic type could grow without end. */
+const MAX_DEPTH = 5;
+
+/** Whether a value is one of the project's, or holds one. */
+export function isProjects(value: Maybe, depth = 0): boolean {
+  if (!value || depth > MAX_DEPTH) return false;
+  if (value.kind === 'external') return value.args.some((arg) => isProjects(arg, depth + 1));
+  return 'items' in value ? value.items.some((item) => isProjects(item, depth + 1)) : true;
+}
+
+function substituteOnce(value: Maybe, bindings: Bindings, depth: number): Maybe {
+  if (!value || depth > MAX_DEPTH) return undefined;
+  const each = (values: Maybe[]): Maybe[] => values.map((item) => substituteOnce(item, bindings, depth + 1));
+  const deferred = (earlier: Bindings[] = []): Bindings[] =>
+    earlier.length > MAX_DEPTH ? earlier : [...earlier, bindings];
+  switch (value.kind) {
+    case 'instance': {
+      const { entity, role, args } = value;
+      if (entity.symbol.kind === 'typeParameter') return derived(bindings.types.get(entity), value) ?? value;
+      if (role === 'self' && bindings.self) return bindings.self;
+      if (entity.symbol.kind === 'object') return { ...value, bindings: deferred(value.bindings) };
+      return args.length > 0 ? { ...value, args: each(args) } : value;
+    }
+    case 'named':
+      return { ...value, bindings: deferred(value.bindings) };
+    case 'external':
+      return value.args.length > 0 ? { ...value, args: each(value.args) } : value;
+    case 'namespace':
+    case 'folder':
+      return value;
+    default:
+      return { ...value, items: each(value.items) };
+  }
+}
+
+export function substitute(value: Maybe, bindings: Bindings[] = []): Maybe {
+  return bindings.reduce((result, next) => substituteOnce(result, next, 0), value);
+}
