@@ -97,6 +97,8 @@ const HARMLESS = [
   "{ password: 'Password is too short', credentials: 'include' }",
   'Authorization: Bearer <token>, with Bearer authentication or Basic authentication',
   `A key file starts with ${armour('BEGIN')} and ends with ${armour('END')}.`,
+  '"pbkdf2-password": "1.2.1", exports.Md5Password = Md5Password; user_pass = "%s:%s"',
+  'Log in with the --password option',
   'task-management-dashboard-component and sk-learn',
 ];
 

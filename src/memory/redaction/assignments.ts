@@ -29,9 +29,9 @@ const LOCATION = /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^[a-z]+:\/\/|^arn:|
 const WORDS = /^[a-z]{2,}(?:[A-Z_][a-z]{2,})+(?:_?[vV])?\d?$/;
 const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const TECHNICAL_TERM =
-  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|[\d-]{10}|k8s|2fa|1password)$/i;
+  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|\d{4}-\d\d-\d\d|[~^v]?\d+(?:\.\d+){2,}|k8s|2fa|1password)$/i;
 const ORDINARY_WORD =
-  /^(?:str(?:ing)?|text|bytes|bool(?:ean)?|int(?:eger)?|number|object|any|unknown|never|void|char|optional|required|empty|unset|missing|hidden|default|same|yes|no|off|include|omit|inherit|read|write|await|function|self|this|[a-z]+(?:ed|ing|ly|able))$/i;
+  /^(?:str(?:ing)?|text|bytes|bool(?:ean)?|int(?:eger)?|number|object|any|unknown|never|void|char|optional|required|empty|unset|missing|hidden|default|same|yes|no|off|include|omit|inherit|read|write|await|function|self|this|options?|flags?|argument|[a-z]+(?:ed|ing|ly|able))$/i;
 
 interface Assignment {
   /** People choose passwords, so one may look like a word. A token never does. */
@@ -120,6 +120,7 @@ function isSecretBare(value: string, after: string, { kind, form }: Assignment):
   if (form === 'adjacent')
     return isRandom && value.length >= 16 && !/^[a-f\d-]+$/.test(value) && /^[\w+/=-]+$/.test(value);
   if (kind === 'token' && form !== 'setting' && WORDS.test(value)) return false;
+  if (form === 'code' && /^\w*[a-z\d](?:Password|Secret|Token|Key)\w*$/.test(value)) return false;
   if (isRandom) return true;
   // A variable such as `password2`, `newToken` or `user_secret`.
   if (/^[A-Za-z_]*(?:pass(?:word|wd)?|pwd|secret|token|key)[A-Za-z_]*\d?$/i.test(value) && form !== 'setting')

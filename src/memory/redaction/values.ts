@@ -7,7 +7,7 @@ export interface Span {
 
 /** `$VAR`, `${VAR}`, `$(command)`, `{{ value }}`, `#{value}`, `%VAR%`, `%s`, `<your key>` and `[REDACTED]`. */
 const REFERENCE =
-  /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d)(?![\w$!@#%^&*])|[$#]\{|\$\(|\{\{|\\\(|^\{[\w.]*\}|^%(?:\w+%|\(\w+\)s|[a-z]$)|^<|^\[.*\]$|\[REDACTED/;
+  /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d)(?![\w$!@#%^&*])|[$#]\{|\$\(|\{\{|\\\(|^\{[\w.]*\}|^%(?:\w+%|\(\w+\)s|[sdvq](?!\w))|^<|^\[.*\]$|\[REDACTED/;
 const MASK = /^[\s*x•.…_#?-]*$|\*{3}|x{5}|\.{3}|…/i;
 const STAND_IN =
   /^(?:your|my|some|the|an?|new|old|test|fake|dummy|sample|example)?[-_ ]?(?:(?:api|access|auth|db|client|secret)[-_ ]?)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value)$|^(?:your|insert|enter|replace)[-_ ]|[-_ ]here$|^(?:change[-_]?(?:me|it)|placeholder|redacted|example|todo|tbd|n\/a|null|nil|none|undefined|true|false)$/i;
