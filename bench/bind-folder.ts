@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import glob from 'fast-glob';
 import type { Definition } from '../src/common/code.js';
 import { grammarFor } from '../src/indexer/parse/languages.js';
@@ -23,8 +23,8 @@ function cpuSeconds(): number {
 
 /** Parses and binds a folder on this thread, without a daemon or a store. */
 export async function bindFolder(root: string): Promise<BoundFolder> {
-  const paths = await glob('**', { cwd: root, ignore: ['**/node_modules', '**/testdata'], followSymbolicLinks: false });
-  const binder = new Binder();
+  const paths = await glob('**', { cwd: root, ignore: ['**/node_modules', '**/testdata'] });
+  const binder = new Binder(basename(resolve(root)));
   const parsed = [];
   let megabytes = 0;
   let parseSeconds = 0;

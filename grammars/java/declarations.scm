@@ -11,7 +11,7 @@
 (constant_declaration type: (_) @type declarator: (_) @definition.constant)
 (field_declaration type: (_) @type declarator: (_) @definition.variable)
 [(field_declaration) (constant_declaration)] @wrapper
-(record_declaration parameters: (formal_parameters (formal_parameter) @field))
+(record_declaration parameters: (formal_parameters (formal_parameter) @field) (#set! getter))
 (enum_constant) @variant
 (enum_constant body: (_) @object)
 (object_creation_expression type: (_) @inner (class_body) @object @extends)

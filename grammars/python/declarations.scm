@@ -5,7 +5,7 @@
   (#match? @_maker "TypeVar$"))
 (function_definition type_parameters: (type_parameter (type (identifier) @type_parameter)))
 (class_definition type_parameters: (type_parameter (type (identifier) @type_parameter)))
-((assignment left: [(identifier) (pattern_list) (tuple_pattern)]) @definition.variable (#set! narrowed))
+((assignment left: [(identifier) (pattern_list) (tuple_pattern)]) @definition.variable (#set! narrowed) (#set! mayAlias))
 ((assignment left: (attribute object: (identifier) @_self attribute: (_) @name)) @field (#any-of? @_self "self" "cls"))
 
 ((decorated_definition (decorator) @_decorator definition: (_) @definition) (#match? @_decorator "\\boverload$") (#set! merge))
@@ -33,6 +33,8 @@
 ((if_statement
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . [(identifier) (attribute)] @type)) @local
   consequence: (_) @within)
+  (#eq? @_test "isinstance"))
+((assert_statement . (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . [(identifier) (attribute)] @type)) @local)
   (#eq? @_test "isinstance"))
 [(pattern_list) (tuple_pattern) (list_pattern)] @pattern.tuple
 (as_pattern_target (tuple) @pattern.tuple)

@@ -7,7 +7,8 @@
 (call) @call
 (decorator [(identifier) (attribute)] @callee) @call
 
-[(parenthesized_expression) (await) (type)] @same
+[(parenthesized_expression) (type)] @same
+(await) @unwrap
 (keyword_argument value: (_) @inner) @same
 (named_expression value: (_) @inner) @same
 (assignment right: (_) @inner) @same

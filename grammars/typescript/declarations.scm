@@ -30,7 +30,7 @@
 (required_parameter [(accessibility_modifier) "readonly"]) @field
 (optional_parameter [(accessibility_modifier) "readonly"]) @field
 ((index_signature) @field (#set! name "[]"))
-((object (spread_element (_) @inner) @extends) (#set! silent))
+((object (spread_element (_) @inner) @extends) (#set! spread))
 
 ([(function_expression) (generator_function)] @function (#set! ownSelf))
 (arrow_function body: (_) @value) @function

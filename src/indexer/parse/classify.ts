@@ -11,7 +11,8 @@ export function unwrapped({ marks }: FileInput, node: Node): Node {
   let inner = node;
   for (let depth = 0; depth < MAX_WRAPPING; depth++) {
     const mark = marks.terms.get(inner.id);
-    const next = mark?.role === 'same' ? mark.partsOrChildren('inner')[0] : undefined;
+    const isWrapping = mark?.role === 'same' || (mark?.variant === 'results' && inner.namedChildCount === 1);
+    const next = isWrapping ? mark.partsOrChildren('inner')[0] : undefined;
     if (!next) break;
     inner = next;
   }

@@ -3,7 +3,7 @@ import { definitionKindOf, isRequired, nameNodeOf, ownerNameOf, symbolKindOf, wr
 import type { SymbolKind } from './links.js';
 import type { Mark } from './marks.js';
 import { type Bound, namesIn } from './patterns.js';
-import { Declaration, type FileInput, FileScopes } from './scopes.js';
+import { Declaration, type FileInput, FileScopes, type Step } from './scopes.js';
 import { unquoted } from './source.js';
 import { DECLARING_ROLES } from './vocabulary.js';
 
@@ -119,7 +119,10 @@ class Declarer {
     if (mark.role === 'definition' && symbolKindOf(mark) !== 'variable')
       return names.map((node) => ({ node, steps: [] }));
     if (mark.role === 'field') return names.map((node) => ({ node: nameNodeOf(this.file, node) ?? node, steps: [] }));
-    return (names.length > 0 ? names : [mark.node]).flatMap((node) => namesIn(this.file, node));
+    // Several names with one value, as in `var a, b = f()`, share out its results.
+    const steps = (position: number): Step[] =>
+      names.length > 1 && mark.is('results') ? [{ op: 'result', position }] : [];
+    return (names.length > 0 ? names : [mark.node]).flatMap((node, at) => namesIn(this.file, node, steps(at)));
   }
 
   /** A definition, a field or a local. */
@@ -148,8 +151,12 @@ class Declarer {
   }
 
   private parentOf(mark: Mark): Declaration | undefined {
-    if (mark.role === 'field')
-      return this.scope.closest((scope) => scope.isType && !(mark.is('ofSelf') && scope.kind === 'object'));
+    if (mark.is('ofSelf')) {
+      const holder = this.file.selfHolder(this.scope);
+      const owner = holder?.mark?.part('owner');
+      return owner ? this.file.declarationOf(owner) : holder;
+    }
+    if (mark.role === 'field') return this.scope.closest(({ isType }) => isType);
     if (mark.is('global') || mark.is('hidden')) return this.scope.closest(({ kind }) => kind === 'module');
     return mark.is('functionScoped') ? this.scope.closest(({ kind }) => kind !== 'block') : this.scope;
   }
@@ -171,7 +178,12 @@ class Declarer {
       declaration.visibleFrom = isNarrowing ? parent.start : Math.max(value?.endIndex ?? 0, mark.start);
       if (file.grammar.hoisting) declaration.previous = parent.names?.get(declaration.name)?.at(-1);
     }
-    if (!owner) parent.hold(declaration);
+    if (mark.role === 'field' && !parent.isOpen) {
+      declaration.visibleFrom = -1;
+      parent.fields ??= [];
+      parent.fields.push(declaration);
+      parent.extended ||= parent.kind === 'variable' && !!parent.parent?.isOpen;
+    } else if (!owner) parent.hold(declaration);
   }
 
   private parameter(mark: Mark): void {
@@ -236,7 +248,7 @@ class Declarer {
 
 /** Gives the marks that add to a declaration, such as bases and returns, to the one they belong to. */
 function attach(file: FileScopes): void {
-  const { marks, source } = file;
+  const { marks } = file;
   for (const mark of [...marks.all('extends'), ...marks.all('implements')]) {
     const type = file.scopeAt(mark.start).closest(({ isOpen }) => isOpen);
     if (type) type.bases = [...(type.bases ?? []), mark];
@@ -253,10 +265,7 @@ function attach(file: FileScopes): void {
     );
   }
   const variableAt = (node: Node | undefined): Declaration | undefined => {
-    if (!node) return undefined;
-    const name = source.textOf(node);
-    const found = file.lookUp(name, node.startIndex, 'value');
-    const declaration = 'local' in found ? found.local : found.scope.names?.get(name)?.[0];
+    const declaration = node && file.declarationOf(node);
     return declaration?.kind === 'variable' ? declaration : undefined;
   };
   for (const mark of marks.all('assignment')) addExtra(variableAt(mark.part('name')), mark.part('value'));

@@ -32,8 +32,8 @@ export type Term =
   | [op: 'at' | 'result' | 'parameter', of: TermId, position: number]
   /** What a pattern such as `Some(x)` takes out of a value. */
   | [op: 'payload', of: TermId, variant: TermId, position: number]
-  /** The type that a call, written without its function arguments, expects at one position. */
-  | [op: 'expected', call: TermId, position: number];
+  /** The type that a call, written without its function arguments, expects at one position, given what is expected of it. */
+  | [op: 'expected', call: TermId, context: TermId, position: number];
 
 export type SymbolKind =
   | 'module'
@@ -61,6 +61,8 @@ export interface CodeSymbol {
   type?: TermId;
   /** An initialiser, or what a function without a return type returns. */
   value?: TermId;
+  /** The type that a variable's value spells, in languages whose type aliases are assignments. */
+  aliased?: TermId;
   /** The type that a member written outside it belongs to, and the last word of that type's name. */
   owner?: TermId;
   ownerName?: string;
@@ -123,8 +125,8 @@ export function holdsTerm(term: Term, position: number): boolean {
     case 'at':
     case 'result':
     case 'parameter':
-    case 'expected':
       return position === 1;
+    case 'expected':
     case 'payload':
       return position === 1 || position === 2;
     case 'builtin':

@@ -64,8 +64,10 @@ export interface Library {
   /** Types that are the union of their arguments. */
   unions?: string[];
   tuples?: string[];
-  /** Types such as `Promise<T>` that `@unwrap` opens. They hold their first argument. */
+  /** Types such as `Promise<T>` that `@unwrap` opens. They hold their first argument, or the last of three. */
   wrappers?: string[];
+  /** Function types whose arguments are the parameters' types and, last, the result's. */
+  callables?: string[];
   /** Containers whose arguments are a key and a value, and what a loop over one yields. */
   maps?: string[];
   mapsYield?: 'keys' | 'values' | 'entries';
@@ -79,8 +81,8 @@ export interface Library {
   optional?: string;
   /** For each type of argument, the other parameter types that accept it, best first. */
   conversions?: Record<string, string[]>;
-  /** Methods that the language calls for `x()`, `x[i]` and loops, and the field that a smart pointer stands for. */
-  protocols?: Partial<Record<'call' | 'index' | 'iterate' | 'dereference', string>>;
+  /** The members that say what `x()`, `x[i]`, a loop and `await` give, and what a smart pointer stands for. */
+  protocols?: Partial<Record<'call' | 'index' | 'iterate' | 'unwrap' | 'dereference', string | string[]>>;
   /** Method names so common in the standard library that they say nothing about an unknown receiver. */
   common?: string[];
 }

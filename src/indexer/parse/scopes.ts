@@ -40,6 +40,8 @@ export class Declaration {
   parameters?: Declaration[];
   typeParameters?: Declaration[];
   bases?: Mark[];
+  /** What is set on `this` in a function or a variable that stands in for a class. */
+  fields?: Declaration[];
   /** What a function returns, what a variable is assigned later, or a type parameter's further bounds. */
   extras?: Node[];
 
@@ -138,6 +140,33 @@ export class FileScopes implements FileInput {
       inFunction ||= scope.isFunction;
     }
     return { scope: start ?? this.root };
+  }
+
+  /** The class, object, module or out-of-line member that says what `this` is in a scope. */
+  selfHolder(start: Declaration): Declaration | undefined {
+    // A lambda in an object literal, or one assigned to an object, keeps the `this` of the code around it.
+    let inMethod = this.grammar.bareMembers === 'everywhere';
+    for (let scope: Declaration | undefined = start; scope; scope = scope.outer) {
+      const rebinds = scope.mark?.is('ownSelf') ?? false;
+      inMethod ||= rebinds || (scope.isFunction && !!scope.name);
+      if (scope.kind === 'object' || (scope.ownerName && scope.kind === 'variable')) {
+        if (inMethod) return scope.outer?.kind === 'extension' ? scope.outer : scope;
+      } else if (scope.isType || scope.ownerName || (scope.kind === 'module' && scope.outer)) return scope;
+      if (rebinds && !scope.outer?.ownerName && !scope.outer?.parent?.isType) {
+        const constructorFunction = scope.name ? scope : scope.outer;
+        return constructorFunction?.definitionKind === 'function' && constructorFunction.parent?.isOpen
+          ? constructorFunction
+          : undefined;
+      }
+    }
+    return undefined;
+  }
+
+  /** The declaration, in this file, of a plain name. */
+  declarationOf(node: Node): Declaration | undefined {
+    const name = this.source.textOf(node);
+    const found = this.lookUp(name, node.startIndex, 'value');
+    return 'local' in found ? found.local : found.scope.names?.get(name)?.[0];
   }
 
   private visibleIn(scope: Declaration, name: string, offset: number, want: Want): Declaration | undefined {

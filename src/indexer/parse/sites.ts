@@ -73,7 +73,7 @@ class SiteFinder {
     for (const kind of ['extends', 'implements'] as const) {
       for (const mark of file.marks.all(kind)) {
         const nameNode = nameNodeOf(file, mark.part('inner') ?? mark.node);
-        if (nameNode && !mark.is('silent')) this.addAt(kind, writer.base(mark), nameNode);
+        if (nameNode && !mark.is('silent') && !mark.is('spread')) this.addAt(kind, writer.base(mark), nameNode);
       }
     }
   }

@@ -1,4 +1,5 @@
 import type { Node } from 'web-tree-sitter';
+import { unwrapped } from './classify.js';
 import { type CodeSymbol, type SymbolId, type SymbolKind, type TermId, UNKNOWN } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes, Step } from './scopes.js';
@@ -48,6 +49,7 @@ export class SymbolWriter {
   /** The type that an `@extends` or `@implements` names. */
   base(mark: Mark): TermId {
     const node = mark.part('inner') ?? mark.node;
+    if (mark.is('spread')) return this.terms.value(node);
     if (this.file.marks.terms.get(node.id)?.role === 'generic') return this.terms.type(node);
     const args = this.terms.typeArguments(mark).map((argument) => this.terms.type(argument));
     const isCall = this.file.marks.terms.get(node.id)?.role === 'call';
@@ -66,6 +68,7 @@ export class SymbolWriter {
       const members = [...declaration.names.values()].flat().filter((member) => this.isWorthKeeping(member));
       symbol.members = members.map((member) => this.idOf(member));
     }
+    if (declaration.fields) symbol.members = declaration.fields.map((field) => this.idOf(field));
     if (bases) symbol.bases = bases.map((base) => this.base(base));
     if (typeParameters) symbol.typeParameters = typeParameters.map((parameter) => this.idOf(parameter));
     if (!mark) return;
@@ -86,6 +89,9 @@ export class SymbolWriter {
     if (type !== UNKNOWN) symbol.type = type;
     const value = type === UNKNOWN || mark.is('narrowed') ? this.valueOf(declaration, mark) : UNKNOWN;
     if (value !== UNKNOWN) symbol.value = value;
+    const written = mark.is('mayAlias') && parent?.kind === 'module' ? mark.part('value') : undefined;
+    const role = written && this.file.marks.terms.get(unwrapped(this.file, written).id)?.role;
+    if (role === 'index' || role === 'union') symbol.aliased = this.terms.type(written);
   }
 
   /** Data in an object literal leads to no definition, and there can be a great deal of it. */
@@ -113,7 +119,7 @@ export class SymbolWriter {
     let type = this.tables.combine(kind === 'typeParameter' ? 'intersection' : 'union', types);
     if (mark.settings.container && kind === 'variable')
       type = this.tables.add(['builtin', mark.settings.container, type]);
-    return this.destructure(type, declaration.steps);
+    return mark.is('results') ? type : this.destructure(type, declaration.steps);
   }
 
   private valueOf(declaration: Declaration, mark: Mark): TermId {
@@ -197,7 +203,8 @@ export class SymbolWriter {
       if (call?.role !== 'call' && call?.role !== 'new') continue;
       const position = call.arguments().findIndex(({ id }) => id === node.id);
       const plain = (argument: Node): TermId => (file.byNode.has(argument.id) ? UNKNOWN : terms.value(argument));
-      if (position >= 0) return tables.add(['expected', terms.call(call, plain), position]);
+      if (position >= 0)
+        return tables.add(['expected', terms.call(call, plain), this.expectedOf(call.node, depth + 5), position]);
     }
     return UNKNOWN;
   }

@@ -56,14 +56,8 @@ export class TermBuilder {
 
   /** `this`, `self` or `super` in a scope. */
   self(op: 'self' | 'super', scope: Declaration): TermId {
-    for (let holder: Declaration | undefined = scope; holder; holder = holder.outer) {
-      const isHolder = holder.isType || holder.ownerName || (holder.kind === 'module' && holder.outer);
-      if (isHolder) return this.tables.add([op, this.symbolOf(holder)]);
-      if (holder.mark?.is('ownSelf') && !holder.outer?.ownerName && !holder.outer?.parent?.isType) {
-        return holder.name && holder.parent?.isOpen ? this.tables.add([op, this.symbolOf(holder)]) : UNKNOWN;
-      }
-    }
-    return UNKNOWN;
+    const holder = this.file.selfHolder(scope);
+    return holder ? this.tables.add([op, this.symbolOf(holder)]) : UNKNOWN;
   }
 
   import(specifier: string, scope: Declaration): TermId {

@@ -32,7 +32,12 @@ export function isConfigFile(path: string): boolean {
  * keys gives the same edges as binding everything afresh.
  */
 export class Binder {
-  private readonly project = new Project();
+  private readonly project: Project;
+
+  /** The name of the project's own folder matters when that folder is itself a package. */
+  constructor(rootName = '') {
+    this.project = new Project(rootName);
+  }
 
   setFile(
     path: string,

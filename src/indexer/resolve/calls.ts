@@ -1,8 +1,8 @@
 import type { Term, TermId } from '../parse/links.js';
 import { contentOf, evaluate, load, refer } from './evaluate.js';
 import { isGeneric, unify } from './generics.js';
-import { callbackType, isClassObject, libraryResult } from './library.js';
-import { inheritedMember, moduleMember } from './members.js';
+import { callbackType, isClassObject, libraryResult, protocolMember } from './library.js';
+import { inheritedMember, moduleMember, wholeExport } from './members.js';
 import { type Choice, chooseOverload, parameterType } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
@@ -45,9 +45,8 @@ function constructorsOf(session: Session, type: Instance): Entity[] {
 /** The one method that a value of a callable type runs when it is called. */
 function callOperator(session: Session, type: Instance): Maybe {
   const { entity } = type;
-  const operator = session.library.protocols?.call;
   const underlying = lineageOf(session, type).find((base) => base?.kind === 'named');
-  if (underlying || operator) return underlying ?? inheritedMember(session, type, operator as string, 'call');
+  if (underlying || session.library.protocols?.call) return underlying ?? protocolMember(session, type, 'call');
   // An interface with one abstract method is what a lambda is in such languages.
   const methods =
     entity.symbol.kind === 'interface'
@@ -72,11 +71,21 @@ function functionsOf(session: Session, value: Maybe, depth = 0): Named | undefin
 
 function findCallee(session: Session, file: SourceFile, [op, calleeTerm, ...args]: CallTerm): Callee | undefined {
   const written = refer(session, file, calleeTerm);
-  const isVariant = written?.kind === 'named' && written.entities[0]?.symbol.kind === 'variant';
+  const holder = written?.kind === 'named' ? written.entities[0] : undefined;
+  // A record's accessor, which is not written out.
+  if (
+    written?.kind === 'named' &&
+    holder?.symbol.getter &&
+    holder.symbol.kind === 'variable' &&
+    holder.file.grammar.separateCallNames
+  ) {
+    return { kind: 'function', source: written, chosen: holder, rivals: [] };
+  }
+  const isVariant = holder?.symbol.kind === 'variant';
   let source = isVariant ? undefined : load(session, written);
   const first = source?.kind === 'named' ? source.entities[0] : undefined;
   if (first?.symbol.kind === 'module' && first.id === 0)
-    source = load(session, moduleMember(session, first, 'default', 'call'));
+    source = load(session, wholeExport(session, first) ?? moduleMember(session, first, 'default', 'call'));
   const construction = (type: Maybe): Callee | undefined => {
     if (type?.kind !== 'instance') return type?.kind === 'external' ? { kind: 'external', source: type } : undefined;
     const constructors = constructorsOf(session, type);
@@ -159,13 +168,21 @@ export function callResult(session: Session, file: SourceFile, term: CallTerm): 
 }
 
 /** The type that a call expects of the argument at a position. */
-export function expectedArgument(session: Session, file: SourceFile, call: TermId, position: number): Maybe {
+export function expectedArgument(
+  session: Session,
+  file: SourceFile,
+  call: TermId,
+  position: number,
+  context: () => Maybe,
+): Maybe {
   const term = session.term(file, call) as CallTerm;
   const callee = calleeOf(session, file, term);
   if (callee?.kind === 'external') return callbackType(session, callee.source);
   const chosen = callee?.kind === 'function' ? callee.chosen : callee?.choice?.chosen;
   if (!callee || !chosen) return undefined;
   const bindings = inferred(session, file, term.slice(2) as TermId[], chosen, callee.source);
+  const result = chosen.symbol.typeParameters && evaluate(session, chosen.file, chosen.symbol.type);
+  if (isGeneric(result)) unify(session, result, context(), (bindings.at(-1) as Bindings).types);
   if (callee.kind === 'construction') bindings.unshift(bind(session, callee.type.entity, callee.type.args));
   return derived(substitute(parameterType(session, chosen, position), bindings), callee.source);
 }
@@ -173,6 +190,10 @@ export function expectedArgument(session: Session, file: SourceFile, call: TermI
 /** The type of one parameter of a function type. */
 export function parameterOf(session: Session, callable: Maybe, position: number): Maybe {
   if (callable?.kind === 'tuple') return derived(callable.items[position], callable);
+  if (callable?.kind === 'external' && session.library.callables?.includes(callable.name)) {
+    const [first] = callable.args;
+    return first?.kind === 'external' && first.name === 'list' ? first.args[position] : callable.args[position];
+  }
   const functions = functionsOf(session, callable);
   return (
     functions &&

@@ -58,6 +58,7 @@ function digestsOf(file: SourceFile): Map<string, string> {
         definition: own.definition === undefined ? undefined : file.definitionKeys[own.definition],
         type: term(own.type),
         value: term(own.value),
+        aliased: term(own.aliased),
         owner: term(own.owner),
         members: own.kind === 'interface' || !named.has(id) ? own.members?.map(symbol) : undefined,
         bases: own.bases?.map(term),

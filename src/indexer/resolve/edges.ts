@@ -3,7 +3,8 @@ import type { Site, TermId } from '../parse/links.js';
 import { type CallTerm, calleeOf } from './calls.js';
 import { load, refer } from './evaluate.js';
 import { guess } from './guesses.js';
-import type { Choice } from './overloads.js';
+import { wholeExport } from './members.js';
+import { type Choice, mayBeTheLibrarys } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
 import { lineageOf } from './types.js';
@@ -54,10 +55,16 @@ export class EdgeWriter {
   private mention(site: Site): void {
     const [kind, id] = site;
     const term = this.session.term(this.session.file, id);
-    const value = term?.[0] === 'type' ? refer(this.session, this.session.file, term[1], 'type') : this.refer(id);
+    let value = term?.[0] === 'type' ? refer(this.session, this.session.file, term[1], 'type') : this.refer(id);
+    if (value?.kind === 'named' && value.entities[0]?.id === 0 && value.entities[0].file !== this.session.file)
+      value = wholeExport(this.session, value.entities[0]);
     const target = value?.kind === 'named' ? value.entities[0] : undefined;
     if (value?.kind !== 'named' || !target || target.id === 0) return;
-    const isAmbiguous = value.entities.some((other) => other.file !== target.file && !other.symbol.prototype);
+    const isAmbiguous = value.entities.some(
+      (other) =>
+        !other.symbol.prototype &&
+        (target.file.grammar.overloading ? other !== target && other.file === target.file : other.file !== target.file),
+    );
     // Languages that list classes and interfaces together leave it to the target to say which is meant.
     const isOfClass = !this.session.file.definitionKeys[site[2]]?.startsWith('interface');
     const edgeKind = kind === 'extends' && isOfClass && target.symbol.kind === 'interface' ? 'implements' : kind;
@@ -99,14 +106,18 @@ export class EdgeWriter {
       // A field or a local holds this function now, but can be given another.
       const isIndirect = holder?.symbol.kind === 'variable' || load(session, written)?.kind === 'instance';
       const isCallOperator = holder?.symbol.kind === 'variable' && load(session, written)?.kind === 'instance';
-      if (!isCallOperator) this.addChoice(site, callee, isIndirect ? { ...callee.source, doubt: true } : callee.source);
+      if (mayBeTheLibrarys(session, callee.chosen, term.slice(2) as TermId[], site[2]))
+        this.add('call', site, callee.chosen, 'guess');
+      else if (!isCallOperator)
+        this.addChoice(site, callee, isIndirect ? { ...callee.source, doubt: true } : callee.source);
     } else if (callee?.kind === 'construction') {
       const { type, choice, source } = callee;
       const base = type.role === 'super' ? lineageOf(session, type)[1] : type;
       const doubt = holder?.symbol.kind === 'variable' ? { ...type, doubt: true } : source;
       const isOwn = base?.kind === 'instance' && choice && session.parentOf(choice.chosen) === base.entity;
       if (choice && (isOwn || type.role)) this.addChoice(site, choice, doubt);
-      if (base?.kind === 'instance' && !(type.role && choice)) this.add('call', site, base.entity, confidenceIn(doubt));
+      if (base?.kind === 'instance' && !(type.role && choice && !holder))
+        this.add('call', site, base.entity, confidenceIn(doubt));
     }
     if (!callee && this.edges.length === before) this.guess(site, term, written);
   }

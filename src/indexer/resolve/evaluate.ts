@@ -105,6 +105,6 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
     case 'payload':
       return payloadOf(session, operand(), refer(session, file, term[2]), term[3]);
     case 'expected':
-      return expectedArgument(session, file, term[1], term[2]);
+      return expectedArgument(session, file, term[1], term[3], () => evaluate(session, file, term[2]));
   }
 }

@@ -1,4 +1,5 @@
 import type { TermId } from '../parse/links.js';
+import { calleeOf } from './calls.js';
 import { acceptsCount } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity } from './source-file.js';
@@ -72,6 +73,10 @@ export function guess(session: Session, name: string, receiver: TermId | undefin
   if (namesakes.length === 1) return { targets: namesakes, isLikely: true };
   if (session.library.common?.includes(name) || candidates.length > MAX_GUESSES)
     return { targets: [], isLikely: false };
+  // What a library's function returns is more often the library's.
+  const source = session.term(session.file, receiver);
+  if (source?.[0] === 'call' && calleeOf(session, session.file, source)?.kind === 'external')
+    return { targets: candidates, isLikely: false };
   const [only] = candidates;
   const isOfClass = only && session.parentOf(only).symbol.kind !== 'object';
   return {

@@ -17,6 +17,8 @@ import {
   type Maybe,
 } from './values.js';
 
+type Protocols = NonNullable<Library['protocols']>;
+
 const SEQUENCE = 'sequence';
 
 export function libraryType(session: Session, name: string, args: Maybe[]): Maybe {
@@ -47,13 +49,19 @@ function heldBy(session: Session, container: External): Maybe {
   return derived(args[session.library.maps?.includes(name) ? 1 : 0], container);
 }
 
-function byProtocol(session: Session, value: Instance, protocol: 'index' | 'iterate'): Maybe {
-  const name = session.library.protocols?.[protocol];
-  const member = name ? inheritedMember(session, value, name, 'call') : undefined;
-  return (
-    returnedBy(session, member) ??
-    load(session, member?.kind === 'named' && member.entities[0]?.symbol.kind === 'variable' ? member : undefined)
+/** The member through which a project's type takes part in a built-in operation. */
+export function protocolMember(session: Session, value: Instance, protocol: keyof Protocols): Maybe {
+  return firstOf([session.library.protocols?.[protocol] ?? []].flat(), (name) =>
+    inheritedMember(session, value, name, 'call'),
   );
+}
+
+/** What such an operation gives: a method's result, a field's type or an associated type. */
+export function byProtocol(session: Session, value: Instance, protocol: keyof Protocols): Maybe {
+  const member = protocolMember(session, value, protocol);
+  const kind = member?.kind === 'named' ? member.entities[0]?.symbol.kind : undefined;
+  if (kind === 'alias') return instanceOf(session, member);
+  return kind === 'variable' ? load(session, member) : returnedBy(session, member);
 }
 
 function overUnion(session: Session, items: Maybe[], each: (session: Session, item: Maybe) => Maybe): Maybe {
@@ -66,7 +74,9 @@ export function elementOf(session: Session, value: Maybe): Maybe {
   if (value?.kind === 'tuple') return unionOf(session, value.items);
   const iterator = value?.kind === 'instance' ? byProtocol(session, value, 'iterate') : undefined;
   const container = containerOf(session, iterator ?? value);
-  if (!container) return undefined;
+  // An iterator's own protocol names the element itself.
+  if (!container)
+    return iterator?.kind === 'instance' && iterator.entity === (value as Instance).entity ? undefined : iterator;
   const { maps, mapsYield } = session.library;
   if (!maps?.includes(container.name) || mapsYield === 'values') return heldBy(session, container);
   return derived(mapsYield === 'keys' ? container.args[0] : { kind: 'tuple', items: container.args }, container);
@@ -87,8 +97,10 @@ export function itemOf(session: Session, value: Maybe, position: number): Maybe 
 
 export function unwrap(session: Session, value: Maybe): Maybe {
   if (value?.kind === 'union') return overUnion(session, value.items, unwrap);
-  const isWrapper = value?.kind === 'external' && session.library.wrappers?.includes(value.name);
-  return isWrapper ? unwrap(session, derived(value.args[0], value)) : value;
+  const awaited = value?.kind === 'instance' ? byProtocol(session, value, 'unwrap') : undefined;
+  if (awaited?.kind === 'external') return awaited.args.at(-1);
+  if (value?.kind !== 'external' || !session.library.wrappers?.includes(value.name)) return value;
+  return derived(value.args[value.args.length === 3 ? 2 : 0], value);
 }
 
 /** What the pattern `Variant(x)` takes out of a value. */
@@ -140,7 +152,7 @@ export function libraryResult(session: Session, callee: External, isNew: boolean
   const { name, receiver } = callee;
   const { methods, functions, dynamic, returns } = session.library;
   const first = (): Maybe => args[0]?.();
-  if (receiver?.kind === 'external' && receiver.name === 'accessor') return receiver.args[0];
+  if (!receiver && session.library.callables?.includes(name)) return callee.args.at(-1);
   if (!callee.isPath && !receiver) return isNew || name === '' ? callee : undefined;
   const stated = returns && Object.keys(returns).find((type) => returns[type]?.includes(name));
   if (stated) return external(stated);
@@ -148,6 +160,7 @@ export function libraryResult(session: Session, callee: External, isNew: boolean
   const last = words.at(-1) ?? '';
   if (receiver) {
     const kind = resultKind(methods, (method) => method === name);
+    if (kind === 'optional' && callee.args.length > 0) return external(session.library.optional, callee.args);
     const isContainer = receiver.kind === 'instance' || receiver.args.length > 0;
     if (kind && (isContainer || kind === 'same')) return resultOf(session, kind, receiver, first, name);
     if (isProjects(receiver)) return undefined;

@@ -1,7 +1,7 @@
 import type { Want } from '../parse/links.js';
 import { evaluate, load } from './evaluate.js';
 import { unify } from './generics.js';
-import { isClassObject, libraryMember } from './library.js';
+import { byProtocol, isClassObject, libraryMember } from './library.js';
 import { ruleFor } from './modules/index.js';
 import { choose, namespaceMember, nearestFirst, preferred, throughWildcards } from './names.js';
 import type { Session } from './session.js';
@@ -72,7 +72,9 @@ export function inheritedMember(session: Session, type: Instance, name: string, 
     let members = ownMembers(session, holder, name);
     if (members.length === 0) continue;
     if (separateCallNames)
-      members = members.filter(({ symbol }) => symbol.kind !== (want === 'call' ? 'variable' : 'function'));
+      members = members.filter(
+        ({ symbol }) => symbol.getter || symbol.kind !== (want === 'call' ? 'variable' : 'function'),
+      );
     if (members.some(({ symbol }) => symbol.kind === 'import')) return choose(session, members, want);
     members = preferred(
       members.filter(({ symbol }) => symbol.kind !== 'constructor' || symbol.name !== holder.entity.symbol.name),
@@ -100,13 +102,9 @@ export function inheritedMember(session: Session, type: Instance, name: string, 
 function instanceMember(session: Session, type: Instance, name: string, want: Want): Maybe {
   const found = inheritedMember(session, type, name, want);
   if (found) return found;
-  const { protocols, common } = session.library;
   const lineage = lineageOf(session, type);
-  const pointee = protocols?.dereference && inheritedMember(session, type, protocols.dereference, 'type');
-  const others = [
-    ...(pointee ? [instanceOf(session, pointee)] : []),
-    ...lineage.filter((base) => base && base.kind !== 'instance'),
-  ];
+  const pointee = byProtocol(session, type, 'dereference');
+  const others = [...(pointee ? [pointee] : []), ...lineage.filter((base) => base && base.kind !== 'instance')];
   const answers =
     session.once(type.entity, `beyond ${want} ${name}`, () =>
       others.map((other) => memberOf(session, other, name, want)),
@@ -115,20 +113,19 @@ function instanceMember(session: Session, type: Instance, name: string, want: Wa
   if (inProject) return inProject;
   const container = answers.find((answer) => answer?.kind === 'external' && answer.receiver?.args.length);
   if (container && !session.library.methods?.same?.includes(name)) return container;
-  // A record's accessor, which is not written out.
-  const field =
-    want === 'call' && type.entity.file.grammar.separateCallNames
-      ? inheritedMember(session, type, name, 'value')
-      : undefined;
-  if (field)
-    return {
-      kind: 'external',
-      name: '',
-      args: [],
-      receiver: { kind: 'external', name: 'accessor', args: [load(session, field)] },
-    };
-  const isOutside = answers.some(Boolean) || (common?.includes(name) && !lineage.includes(undefined));
+  const isOutside = answers.some(Boolean) || (session.library.common?.includes(name) && !lineage.includes(undefined));
   return isOutside ? { kind: 'external', name, args: [], receiver: type } : undefined;
+}
+
+function exportsNamed(session: Session, module: Entity, name: string): Entity[] {
+  const members = session.membersNamed(module, name);
+  const exported = members.filter(({ symbol }) => symbol.exported);
+  return exported.length > 0 || (module.file.grammar.explicitExports && module.id === 0) ? exported : members;
+}
+
+/** The value that a module exports as itself, as with `module.exports = …`. */
+export function wholeExport(session: Session, module: Entity): Maybe {
+  return choose(session, exportsNamed(session, module, '='), 'value');
 }
 
 /** What other files get by that name from a module. */
@@ -137,24 +134,19 @@ export function moduleMember(session: Session, module: Entity, name: string, wan
   const namespace = file.namespaceOf(module.id);
   if (namespace !== undefined) return namespaceMember(session, namespace, name, want);
   return session.once(module, `${want} ${name}`, () => {
-    const exportsNamed = (wanted: string): Entity[] => {
-      const members = session.membersNamed(module, wanted);
-      const exported = members.filter(({ symbol }) => symbol.exported);
-      return exported.length > 0 || (file.grammar.explicitExports && module.id === 0) ? exported : members;
+    const own = choose(session, exportsNamed(session, module, name), want);
+    if (own) return own;
+    if (name === 'default' && file.grammar.explicitExports) return wholeExport(session, module) ?? named([module]);
+    const wildcards = exportsNamed(session, module, '*');
+    const fromOutside = ({ symbol }: Entity): Maybe => {
+      const source = evaluate(session, file, symbol.value);
+      return source?.kind === 'external' ? memberOf(session, source, name, want) : undefined;
     };
-    const whole = (): Maybe => choose(session, exportsNamed('='), want);
     return (
-      choose(session, exportsNamed(name), want) ??
       ruleFor(file).submodule?.(session, module, name) ??
-      memberOf(session, load(session, whole()), name, want) ??
-      throughWildcards(session, name === 'default' ? [] : exportsNamed('*'), name, want) ??
-      (name === 'default' ? (whole() ?? named([module])) : undefined) ??
-      firstOf(exportsNamed('*'), ({ symbol }) => {
-        const source = evaluate(session, file, symbol.value);
-        return source?.kind === 'external' && file.grammar.explicitExports
-          ? memberOf(session, source, name, want)
-          : undefined;
-      })
+      memberOf(session, load(session, wholeExport(session, module)), name, want) ??
+      throughWildcards(session, wildcards, name, want) ??
+      (file.grammar.explicitExports ? firstOf(wildcards, fromOutside) : undefined)
     );
   });
 }

@@ -2,7 +2,7 @@ import { SPREAD, type TermId } from '../parse/links.js';
 import { evaluate } from './evaluate.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
-import { lineageOf } from './types.js';
+import { lineageOf, ownerOf } from './types.js';
 import type { External, Maybe } from './values.js';
 
 /** How badly an argument fits a parameter: 0 is the same type, and each step up the hierarchy adds one. */
@@ -71,6 +71,35 @@ export function parameterType(session: Session, { file, symbol }: Entity, positi
   return evaluate(session, file, parameters[variadic ? Math.min(position, parameters.length - 1) : position]);
 }
 
+/**
+ * Whether a call that fits a method which the project adds to a library's type may well mean the library's own method
+ * of that name: when the method would be calling itself, or serves a library's interface and no argument vouches for it.
+ */
+export function mayBeTheLibrarys(session: Session, method: Entity, args: TermId[], caller: number): boolean {
+  const extension = session.parentOf(method);
+  if (
+    extension.symbol.kind !== 'extension' ||
+    !extension.symbol.bases ||
+    ownerOf(session, extension)?.kind !== 'external'
+  )
+    return false;
+  if (method.file === session.file && method.symbol.definition === caller) return true;
+  const fits = (arg: TermId, at: number): boolean =>
+    misfit(session, parameterType(session, method, at), evaluate(session, session.file, arg)) < UNSURE;
+  return evaluate(session, method.file, extension.symbol.bases[0])?.kind === 'external' && !args.some(fits);
+}
+
+/** Whether the interface that a method is written for is imported where it is called. */
+function isInScope(session: Session, method: Entity): boolean {
+  const { file, symbol } = session.parentOf(method);
+  const base = symbol.kind === 'extension' ? evaluate(session, file, symbol.bases?.[0]) : undefined;
+  return session.membersNamed(session.entity(session.file, 0), typeName(base)).length > 0;
+}
+
+export function typeName(type: Maybe): string {
+  return type?.kind === 'instance' ? type.entity.symbol.name : type?.kind === 'external' ? type.name : '';
+}
+
 export interface Choice {
   chosen: Entity;
   /** Other definitions that fit as well, for all that is known. */
@@ -86,10 +115,12 @@ export function chooseOverload(session: Session, candidates: Entity[], file: Sou
   const scored = fitting.map((candidate) => {
     const parameters = values.map((_, at) => parameterType(session, candidate, at));
     const misfits = values.map((value, at) => misfit(session, parameters[at], value));
-    const shape = parameters
-      .map((type) => (type?.kind === 'instance' ? type.entity.symbol.name : type?.kind === 'external' ? type.name : ''))
-      .join();
-    return { candidate, shape, score: misfits.reduce((sum, each) => sum + each, candidate.symbol.variadic ? 0.5 : 0) };
+    const penalty = (candidate.symbol.variadic ? 0.5 : 0) + (isInScope(session, candidate) ? 0 : 0.75);
+    return {
+      candidate,
+      shape: parameters.map(typeName).join(),
+      score: misfits.reduce((sum, each) => sum + each, penalty),
+    };
   });
   const best = scored.reduce((leader, next) => (next.score < leader.score ? next : leader));
   const chosen = best.candidate;

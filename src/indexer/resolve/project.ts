@@ -17,6 +17,8 @@ export class Project {
   private readonly unsorted = new Set<number>();
   private readonly vouchers = new Map<number, number>();
 
+  constructor(readonly rootName: string) {}
+
   /** Adds, replaces or, given no file, removes the file at a path. */
   put(path: string, file: SourceFile | undefined): number[] {
     const old = this.files.get(path);

@@ -31,6 +31,10 @@ export class Session {
     this.locals = uses.symbols.map((symbol, at) => ({ file, id: offset + at, symbol }));
   }
 
+  get rootName(): string {
+    return this.project.rootName;
+  }
+
   /** Works something out once. While it is being worked out it is undefined, which ends every cycle. */
   once<T>(subject: object, question: string | number, answer: () => T): T | undefined {
     let memo = this.memos.get(subject);

@@ -1,5 +1,6 @@
 import { evaluate, load, refer } from './evaluate.js';
 import { libraryType } from './library.js';
+import { wholeExport } from './members.js';
 import type { Session } from './session.js';
 import type { Entity } from './source-file.js';
 import {
@@ -56,10 +57,15 @@ export function instanceOf(session: Session, type: Maybe, args: Maybe[] = []): M
     }
     case 'variable':
       // An alias that is an ordinary assignment, or a class held in a variable.
-      if (symbol.extended) return instance(entity);
+      if (symbol.extended || symbol.members) return instance(entity);
+      if (symbol.aliased !== undefined) return evaluate(session, file, symbol.aliased);
       return session.once(entity, 'asType', () =>
         instanceOf(session, refer(session, file, symbol.value, 'type') ?? load(session, type), args),
       );
+    case 'module':
+      return entity.id === 0
+        ? session.step(() => instanceOf(session, wholeExport(session, entity), args))
+        : instance(entity);
     case 'variant':
       return derived(instance(entity), type);
     case 'typeParameter':

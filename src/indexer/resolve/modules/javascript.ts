@@ -1,6 +1,6 @@
 import type { Session } from '../session.js';
 import { folderOf, type SourceFile } from '../source-file.js';
-import { externalPath, firstOf, type Maybe } from '../values.js';
+import { externalPath, firstOf, type Maybe, named } from '../values.js';
 import { expand, readScriptConfig, type ScriptConfig } from './javascript-config.js';
 import { foldersUpFrom, type ModuleRule, moduleAt, under } from './rule.js';
 
@@ -75,6 +75,15 @@ function aliased(configs: Configs, file: SourceFile, specifier: string): string[
 export const javascript: ModuleRule = {
   configFiles: /^(package|[jt]sconfig(\..+)?)\.json$/,
   readConfig: readScriptConfig,
+
+  /** CommonJS's `exports` and `module.exports` are the module itself. */
+  ambient(session, name, { file }) {
+    return name === 'exports' || name === 'module' ? named([session.entity(file, 0)]) : undefined;
+  },
+
+  submodule(_session, module, name) {
+    return name === 'exports' ? named([module]) : undefined;
+  },
 
   find(session, written, { file }) {
     const specifier = written.replace(/\?.*/, '');
