@@ -1,0 +1,41 @@
+import { batches } from '../../common/collections.js';
+import { FoveaError } from '../../common/errors.js';
+import type { Sql } from '../../store/database.js';
+import { type Collection, RECEIPTS } from '../../store/ledger-table.js';
+import { ERASED_MEMORIES, MEMORIES, MEMORY_EVENTS, PAGE_SIZE } from '../../store/memory-table.js';
+import { REPOSITORIES } from '../../store/repository-table.js';
+import type { Change } from './format.js';
+
+/** Everything that is journaled. A new kind of durable thing needs a table, a `Collection` and a place here. */
+const COLLECTIONS: readonly Collection<unknown>[] = [REPOSITORIES, MEMORIES, MEMORY_EVENTS, ERASED_MEMORIES, RECEIPTS];
+
+export function put<Value>(collection: Collection<Value>, value: Value): Change {
+  const [parent, expiresAt] = [collection.parentOf?.(value), collection.expiryOf?.(value)];
+  return { in: collection.name, id: collection.idOf(value), value, parent, expiresAt };
+}
+
+export function erase<Value>(collection: Collection<Value>, id: string): Change {
+  return { in: collection.name, id };
+}
+
+/** Erasures first, then each id's last value. Entries may therefore be applied together only up to one that erases. */
+export async function applyChanges(tx: Sql, changes: readonly Change[], revision: number): Promise<void> {
+  const unknown = changes.find((change) => !COLLECTIONS.some(({ name }) => name === change.in));
+  if (unknown) throw new FoveaError('refused', `The journal holds a newer Fovea's "${unknown.in}". Upgrade Fovea.`);
+  for (const collection of COLLECTIONS) {
+    const own = changes.filter((change) => change.in === collection.name);
+    const erased = own.filter(({ value }) => value === undefined).map(({ id }) => id);
+    for (const ids of batches(erased, PAGE_SIZE)) await collection.erase?.(tx, ids, revision);
+    const values = [...new Map(own.map(({ id, value }) => [id, value])).values()].filter((v) => v !== undefined);
+    for (const page of batches(values, PAGE_SIZE)) await collection.put(tx, page, revision);
+  }
+}
+
+/** The changes that would fill an empty store with what this one holds. */
+export async function* dumpChanges(sql: Sql): AsyncGenerator<Change[]> {
+  for (const collection of COLLECTIONS) {
+    for await (const values of collection.dump(sql)) {
+      if (values.length > 0) yield values.map((value) => put(collection, value));
+    }
+  }
+}

@@ -1,0 +1,85 @@
+// A journal is a header line, then one line an entry: `checksum number w|e [changes]`. An `e` entry erases something
+// whose text is still further up the file.
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { pacer } from '../../common/async.js';
+
+export const JOURNAL_VERSION = 1;
+const CHECKSUM_LENGTH = 16;
+const NEWLINE = 10;
+
+export interface Change {
+  /** The collection's name. */
+  in: string;
+  id: string;
+  /** The whole new value. Without one, the change erases. */
+  value?: unknown;
+  parent?: string;
+  expiresAt?: number;
+}
+
+export interface Entry {
+  number: number;
+  changes: Change[];
+}
+
+export interface Header {
+  version: number;
+  id: string;
+  /** The file's size when it was last compacted. */
+  compactedBytes: number;
+}
+
+/** An intact line. Its changes are parsed only when asked for. */
+export interface EntryLine {
+  number: number;
+  awaitsErasure: boolean;
+  changes(): Change[];
+}
+
+/** Always the same length, so that it can be filled in once the rest is written. */
+export function encodeHeader(id: string, compactedBytes: number): Buffer {
+  return Buffer.from(`fovea-journal ${JOURNAL_VERSION} ${id} ${String(compactedBytes).padStart(15, '0')}\n`);
+}
+
+export function decodeHeader(line: Buffer): Header | undefined {
+  const [, version, id = '', bytes] =
+    /^fovea-journal (\d+)(?: (\w+) (\d+)$)?/.exec(line.toString('latin1', 0, 99)) ?? [];
+  if (!version || (!id && Number(version) <= JOURNAL_VERSION)) return undefined;
+  return { version: Number(version), id, compactedBytes: Number(bytes) };
+}
+
+function checksumOf(body: Buffer): string {
+  return createHash('sha256').update(body).digest('hex').slice(0, CHECKSUM_LENGTH);
+}
+
+export function encodeEntry({ number, changes }: Entry, awaitsErasure: boolean): Buffer {
+  const body = Buffer.from(`${number} ${awaitsErasure ? 'e' : 'w'} ${JSON.stringify(changes)}`);
+  return Buffer.concat([Buffer.from(`${checksumOf(body)} `), body, Buffer.of(NEWLINE)]);
+}
+
+export function decodeEntry(line: Buffer): EntryLine | undefined {
+  const body = line.subarray(CHECKSUM_LENGTH + 1);
+  if (line.toString('latin1', 0, CHECKSUM_LENGTH) !== checksumOf(body)) return undefined;
+  const space = body.indexOf(' ');
+  return {
+    number: Number(body.toString('latin1', 0, space)),
+    awaitsErasure: body.toString('latin1', space + 1, space + 2) === 'e',
+    changes: () => JSON.parse(body.toString('utf8', space + 3)),
+  };
+}
+
+/** A file's complete lines. Whatever follows the last line break is left out. */
+export async function* linesOf(path: string): AsyncGenerator<Buffer> {
+  const pace = pacer();
+  let parts: Buffer[] = [];
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      yield Buffer.concat([...parts, chunk.subarray(start, end)]);
+      [parts, start] = [[], end + 1];
+      await pace();
+    }
+    parts.push(chunk.subarray(start));
+  }
+}

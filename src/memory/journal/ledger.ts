@@ -1,0 +1,157 @@
+import { Serial } from '../../common/async.js';
+import { FoveaError, messageOf } from '../../common/errors.js';
+import type { Log } from '../../common/log.js';
+import type { Database, Sql } from '../../store/database.js';
+import { findReceipt, nextRevision, openLedger, RECEIPTS, readRevision } from '../../store/ledger-table.js';
+import type { Store } from '../../store/store.js';
+import { applyChanges, put } from './collections.js';
+import { compact } from './compaction.js';
+import type { Change } from './format.js';
+import { Journal } from './journal.js';
+import { recover } from './recovery.js';
+
+const RECEIPT_MS = 3_600_000;
+
+export interface Plan<Result> {
+  changes: Change[];
+  /** Kept for retries of the call, so it holds ids and counts, never a memory's text. */
+  result: Result;
+  /** Writes what can be rebuilt, such as vectors, in the same transaction but not to the journal. */
+  alongside?(tx: Sql): Promise<void>;
+}
+
+interface Opened {
+  db: Database;
+  owner: string;
+  /** Only the embedded store has one. On a server, a commit is durable by itself. */
+  journal?: Journal;
+}
+
+/** The one way to write what cannot be rebuilt: in order, durably, and once however often a call is retried. */
+export class Ledger {
+  /** What the user should know, such as that the journal was damaged. */
+  readonly notes: string[] = [];
+  private readonly serial = new Serial();
+  private opening: Promise<Opened> | undefined;
+  private lastRevision = 0;
+  private isClosed = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly journalPath: string,
+    private readonly log: Log,
+  ) {}
+
+  /** The database, once it holds everything that the journal does. */
+  async database(): Promise<Database> {
+    return (await this.open()).db;
+  }
+
+  /** The Postgres role that owns what is written. */
+  async owner(): Promise<string> {
+    return (await this.open()).owner;
+  }
+
+  /** Grows with every write by any daemon of this owner. */
+  async revision(): Promise<number> {
+    const { db, journal } = await this.open();
+    return journal ? this.lastRevision : readRevision(db);
+  }
+
+  /**
+   * Runs `plan` while no other write can, and commits its changes. It must read through `tx` alone. A `key` that was
+   * used before gets that write's result again.
+   */
+  write<Result>(key: string | undefined, plan: (tx: Sql) => Promise<Plan<Result>>): Promise<Result> {
+    return this.serial.run(async () => {
+      const { db, journal } = await this.open();
+      let journaled: number | undefined;
+      try {
+        const result = await db.transaction(async (tx) => {
+          const number = journal ? this.lastRevision + 1 : await nextRevision(tx);
+          const receipt = key === undefined ? undefined : await findReceipt(tx, key);
+          if (receipt) return receipt.result as Result;
+          const { changes, result, alongside } = await plan(tx);
+          if (changes.length === 0) return result;
+          if (key !== undefined) changes.push(put(RECEIPTS, { key, result, expiresAt: Date.now() + RECEIPT_MS }));
+          await applyChanges(tx, changes, number);
+          await alongside?.(tx);
+          if (!journal) return result;
+          await nextRevision(tx);
+          // Last, so that the journal never holds an entry that the database refuses.
+          await journal.append({ number, changes });
+          journaled = number;
+          return result;
+        });
+        this.lastRevision = journaled ?? this.lastRevision;
+        if (journal?.isBloated) void this.serial.run(() => this.compactIfDue(journal));
+        return result;
+      } catch (error) {
+        // The commit failed after the entry was written. Opening again replays it.
+        if (journaled !== undefined) await this.forgetOpened();
+        throw error;
+      }
+    });
+  }
+
+  /** Resolves once nothing that was erased is left in the journal. */
+  finishErasing(): Promise<void> {
+    return this.serial.run(async () => {
+      const { journal } = await this.open();
+      if (!journal?.awaitsErasure) return;
+      await compact(journal).catch((error) => {
+        throw new FoveaError(
+          'storage',
+          `It is deleted, but its text is still in ${journal.path}, which could not be rewritten (${messageOf(error)}). Fovea tries again at its next start.`,
+        );
+      });
+    });
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.serial.run(() => this.forgetOpened());
+  }
+
+  private open(): Promise<Opened> {
+    if (this.isClosed) return Promise.reject(new FoveaError('unavailable', 'The daemon is shutting down.'));
+    this.opening ??= this.openAndRecover().catch((error) => {
+      this.opening = undefined;
+      throw error;
+    });
+    return this.opening;
+  }
+
+  private async openAndRecover(): Promise<Opened> {
+    const isEmbedded = this.store.kind === 'embedded';
+    const [db, journal] = await Promise.all([
+      this.store.open(),
+      isEmbedded ? Journal.open(this.journalPath) : undefined,
+    ]);
+    const state = await openLedger(db);
+    if (journal) {
+      const { revision, note } = await recover(db, journal, state);
+      this.lastRevision = revision;
+      if (note) {
+        this.notes.push(note);
+        this.log.error(note);
+      }
+      await this.compactIfDue(journal);
+    }
+    return { db, journal, owner: state.owner };
+  }
+
+  private async compactIfDue(journal: Journal): Promise<void> {
+    if (this.isClosed || !(journal.isBloated || journal.awaitsErasure)) return;
+    await compact(journal).catch((error) => {
+      journal.postponeCompaction();
+      this.log.error('Cannot compact the memory journal', error);
+    });
+  }
+
+  private async forgetOpened(): Promise<void> {
+    const opened = await this.opening?.catch(() => undefined);
+    this.opening = undefined;
+    await opened?.journal?.close();
+  }
+}
