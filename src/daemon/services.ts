@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Activity } from '../common/activity.js';
 import type { Log } from '../common/log.js';
 import { EmbeddingSupervisor } from '../embedding-server/supervisor.js';
+import { Memories } from '../memory/memories.js';
 import type { Home } from '../settings/home.js';
 import type { DaemonSettings } from '../settings/settings.js';
 import type { Store } from '../store/store.js';
@@ -23,20 +24,23 @@ export interface RunningServices {
 }
 
 /** Wires up everything that the tools use. Nothing here waits for the database or the model. */
-export function startServices({ home, settings, log, store }: Foundation): RunningServices {
+export function startServices({ home, settings, log, store, activity }: Foundation): RunningServices {
   const embedder = new EmbeddingSupervisor({
     model: settings.pinned.FOVEA_EMBEDDING_MODEL,
     modelDir: settings.modelDir,
     stopMarkerPath: join(home.dir, 'embedding.stopped'),
     log,
   });
-  const services: Services = { home, log, store, embedder };
+  const memories = new Memories({ homeDir: home.dir, store, embedder, activity, log });
+  memories.start();
+  const services: Services = { home, log, store, embedder, memories };
   return {
     handle: (message, signal, progress) => {
       const { root, settings, idempotencyKey, actor } = message;
       return dispatch(message, { services, root, settings, idempotencyKey, actor, signal, progress });
     },
     close: async () => {
+      await memories.close();
       await embedder.close();
     },
   };

@@ -3,6 +3,7 @@ import type { Log } from '../common/log.js';
 import type { Progress } from '../common/progress.js';
 import type { Budget } from '../drilldown/budget.js';
 import type { Embedder } from '../embedding-server/embedder.js';
+import type { Memories } from '../memory/memories.js';
 import type { Home } from '../settings/home.js';
 import type { CallSettings } from '../settings/settings.js';
 import type { Store } from '../store/store.js';
@@ -13,6 +14,7 @@ export interface Services {
   log: Log;
   store: Store;
   embedder: Embedder;
+  memories: Memories;
 }
 
 /** What a tool knows about the call it is serving. */

@@ -1,0 +1,126 @@
+import type { Memory } from '../common/memory.js';
+import { clip, counted, oneLine } from '../common/text.js';
+import { localDate } from '../memory/times.js';
+import { type Budget, fits, largestFitting } from './budget.js';
+
+const MIN_SHOWN = 60;
+const MAX_TAGS = 6;
+
+/** A memory in a list. Listings without detail leave the content out. */
+export interface ListedMemory extends Omit<Memory, 'content'> {
+  content?: string;
+  drilldownID?: string;
+  score?: number;
+  /** Whether `content` is only the start of the text. */
+  truncated?: boolean;
+  /** The part that matched, when `content` does not reach it. */
+  excerpt?: string;
+  fallback?: boolean;
+  recent?: boolean;
+  analysis?: string;
+  explain?: Record<string, number>;
+}
+
+/** What there is to say about a memory besides its text. Defaults go unsaid. */
+export function labelsOf(memory: ListedMemory, { project = false, brief = false } = {}): string {
+  const { namespace, occurredAt, status, domain, memoryType, importance, speaker, role, freshness, tags } = memory;
+  const labels = [
+    memory.sessionId !== undefined && memoryType === 'episodic' ? (speaker ?? role ?? 'turn') : namespace,
+    localDate(occurredAt),
+    status !== 'active' && (memory.supersededBy ? `${status}, replaced by ${memory.supersededBy}` : status),
+    freshness !== 'fresh' && freshness,
+    memory.fallback && 'fallback',
+    memory.recent && 'recent',
+    domain === 'project' ? project && memory.project : domain,
+  ];
+  if (!brief) {
+    labels.push(
+      importance !== 'medium' && importance,
+      memory.expiresAt && `expires ${localDate(memory.expiresAt)}`,
+      tags.length > 0 && `tags: ${tags.slice(0, MAX_TAGS).join(', ')}${tags.length > MAX_TAGS ? ', …' : ''}`,
+      memory.source && `source: ${memory.source}`,
+    );
+  }
+  return labels.flatMap((label) => (label ? clip(oneLine(label), 120) : [])).join(' · ');
+}
+
+/** Indented, so that a memory's text cannot pass for a line of the reply. */
+export function indented(text: string): string {
+  return text.trim().replace(/^|\r\n?|[\n\u2028\u2029]/g, (lineBreak) => (lineBreak ? '\n  ' : '  '));
+}
+
+export function memoryLine(memory: ListedMemory, length: number, project = false): string {
+  const text = clip(oneLine((memory.content ?? '').slice(0, length * 4)), length);
+  return [headOf(memory), labelsOf(memory, { project, brief: true })].join(' ') + (text && `: ${text}`);
+}
+
+function headOf({ drilldownID, id, score }: ListedMemory): string {
+  return `${drilldownID ?? id}${score === undefined ? '' : ` ${score.toFixed(2)}`}`;
+}
+
+function memoryBlock(memory: ListedMemory, length: number, project: boolean): string {
+  const { content, excerpt, analysis, explain } = memory;
+  const terms = Object.entries(explain ?? {}).map(([name, value]) => `${name} ${value}`);
+  return [
+    `${headOf(memory)} ${labelsOf(memory, { project })}`,
+    content && indented(clip(content, length)),
+    excerpt && indented(`… ${clip(excerpt, length)}`),
+    analysis && indented(`Why: ${analysis}`),
+    terms.length > 0 && `  Score: ${terms.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export interface ListLayout {
+  heading: string;
+  footer?: string;
+  /** One line a memory. */
+  brief?: boolean;
+  showProject?: boolean;
+  /** How to get the memories that did not fit, given how many did. */
+  more(shown: number): string;
+  audience: 'agent' | 'person';
+}
+
+/** Fits a list to the budget: texts get shorter, then each memory gets one line, and only then are some left out. */
+export function renderMemoryList(memories: readonly ListedMemory[], layout: ListLayout, budget: Budget): string {
+  const { heading, footer, brief = false, showProject = false, audience } = layout;
+  const whole = audience === 'agent' ? 'drill_down with an ID gives' : '"fovea drill ID" prints';
+  const page = (entries: string[], isCut: boolean): string => {
+    const left = memories.length - entries.length;
+    return [
+      heading,
+      ...entries,
+      isCut && `Texts ending in … are cut; ${whole} the whole.`,
+      left > 0 && `${counted(left, 'more memory', 'more memories')} did not fit. ${layout.more(entries.length)}`,
+      footer,
+    ]
+      .filter(Boolean)
+      .join('\n');
+  };
+  const longest = Math.max(
+    MIN_SHOWN,
+    ...memories.map(({ content, excerpt }) => Math.max(content?.length ?? 0, excerpt?.length ?? 0)),
+  );
+  const cutAt = (length: number): boolean => length < longest || memories.some(({ truncated }) => truncated);
+  const blocks = (length: number): string =>
+    page(
+      memories.map((memory) => memoryBlock(memory, length, showProject)),
+      cutAt(length),
+    );
+  const lines = (length: number, count = memories.length): string =>
+    page(
+      memories.slice(0, count).map((memory) => memoryLine(memory, length, showProject)),
+      cutAt(length),
+    );
+
+  const most = Math.min(longest, budget.bytes);
+  const least = Math.min(most, MIN_SHOWN * 2);
+  if (!brief && fits(blocks(least), budget)) return blocks(largestFitting(least, most, budget, blocks));
+  if (fits(lines(MIN_SHOWN), budget)) return lines(largestFitting(MIN_SHOWN, most, budget, lines));
+  return lines(
+    MIN_SHOWN,
+    largestFitting(1, memories.length, budget, (count) => lines(MIN_SHOWN, count)),
+  );
+}

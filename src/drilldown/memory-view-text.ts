@@ -1,0 +1,77 @@
+import { clip, oneLine } from '../common/text.js';
+import type { HistoryEvent } from '../memory/history.js';
+import { localTime } from '../memory/times.js';
+import { type Budget, fits, largestFitting } from './budget.js';
+import { indented, type ListedMemory, labelsOf, memoryLine } from './memory-text.js';
+import type { MemoryView, MemoryViewRequest, Relation } from './memory-view.js';
+
+const MAX_EVENTS = 10;
+const PREVIEW = { least: 60, most: 500 };
+
+export function eventLine({ at, action, actor, changes }: HistoryEvent, length: number): string {
+  const shown = (value: unknown): string => clip(JSON.stringify(value), length);
+  const details = Object.entries(changes).map(([field, { from, to }]) => `${field} ${shown(from)} → ${shown(to)}`);
+  return `${localTime(at)} ${action} by ${oneLine(actor)}${details.length > 0 ? `: ${details.join('; ')}` : ''}`;
+}
+
+/** A memory's heading and as much of its text as fits. `frame` puts them among the rest of the reply. */
+export function renderWhole(
+  memory: ListedMemory,
+  content: string,
+  offset: number,
+  budget: Budget,
+  frame: (block: string) => string = (block) => block,
+): string {
+  const heading = `${memory.drilldownID ?? memory.id} ${labelsOf(memory)}`;
+  return paged(content, offset, budget, (text) => frame(`${heading}\n${indented(text)}`));
+}
+
+function paged(content: string, offset: number, budget: Budget, frame: (text: string) => string): string {
+  if (content.length <= budget.bytes && fits(frame(content), budget)) return frame(content);
+  const upTo = (length: number): string => {
+    const text = content.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+    const left = content.length - text.length;
+    return `${frame(text)}\n… ${left} more characters: drill_down with offset ${offset + text.length} goes on.`;
+  };
+  return upTo(largestFitting(2, Math.min(content.length - 1, budget.bytes), budget, upTo));
+}
+
+export function renderMemoryView(
+  view: MemoryView,
+  { level, offset = 0 }: Omit<MemoryViewRequest, 'reference'>,
+  budget: Budget,
+): string {
+  const { target, content, related, history = [], nextOffset } = view;
+  if (level === 'macro') return paged(content, offset, budget, (text) => text);
+  const framed = (length: number, block: string): string => {
+    const section = (title: string, ...relations: Relation[]): string[] => {
+      const lines = related
+        .filter(({ relation }) => relations.includes(relation))
+        .map((memory) => memoryLine(memory, length));
+      return lines.length > 0 ? [`${title}:`, ...lines] : [];
+    };
+    const isWide = level === 'wide' || level === 'ultra-wide';
+    const events = history.slice(0, MAX_EVENTS).map((event) => eventLine(event, Math.min(length, 200)));
+    return [
+      ...section('Before it', 'before'),
+      ...(related.some(({ relation }) => relation === 'before') ? ['This one:'] : []),
+      block,
+      target.entities.length > 0 && `Entities: ${clip(oneLine(target.entities.join(', ')), length)}`,
+      target.reasoning && `Kept because: ${clip(oneLine(target.reasoning), length)}`,
+      ...section('After it', 'after'),
+      ...section('Replaced by', 'replaced by'),
+      ...section('Replaces', 'replaces'),
+      ...section('Summaries', 'summary'),
+      ...section('On the same topic', 'similar'),
+      ...(events.length > 0 ? ['History:', ...events] : []),
+      history.length > MAX_EVENTS && `${history.length - MAX_EVENTS} earlier changes: see memory_history.`,
+      isWide && related.length === 0 && `There is no other memory ${level === 'wide' ? 'around it' : 'on its topic'}.`,
+      nextOffset !== undefined && `More: offset ${nextOffset}.`,
+    ]
+      .filter(Boolean)
+      .join('\n');
+  };
+  const whole = `${target.drilldownID} ${labelsOf(target)}\n${indented(content.slice(0, budget.bytes))}`;
+  const length = largestFitting(PREVIEW.least, PREVIEW.most, budget, (preview) => framed(preview, whole));
+  return renderWhole(target, content, offset, budget, (block) => framed(length, block));
+}

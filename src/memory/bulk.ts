@@ -1,0 +1,154 @@
+import { createHash } from 'node:crypto';
+import { pacer } from '../common/async.js';
+import { batches, pushTo } from '../common/collections.js';
+import { FoveaError } from '../common/errors.js';
+import { isTurn, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
+import type { Sql } from '../store/database.js';
+import { contentHash, readByHash, readTakenIds } from '../store/memory-table.js';
+import type { MemoryContext } from './context.js';
+import { Intake, type MemoryDraft, recordFrom } from './draft.js';
+import { creation } from './history.js';
+import type { Plan } from './journal/ledger.js';
+
+const BATCH = { rows: 500, characters: 1_000_000 };
+const ID = /^[0-9a-f]{12}$/;
+
+export interface BulkOptions {
+  /** Default true. When false, a row whose id is taken gets a new one. */
+  skipDuplicates?: boolean;
+  /** Gives the same outcomes, and writes nothing. */
+  dryRun?: boolean;
+}
+
+export type BulkOutcome =
+  | { outcome: 'imported'; id: string; redacted: boolean }
+  | { outcome: 'duplicate' }
+  | { outcome: 'rejected'; reason: string };
+
+interface Row {
+  record: MemoryRecord;
+  hash: string;
+  hasOwnId: boolean;
+  /** Its id when it has none, or its own is taken. */
+  spareId: string;
+  redacted: boolean;
+}
+
+/** A memory id that is the same whenever the parts are. */
+export function derivedId(...parts: string[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
+}
+
+/**
+ * Stores many memories as they are given, with one sync to disk a batch; vectors follow in the background. Use one
+ * writer for a whole import.
+ *
+ * A row is a duplicate if its id is taken or its text is already in its scope. Rows that bring their own ids are not
+ * compared with each other, so an export loads whole. Turns are told apart by id alone, and an erased one stays gone.
+ */
+export class BulkWriter {
+  private rowCount = 0;
+  private batchCount = 0;
+  private startRevision: number | undefined;
+  /** What a dry run would have written. */
+  private readonly pretended = new Set<string>();
+
+  constructor(
+    private readonly context: MemoryContext,
+    private readonly options: BulkOptions = {},
+  ) {}
+
+  /** One outcome for each draft, in order. A bad draft is rejected and the rest are stored. */
+  async write(drafts: readonly MemoryDraft[]): Promise<BulkOutcome[]> {
+    this.startRevision ??= await this.context.memories.ledger.revision();
+    const pace = pacer();
+    const outcomes: BulkOutcome[] = [];
+    for (const batch of batches(drafts, BATCH.rows)) {
+      let [rows, characters]: [(Row | string)[], number] = [[], 0];
+      for (const [position, draft] of batch.entries()) {
+        rows.push(this.rowOrRefusal(draft));
+        characters += draft.content.length;
+        await pace();
+        if (characters < BATCH.characters && position < batch.length - 1) continue;
+        outcomes.push(...(await this.commit(rows)));
+        [rows, characters] = [[], 0];
+      }
+    }
+    return outcomes;
+  }
+
+  private rowOrRefusal(draft: MemoryDraft): Row | string {
+    const { context } = this;
+    // The same on a retry of the call, which then finds its own rows instead of adding them again.
+    const spareId = derivedId(context.caller.idempotencyKey, String(this.rowCount++), draft.content);
+    const intake = new Intake();
+    try {
+      const record = recordFrom(context, { ...draft, id: spareId }, intake);
+      const { scope, sessionId = '', messageId } = record;
+      const given = draft.id?.toLowerCase();
+      // Ids from elsewhere, such as row numbers, are only unique together with their text.
+      if (given) record.id = ID.test(given) ? given : derivedId(scope, given, record.content);
+      else if (isTurn(record))
+        record.id = derivedId(scope, sessionId, messageId ?? `${record.order} ${record.content}`);
+      if (record.project === context.repositoryOf(record)?.name) record.project = undefined;
+      const hash = contentHash(record.content);
+      return { record, hash, spareId, hasOwnId: record.id !== spareId, redacted: intake.redactions > 0 };
+    } catch (error) {
+      if (error instanceof FoveaError) return error.message;
+      throw error;
+    }
+  }
+
+  private async commit(entries: readonly (Row | string)[]): Promise<BulkOutcome[]> {
+    const { context } = this;
+    const rows = entries.filter((entry) => typeof entry !== 'string');
+    // Keyed by what the batch holds, since one call may use several writers.
+    const step = `:${derivedId(String(this.batchCount++), ...rows.map(({ record }) => record.id))}`;
+    const stored = this.options.dryRun
+      ? (await this.plan(context.db, rows)).result
+      : await context.write((tx) => this.plan(tx, rows), step);
+    let position = 0;
+    return entries.map((entry) => {
+      if (typeof entry === 'string') return { outcome: 'rejected', reason: entry };
+      const how = stored.charAt(position++);
+      if (how === 'd') return { outcome: 'duplicate' };
+      return { outcome: 'imported', id: how === 's' ? entry.spareId : entry.record.id, redacted: entry.redacted };
+    });
+  }
+
+  /** The result has a letter for each row: `d`uplicate, `i`mported, or imported under its `s`pare id. */
+  private async plan(sql: Sql, rows: readonly Row[]): Promise<Plan<string>> {
+    const { context, options, startRevision = 0 } = this;
+    const { skipDuplicates = true, dryRun = false } = options;
+    const written = dryRun ? this.pretended : new Set<string>();
+    const taken = await readTakenIds(
+      sql,
+      rows.map(({ record }) => record.id),
+    );
+    const sameText = new Map<string, { record: MemoryFacts; revision: number }[]>();
+    const hashes = skipDuplicates ? rows.filter(({ record }) => !isTurn(record)).map(({ hash }) => hash) : [];
+    for (const found of hashes.length > 0 ? await readByHash(sql, hashes) : []) pushTo(sameText, found.hash, found);
+
+    const plan: Plan<string> = { changes: [], result: '' };
+    for (const { record, hash, hasOwnId, spareId } of rows) {
+      const textKey = `${record.scope} ${hash}`;
+      const state = written.has(record.id) ? 'stored' : taken.get(record.id);
+      const isIdTaken = state === 'stored' || (state === 'erased' && isTurn(record));
+      const isTextKnown =
+        !isTurn(record) &&
+        ((!hasOwnId && written.has(textKey)) ||
+          (sameText.get(hash) ?? []).some(
+            (found) => context.inSameScope(record, found.record) && (!hasOwnId || found.revision <= startRevision),
+          ));
+      if (skipDuplicates ? isIdTaken || isTextKnown : isIdTaken && (!hasOwnId || state === 'erased')) {
+        plan.result += 'd';
+        continue;
+      }
+      plan.result += isIdTaken ? 's' : 'i';
+      const id = isIdTaken ? spareId : record.id;
+      written.add(id).add(textKey);
+      if (!dryRun) plan.changes.push(...creation(context, { ...record, id }, 'imported'));
+    }
+    return plan;
+  }
+}

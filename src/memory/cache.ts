@@ -1,0 +1,75 @@
+import { pacer, Serial } from '../common/async.js';
+import { batches } from '../common/collections.js';
+import type { MemoryRecord } from '../common/memory.js';
+import { MemoryIndex } from '../search/memory-index.js';
+import { packTerms, termsOf } from '../search/tokens.js';
+import { PAGE_SIZE, readChangedIds, tidyMemoryTables } from '../store/memory-table.js';
+import { readSignedMemories } from '../store/memory-vector-table.js';
+import type { Ledger } from './journal/ledger.js';
+
+const CHARACTERS_PER_STEP = 20_000;
+const REWRITES_BEFORE_TIDYING = 2000;
+
+/** Keeps a `MemoryIndex` equal to the store, whichever daemon wrote to it. */
+export class MemoryCache {
+  readonly index = new MemoryIndex();
+  private readonly serial = new Serial();
+  private revision = -1;
+  private rewrites = 0;
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly space: string,
+  ) {}
+
+  /** Takes in every write that was acknowledged before this call. */
+  async sync(): Promise<void> {
+    const revision = await this.ledger.revision();
+    if (revision === this.revision) return;
+    await this.serial.run(async () => {
+      if (revision <= this.revision) return;
+      const db = await this.ledger.database();
+      const { written, erased } = await readChangedIds(db, this.revision);
+      const sizeBefore = this.index.size;
+      for (const id of erased) this.index.delete(id);
+      await this.load(written);
+      this.revision = revision;
+      this.rewrites += written.length - (this.index.size - sizeBefore);
+      if (db.kind !== 'embedded' || this.rewrites < REWRITES_BEFORE_TIDYING) return;
+      this.rewrites = 0;
+      await tidyMemoryTables(db);
+    });
+  }
+
+  /** Reads some memories again, because their vectors have changed. */
+  refresh(ids: readonly string[]): Promise<void> {
+    return this.serial.run(() => this.load(ids));
+  }
+
+  private async load(ids: readonly string[]): Promise<void> {
+    const db = await this.ledger.database();
+    const pace = pacer();
+    for (const page of batches(ids, PAGE_SIZE)) {
+      const gone = new Set(page);
+      for (const { record, signs } of await readSignedMemories(db, this.space, page)) {
+        const { content: _content, reasoning: _reasoning, ...facts } = record;
+        this.index.set(facts, await packedTermsOf(record, pace), signs);
+        gone.delete(record.id);
+      }
+      for (const id of gone) this.index.delete(id);
+    }
+  }
+}
+
+async function packedTermsOf(record: MemoryRecord, pace: () => Promise<void> | undefined): Promise<string> {
+  const { content, tags, entities, context, speaker = '', source = '' } = record;
+  const text = [content, speaker, source, ...tags, ...entities, ...context].join('\n');
+  let terms: string[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = start + CHARACTERS_PER_STEP;
+    end += Math.max(0, text.slice(end, end + 100).search(/\s/));
+    terms = terms.concat(termsOf(text.slice(start, end)));
+    await pace();
+  }
+  return packTerms(terms);
+}

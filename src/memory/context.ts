@@ -1,0 +1,138 @@
+import { FoveaError } from '../common/errors.js';
+import { type Freshness, type Memory, type MemoryFacts, type MemoryRecord, statusAt } from '../common/memory.js';
+import { clip } from '../common/text.js';
+import { parseMemoryId } from '../drilldown/ids.js';
+import type { MemoryIndex } from '../search/memory-index.js';
+import type { CallSettings } from '../settings/settings.js';
+import type { Database, Sql } from '../store/database.js';
+import { readMemories } from '../store/memory-table.js';
+import type { Plan } from './journal/ledger.js';
+import type { Memories } from './memories.js';
+import type { Repository } from './repository/repositories.js';
+
+/** The part of a tool call that memories need. */
+export interface Caller {
+  root: string;
+  settings: CallSettings;
+  idempotencyKey: string;
+  actor: string;
+  signal: AbortSignal;
+}
+
+export interface Standpoint {
+  root: string;
+  /** Absent at `/` and in the home folder, where there is no project. */
+  repository?: Repository;
+  branch?: string;
+  allProjects: boolean;
+  author?: string;
+}
+
+/** How many of an id's digits a mistyped one must share to be suggested. */
+const MIN_SHARED_DIGITS = 9;
+
+/** One call's access to memories: which it can see, and how they are shown to it. */
+export class MemoryContext {
+  readonly now = Date.now();
+  readonly index: MemoryIndex;
+  /** By memory id, for those that are tied to code. It depends on the worktree that asks. */
+  readonly freshness = new Map<string, Freshness>();
+
+  constructor(
+    readonly memories: Memories,
+    readonly db: Database,
+    readonly caller: Caller,
+    readonly standpoint: Standpoint,
+  ) {
+    this.index = memories.cache.index;
+  }
+
+  /** Whether a memory is this project's, the user's or the organisation's. */
+  sees({ domain, scope }: MemoryFacts): boolean {
+    if (domain === 'user') return true;
+    if (domain === 'org') return scope === this.caller.settings.org;
+    return this.standpoint.allProjects || (this.standpoint.repository?.ids.includes(scope) ?? false);
+  }
+
+  isActive(facts: MemoryFacts): boolean {
+    return statusAt(facts, this.now) === 'active';
+  }
+
+  /** Whether two memories are in the same project, the same organisation, or both the user's. */
+  inSameScope(a: MemoryFacts, b: MemoryFacts): boolean {
+    if (a.domain !== b.domain) return false;
+    return a.scope === b.scope || (a.domain === 'project' && (this.repositoryOf(a)?.ids.includes(b.scope) ?? false));
+  }
+
+  repositoryOf({ domain, scope }: MemoryFacts): Repository | undefined {
+    return domain === 'project' ? this.memories.repositories.get(scope) : undefined;
+  }
+
+  /** The whole records, in the order given. */
+  read(memories: readonly { id: string }[]): Promise<MemoryRecord[]> {
+    return readMemories(
+      this.db,
+      memories.map(({ id }) => id),
+    );
+  }
+
+  /** The id in an id, a drilldownID or a URN. */
+  idIn(reference: string): string {
+    const id = parseMemoryId(reference.trim());
+    if (id) return id;
+    throw this.notFound(reference, ' A memory id is 12 hex digits.');
+  }
+
+  /** One memory of any project and status. Inside a write, pass its transaction. */
+  async require(reference: string, sql: Sql = this.db): Promise<MemoryRecord> {
+    const [record] = await readMemories(sql, [this.idIn(reference)]);
+    if (record) return record;
+    throw this.notFound(reference, '');
+  }
+
+  /** Commits a plan once for this call. A call that writes several times gives each write its own `step`. */
+  async write<Result>(plan: (tx: Sql) => Promise<Plan<Result>>, step = ''): Promise<Result> {
+    const { idempotencyKey, signal } = this.caller;
+    const result = await this.memories.ledger.write(idempotencyKey + step, (tx) => {
+      signal.throwIfAborted();
+      return plan(tx);
+    });
+    // The next call waits for this, and reports it if it fails.
+    setImmediate(() => this.memories.sync().catch(() => undefined));
+    return result;
+  }
+
+  present(record: MemoryRecord): Memory {
+    const { id, content, namespace, domain, scope, deletedFrom: _deletedFrom, ...rest } = record;
+    const iso = (time: number): string => new Date(time).toISOString();
+    return {
+      id,
+      urn: `fovea://${domain === 'org' ? `org/${encodeURIComponent(scope)}` : domain}/${namespace}/${id}`,
+      content,
+      namespace,
+      domain,
+      ...rest,
+      status: statusAt(record, this.now),
+      project: record.project ?? this.repositoryOf(record)?.name,
+      createdAt: iso(record.createdAt),
+      updatedAt: iso(record.updatedAt),
+      occurredAt: iso(record.occurredAt),
+      expiresAt: record.expiresAt === undefined ? undefined : iso(record.expiresAt),
+      freshness: this.freshness.get(id),
+      anchors: [],
+    };
+  }
+
+  private notFound(reference: string, hint: string): FoveaError {
+    const digits = /[0-9a-f]{4,}$/.exec(reference.trim().toLowerCase())?.[0] ?? '-';
+    const near: string[] = [];
+    for (const id of this.index.ids()) {
+      let shared = 0;
+      for (let i = 0; i < id.length; i++) if (id[i] === digits[i]) shared++;
+      if ((shared >= MIN_SHARED_DIGITS || id.startsWith(digits)) && near.push(id) === 3) break;
+    }
+    const advice =
+      near.length > 0 ? `Did you mean ${near.join(' or ')}?` : 'Search with find_memory, or list with memory_recall.';
+    return new FoveaError('not_found', `There is no memory "${clip(reference, 80)}".${hint} ${advice}`);
+  }
+}

@@ -1,0 +1,94 @@
+import { Serial } from '../common/async.js';
+import type { Namespace } from '../common/memory.js';
+
+const RECENT_MS = 5 * 60_000;
+const MAX_COMPARED_WORDS = 2000;
+const COSINES: Partial<Record<Namespace, number>> = { decisions: 0.92, patterns: 0.9, learnings: 0.88 };
+
+/** Words that two phrasings of one statement may differ in. Every other word may be a name, a number or a negation. */
+const INCIDENTAL = new Set(
+  `a an the this that these those it its our we i my us is are be been being has have do does to of for as in at on with
+  by and because since so due also just really very now currently please here which will should
+  use uses used using decide decided decision choose chose chosen pick picked select selected opted agreed going went
+  turns turned out note`.split(/\s+/),
+);
+const CAPITAL = /\p{Lu}/u;
+
+export function duplicateCosine(namespace: Namespace): number {
+  return COSINES[namespace] ?? 0.9;
+}
+
+function wordsIn(text: string): string[] {
+  const written = text.normalize('NFC').replaceAll('’', "'").split(/\s+/);
+  return written.flatMap((raw, position) => {
+    const word = raw.replace(/^[("'`[]{1,4}|[)"'`\].,;:!?]{1,4}$/g, '');
+    const opensSentence = position === 0 || /[.!?:]$/.test(written[position - 1] ?? '');
+    const lower = word.toLowerCase();
+    // "Plan A" and "in the US" hold names, though they are spelled like incidental words.
+    if (INCIDENTAL.has(lower) && !opensSentence && word !== 'I' && CAPITAL.test(word)) return `^${lower}`;
+    return /^[-–—]*$/.test(word)
+      ? []
+      : /^[a-z]{4,}$/.test(lower) && !INCIDENTAL.has(lower)
+        ? lower.replace(/s$/, '')
+        : lower;
+  });
+}
+
+/**
+ * Whether two texts that are close in meaning also say the same. Vectors barely notice "5432" for "6543", "Redis" for
+ * "Valkey" or a "not", so the texts must have the same telling words, and no two of those may have changed places.
+ */
+export function saysTheSame(a: string, b: string): boolean {
+  if (Math.max(a.length, b.length) > MAX_COMPARED_WORDS * 10) return false;
+  const [first, second] = [wordsIn(a), wordsIn(b)];
+  const telling = (words: string[]): string =>
+    words
+      .filter((word) => !INCIDENTAL.has(word))
+      .sort()
+      .join(' ');
+  return telling(first) === telling(second) && !hasSwap(first, second);
+}
+
+/** Moving a clause keeps any three words from being reversed; exchanging "A over B" for "B over A" does not. */
+function hasSwap(first: string[], second: string[]): boolean {
+  const unused: (string | undefined)[] = [...second];
+  const positions = first.flatMap((word) => {
+    const position = unused.indexOf(word);
+    // An incidental word that repeats cannot be paired up with any certainty.
+    if (
+      position < 0 ||
+      (INCIDENTAL.has(word) &&
+        (first.indexOf(word) !== first.lastIndexOf(word) || second.indexOf(word) !== second.lastIndexOf(word)))
+    )
+      return [];
+    unused[position] = undefined;
+    return position;
+  });
+  let [highest, highestOvertaken] = [-1, -1];
+  for (const position of positions) {
+    if (position < highestOvertaken) return true;
+    if (position < highest) highestOvertaken = position;
+    else highest = position;
+  }
+  return false;
+}
+
+/** What was captured in the last five minutes, so that a repeat is recognised without embedding it. */
+export class RecentCaptures {
+  /** Captures decide one at a time, so that two at once cannot miss each other. */
+  readonly turn = new Serial();
+  private readonly byHash = new Map<string, { id: string; at: number }>();
+
+  idOf(hash: string, now: number): string | undefined {
+    for (const [key, { at }] of this.byHash) {
+      if (now - at < RECENT_MS) break;
+      this.byHash.delete(key);
+    }
+    return this.byHash.get(hash)?.id;
+  }
+
+  add(hash: string, id: string, now: number): void {
+    this.byHash.delete(hash);
+    this.byHash.set(hash, { id, at: now });
+  }
+}

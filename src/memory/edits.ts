@@ -1,0 +1,108 @@
+import { batches } from '../common/collections.js';
+import { FoveaError } from '../common/errors.js';
+import { type Memory, type MemoryRecord, statusAt } from '../common/memory.js';
+import { counted } from '../common/text.js';
+import { MEMORIES, PAGE_SIZE, readMemories } from '../store/memory-table.js';
+import { saveVectors } from '../store/memory-vector-table.js';
+import type { MemoryContext } from './context.js';
+import { Intake } from './draft.js';
+import { revision } from './history.js';
+import { erase } from './journal/collections.js';
+import type { Change } from './journal/format.js';
+import type { Embedded } from './vectors.js';
+
+export interface Update extends Partial<Pick<MemoryRecord, 'content' | 'tags' | 'namespace' | 'importance'>> {
+  /** Activates a pending memory. */
+  confirm?: boolean;
+}
+
+export interface Updated extends Memory {
+  redacted: boolean;
+  notes: string[];
+}
+
+export async function updateMemory(context: MemoryContext, reference: string, update: Update): Promise<Updated> {
+  const { memories, caller } = context;
+  const id = context.idIn(reference);
+  const intake = new Intake();
+  const { namespace, importance, confirm } = update;
+  const content = update.content === undefined ? undefined : intake.content(update.content);
+  const tags = update.tags && intake.labels(update.tags, 'tags');
+  const patch = {
+    ...(content && { content }),
+    ...(tags && { tags }),
+    ...(namespace && { namespace }),
+    ...(importance && { importance }),
+  };
+  const { vectors, notes }: Embedded =
+    content && context.index.get(id)
+      ? await memories.vectors.embedNow({ id, content }, caller.settings.embeddingTimeoutMs, caller.signal)
+      : { vectors: [], notes: [] };
+
+  await context.write(async (tx) => {
+    const before = await context.require(id, tx);
+    if (before.status === 'deleted')
+      throw new FoveaError('conflict', `The memory ${id} is deleted. Call memory_restore first.`);
+    const activates = confirm === true && before.status === 'pending';
+    return {
+      changes: revision(
+        context,
+        before,
+        activates ? { ...patch, status: 'active' } : patch,
+        activates ? 'confirmed' : 'updated',
+      ),
+      result: null,
+      alongside: () => saveVectors(tx, memories.vectors.space, vectors),
+    };
+  });
+  if (intake.redactions > 0)
+    notes.push(`${counted(intake.redactions, 'secret was', 'secrets were')} redacted before saving.`);
+  return { ...context.present(await context.require(id)), redacted: intake.redactions > 0, notes };
+}
+
+function deletion(context: MemoryContext, record: MemoryRecord, hard: boolean): Change[] {
+  if (hard) return [erase(MEMORIES, record.id)];
+  return revision(context, record, { status: 'deleted', deletedFrom: record.status }, 'deleted');
+}
+
+/** Hides a memory, or with `hard` erases its text, history and vectors from the tables and the journal. */
+export async function deleteMemory(context: MemoryContext, reference: string, hard: boolean): Promise<string> {
+  const id = await context.write(async (tx) => {
+    const record = await context.require(reference, tx);
+    return { changes: deletion(context, record, hard), result: record.id };
+  });
+  if (hard) await context.memories.ledger.finishErasing();
+  return id;
+}
+
+/** Deletes many, a batch at a time. Deleting twice changes nothing, so a retry needs no receipts. */
+export async function deleteMemories(context: MemoryContext, ids: readonly string[], hard: boolean): Promise<void> {
+  const { memories, caller } = context;
+  try {
+    for (const batch of batches(ids, PAGE_SIZE)) {
+      caller.signal.throwIfAborted();
+      await memories.ledger.write(undefined, async (tx) => ({
+        changes: (await readMemories(tx, batch)).flatMap((record) => deletion(context, record, hard)),
+        result: null,
+      }));
+    }
+  } finally {
+    if (hard) await memories.ledger.finishErasing();
+  }
+}
+
+/** Undoes a soft delete. It also brings back a memory that was superseded, archived or has expired. */
+export async function restoreMemory(context: MemoryContext, reference: string): Promise<Memory & { notes: string[] }> {
+  const wasHidden = await context.write(async (tx) => {
+    const record = await context.require(reference, tx);
+    const isDeleted = record.status === 'deleted';
+    const status = isDeleted ? (record.deletedFrom ?? 'active') : record.status === 'pending' ? 'pending' : 'active';
+    const patch: Partial<MemoryRecord> = { status, deletedFrom: undefined };
+    if (status === 'active') patch.supersededBy = undefined;
+    if (statusAt({ ...record, status }, context.now) !== status) patch.expiresAt = undefined;
+    const changes = revision(context, record, patch, 'restored');
+    return { changes, result: changes.length > 0 };
+  });
+  const notes = wasHidden ? [] : ['It was not deleted, so nothing changed.'];
+  return { ...context.present(await context.require(reference)), notes };
+}

@@ -1,0 +1,88 @@
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import type { Activity } from '../common/activity.js';
+import { abortable } from '../common/async.js';
+import type { Log } from '../common/log.js';
+import { isTooBroad, realFolder } from '../common/roots.js';
+import type { Embedder } from '../embedding-server/embedder.js';
+import type { Store } from '../store/store.js';
+import { MemoryCache } from './cache.js';
+import { type Caller, MemoryContext } from './context.js';
+import { RecentCaptures } from './duplicates.js';
+import { Ledger } from './journal/ledger.js';
+import { Repositories } from './repository/repositories.js';
+import { MemoryVectors, spaceOf } from './vectors.js';
+
+export const JOURNAL_FILE = 'memories.journal';
+
+export interface MemoriesOptions {
+  /** Where the journal is kept. */
+  homeDir: string;
+  store: Store;
+  embedder: Embedder;
+  activity: Activity;
+  log: Log;
+}
+
+export interface Reach {
+  projectPath?: string;
+  allProjects?: boolean;
+}
+
+/** The daemon's memories. Whatever reads or writes them starts with `open`. */
+export class Memories {
+  readonly ledger: Ledger;
+  readonly repositories: Repositories;
+  readonly cache: MemoryCache;
+  readonly vectors: MemoryVectors;
+  readonly embedder: Embedder;
+  readonly recentCaptures = new RecentCaptures();
+  private readonly log: Log;
+  private readonly localUser = localUserName();
+
+  constructor({ homeDir, store, embedder, activity, log }: MemoriesOptions) {
+    this.embedder = embedder;
+    this.log = log;
+    this.ledger = new Ledger(store, join(homeDir, JOURNAL_FILE), log);
+    this.repositories = new Repositories(this.ledger);
+    this.cache = new MemoryCache(this.ledger, spaceOf(embedder));
+    this.vectors = new MemoryVectors({ ledger: this.ledger, cache: this.cache, embedder, activity, log });
+  }
+
+  /** Replays the journal, loads the cache and resumes embedding, all in the background. */
+  start(): void {
+    this.sync().catch((error) => this.log.error('Cannot load the memories', error));
+  }
+
+  /** The memories as one call sees them, with every acknowledged write in place. */
+  async open(caller: Caller, { projectPath, allProjects = false }: Reach = {}): Promise<MemoryContext> {
+    const root = projectPath === undefined ? caller.root : realFolder(projectPath, caller.root, 'projectPath');
+    const locate = isTooBroad(root) ? this.repositories.list().then(() => undefined) : this.repositories.identify(root);
+    const [place, db, owner] = await abortable(
+      Promise.all([locate, this.ledger.database(), this.ledger.owner(), this.sync()]),
+      caller.signal,
+    );
+    const author = db.kind === 'server' ? owner : this.localUser;
+    return new MemoryContext(this, db, caller, { root, allProjects, author, ...place });
+  }
+
+  /** Brings the cache up to date, and starts on any vectors that are missing. */
+  async sync(): Promise<void> {
+    await this.cache.sync();
+    this.vectors.fill();
+  }
+
+  async close(): Promise<void> {
+    await this.vectors.close();
+    await this.ledger.close();
+  }
+}
+
+function localUserName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container's user may have no entry in the password file.
+    return undefined;
+  }
+}

@@ -1,0 +1,136 @@
+import { withDeadline, withRetries } from '../common/async.js';
+import { FoveaError, isTransient, messageOf } from '../common/errors.js';
+import type { MemoryFacts } from '../common/memory.js';
+import { counted } from '../common/text.js';
+import type { Accept, WordMatches } from '../search/memory-index.js';
+import { FAVOURED, type Intent, intentOf } from '../search/memory-intent.js';
+import type { Period } from '../search/memory-period.js';
+import { byRank, type Preferences, type Scored, scoreMemory } from '../search/memory-ranking.js';
+import { queryTerms } from '../search/tokens.js';
+import { readSimilarities, type Similarity } from '../store/memory-vector-table.js';
+import type { MemoryContext } from './context.js';
+import { countUnembedded } from './listing.js';
+
+export const SEARCH_MODES = ['hybrid', 'vector', 'text'] as const;
+export type SearchMode = (typeof SEARCH_MODES)[number];
+
+/** How many candidates each kind of evidence puts forward, unless more hits than that are wanted. */
+const POOL = { meaning: 200, words: 100, inPeriod: 50 };
+const MAX_ALTERNATIVES = 12;
+const DOWNLOAD_WAIT_MS = 3000;
+const DATABASE_DEADLINES = 6;
+
+export interface SearchRequest {
+  /** `a OR b` scores each memory by the alternative that fits it best. */
+  query: string;
+  accept: Accept;
+  /** How many hits the caller may go on to use. */
+  wanted: number;
+  mode?: SearchMode;
+  period?: Period;
+  recencyBoost?: boolean;
+}
+
+export interface Match extends Scored {
+  /** The passage nearest in meaning. */
+  passage?: number;
+}
+
+export interface Search {
+  /** Every candidate, however weak, best first. */
+  matches: Match[];
+  /** One for each alternative. They reach beyond the candidates. */
+  wordMatches: WordMatches[];
+  intent: Intent;
+  /** Whether meaning was asked for and could not be used. */
+  lacksVectors: boolean;
+  partial: boolean;
+  notes: string[];
+}
+
+/** Scores memories against a query by words and by meaning. Without vectors it goes on by words, and says so. */
+export async function searchMemories(context: MemoryContext, request: SearchRequest): Promise<Search> {
+  const { index, caller, now } = context;
+  const { query, accept, wanted, mode = 'hybrid', period, recencyBoost = false } = request;
+  const alternatives = alternativesIn(query);
+  const intent = caller.settings.searchIntent ? intentOf(query) : 'general';
+  const preferences: Preferences = { now, favoured: FAVOURED[intent], period, recencyBoost };
+  // A period that was asked for comes first, so its memories must be candidates even among many better matches.
+  const inPeriod: Accept | undefined =
+    period && ((facts) => facts.occurredAt >= period.start && facts.occurredAt < period.end && accept(facts));
+  const notes: string[] = [];
+  const degraded = (error: unknown): undefined => {
+    caller.signal.throwIfAborted();
+    if (!(error instanceof FoveaError) && !isTransient(error)) throw error;
+    notes.push(`Searched by keyword only. ${messageOf(error)}`);
+    return undefined;
+  };
+
+  const vectors = mode === 'text' ? undefined : await embedQueries(context, alternatives).catch(degraded);
+  const best = new Map<string, Match>();
+  const wordMatches: WordMatches[] = [];
+  for (const [position, alternative] of alternatives.entries()) {
+    const terms = mode === 'vector' && vectors ? [] : queryTerms(alternative);
+    const words = index.matchWords(terms, Math.max(POOL.words, wanted), accept);
+    const candidates = [...words.best, ...(inPeriod ? index.matchWords(terms, POOL.inPeriod, inPeriod).best : [])];
+    const vector = notes.length === 0 ? vectors?.[position] : undefined;
+    let similarities: Map<string, Similarity> | undefined;
+    if (vector) {
+      candidates.push(...index.shortlist(vector, Math.max(POOL.meaning, wanted), accept));
+      if (inPeriod) candidates.push(...index.shortlist(vector, POOL.inPeriod, inPeriod));
+      similarities = await compare(context, vector, candidates).catch(degraded);
+    }
+    for (const facts of new Set(candidates)) {
+      const { cosine, passage } = similarities?.get(facts.id) ?? {};
+      const match = { ...scoreMemory(facts, { ...words.of(facts.id), cosine }, preferences), passage };
+      if (match.score > (best.get(facts.id)?.score ?? -1)) best.set(facts.id, match);
+    }
+    wordMatches.push(words);
+  }
+
+  const lacksVectors = notes.length > 0;
+  const waiting = mode === 'text' || lacksVectors ? 0 : countUnembedded(context, accept);
+  if (waiting > 0) {
+    notes.push(`${counted(waiting, 'memory has', 'memories have')} no vectors yet, and can only be found by keyword.`);
+  }
+  const matches = [...best.values()].filter((match) => match.sharesWords || match.passage !== undefined).sort(byRank);
+  return { matches, wordMatches, intent, lacksVectors, partial: notes.length > 0, notes };
+}
+
+function alternativesIn(query: string): string[] {
+  const alternatives = query.split(/(?<=\s)OR(?=\s)/).flatMap((part) => part.trim() || []);
+  if (alternatives.length <= MAX_ALTERNATIVES) return alternatives;
+  throw new FoveaError('invalid_argument', `"query" may join at most ${MAX_ALTERNATIVES} alternatives with OR.`);
+}
+
+async function embedQueries({ memories, caller, index }: MemoryContext, queries: string[]): Promise<Float32Array[]> {
+  // With nothing to search, there is no reason to wait for a model to load.
+  if (index.size === 0 && memories.embedder.status().state !== 'stopped') return [];
+  return memories.embedder.embed(
+    queries.map((query) => query.toWellFormed()),
+    {
+      role: 'query',
+      priority: 'interactive',
+      timeoutMs: caller.settings.embeddingTimeoutMs,
+      retries: caller.settings.findMemoryRetries,
+      downloadWaitMs: DOWNLOAD_WAIT_MS,
+      signal: caller.signal,
+    },
+  );
+}
+
+async function compare(
+  { db, memories, caller }: MemoryContext,
+  vector: Float32Array,
+  candidates: readonly MemoryFacts[],
+): Promise<Map<string, Similarity>> {
+  const { embeddingTimeoutMs, findMemoryRetries: retries } = caller.settings;
+  const ids = [...new Set(candidates.map(({ id }) => id))];
+  const rows = await withDeadline(
+    'The database search',
+    embeddingTimeoutMs * DATABASE_DEADLINES,
+    caller.signal,
+    (signal) => withRetries(() => readSimilarities(db, memories.vectors.space, vector, ids), { retries, signal }),
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}

@@ -1,0 +1,151 @@
+import { pullFrom, pushTo } from '../common/collections.js';
+import { isTurn, type MemoryFacts } from '../common/memory.js';
+import { Best } from './best.js';
+import { KeywordIndex } from './keyword-index.js';
+import { Shortlist } from './shortlist.js';
+
+const BM25 = { k1: 1.2, b: 0.5 };
+
+export type Accept = (facts: MemoryFacts) => boolean;
+
+export interface WordMatch {
+  /** The share of the query's terms that the memory holds, rare ones counting for more. */
+  coverage: number;
+  /** BM25, from 0 to 1. */
+  strength: number;
+}
+
+export interface WordMatches {
+  /** Best first. */
+  best: MemoryFacts[];
+  of(id: string): WordMatch;
+  /** The ids of all accepted memories that match well enough. */
+  idsWhere(isGood: (match: WordMatch) => boolean): string[];
+}
+
+/** What the daemon keeps of every memory, so that filtering and finding candidates need no database. */
+export class MemoryIndex {
+  /** The ids of memories that have no vectors yet. */
+  readonly unembedded = new Set<string>();
+  /** By document number. A memory that changes gets a new one. */
+  private readonly facts: (MemoryFacts | undefined)[] = [];
+  private readonly docs = new Map<string, number>();
+  private readonly sessions = new Map<string, MemoryFacts[]>();
+  private readonly keywords = new KeywordIndex();
+  private readonly openings = new Shortlist();
+  /** Passages after the first. They have their own list, so that one long memory cannot crowd out the others. */
+  private readonly sequels = new Shortlist();
+  private readonly sequelDocs: number[] = [];
+  private readonly sequelsByDoc = new Map<number, number[]>();
+
+  get size(): number {
+    return this.docs.size;
+  }
+
+  get(id: string): MemoryFacts | undefined {
+    return this.facts[this.docs.get(id) ?? -1];
+  }
+
+  ids(): Iterable<string> {
+    return this.docs.keys();
+  }
+
+  set(facts: MemoryFacts, packedTerms: string, signs: readonly Uint8Array[]): void {
+    this.delete(facts.id);
+    const doc = this.facts.push(facts) - 1;
+    this.docs.set(facts.id, doc);
+    this.keywords.add(doc, packedTerms);
+    if (isTurn(facts)) pushTo(this.sessions, sessionKey(facts), facts);
+    const [opening, ...sequels] = signs;
+    if (opening) this.openings.set(doc, opening);
+    else this.unembedded.add(facts.id);
+    for (const sequel of sequels) {
+      const number = this.sequelDocs.push(doc) - 1;
+      this.sequels.set(number, sequel);
+      pushTo(this.sequelsByDoc, doc, number);
+    }
+  }
+
+  delete(id: string): void {
+    const doc = this.docs.get(id) ?? -1;
+    const facts = this.facts[doc];
+    if (!facts) return;
+    if (isTurn(facts)) pullFrom(this.sessions, sessionKey(facts), facts);
+    for (const number of this.sequelsByDoc.get(doc) ?? []) this.sequels.delete(number);
+    this.sequelsByDoc.delete(doc);
+    this.openings.delete(doc);
+    this.keywords.remove(doc);
+    this.unembedded.delete(id);
+    this.docs.delete(id);
+    this.facts[doc] = undefined;
+  }
+
+  /** Last written first. */
+  filter(accept: Accept): MemoryFacts[] {
+    const accepted: MemoryFacts[] = [];
+    for (let doc = this.facts.length - 1; doc >= 0; doc--) {
+      const facts = this.facts[doc];
+      if (facts && accept(facts)) accepted.push(facts);
+    }
+    return accepted;
+  }
+
+  /** The turns of the session that a memory belongs to, in order. */
+  sessionOf(facts: MemoryFacts): MemoryFacts[] {
+    const turns = facts.sessionId === undefined ? [] : (this.sessions.get(sessionKey(facts)) ?? []);
+    return turns.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0) || a.occurredAt - b.occurredAt);
+  }
+
+  matchWords(terms: readonly string[], count: number, accept: Accept): WordMatches {
+    const { docs, strength, coverage } = this.keywords.match(terms, BM25);
+    const matchAt = (doc: number): WordMatch => ({ coverage: coverage[doc] ?? 0, strength: strength[doc] ?? 0 });
+    const best = new Best(count);
+    for (const doc of docs) {
+      const score = (strength[doc] as number) + (coverage[doc] as number);
+      if (best.wants(score) && this.accepts(doc, accept)) best.offer(doc, score);
+    }
+    return {
+      best: this.factsAt(best.docs()),
+      of: (id) => matchAt(this.docs.get(id) ?? -1),
+      idsWhere: (isGood) =>
+        this.factsAt(docs.filter((doc) => isGood(matchAt(doc)) && this.accepts(doc, accept))).map(({ id }) => id),
+    };
+  }
+
+  /** The memories worth an exact comparison with a vector: up to `count`, and a few more by their later passages. */
+  shortlist(vector: Float32Array, count: number, accept: Accept): MemoryFacts[] {
+    const docOf = (sequel: number): number => this.sequelDocs[sequel] as number;
+    const byOpening = this.openings.nearest(vector, count, (doc) => this.accepts(doc, accept));
+    const bySequel = this.sequels.nearest(vector, Math.ceil(count / 2), (sequel) =>
+      this.accepts(docOf(sequel), accept),
+    );
+    return this.factsAt([...new Set([...byOpening, ...bySequel.map(docOf)])]);
+  }
+
+  private accepts(doc: number, accept: Accept): boolean {
+    const facts = this.facts[doc];
+    return facts !== undefined && accept(facts);
+  }
+
+  private factsAt(docs: readonly number[]): MemoryFacts[] {
+    return docs.map((doc) => this.facts[doc] as MemoryFacts);
+  }
+}
+
+function sessionKey({ scope, sessionId }: MemoryFacts): string {
+  return `${scope} ${sessionId}`;
+}
+
+/** The `count` that score highest, without sorting them all. Of equals, the earlier comes first. */
+export function highest<Item>(items: readonly Item[], count: number, score: (item: Item) => number): Item[] {
+  if (count <= 0) return [];
+  const best = new Best(count);
+  items.forEach((item, position) => {
+    best.offer(position, score(item));
+  });
+  return best.docs().map((position) => items[position] as Item);
+}
+
+export function newest(memories: readonly MemoryFacts[], count: number): MemoryFacts[] {
+  return highest(memories, count, ({ occurredAt }) => occurredAt);
+}

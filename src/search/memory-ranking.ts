@@ -1,0 +1,98 @@
+import { type Importance, isTurn, type MemoryFacts, type Namespace } from '../common/memory.js';
+import type { WordMatch } from './memory-index.js';
+import { isWithin, type Period } from './memory-period.js';
+
+/** From cosine to relevance. With MiniLM, unrelated texts stay under 0.2 and a loose paraphrase starts near 0.25. */
+const MEANING_CURVE: readonly [cosine: number, relevance: number][] = [
+  [0, 0],
+  [0.15, 0.08],
+  [0.23, 0.25],
+  [0.35, 0.38],
+  [0.5, 0.58],
+  [0.7, 0.82],
+  [1, 0.98],
+];
+
+/** A power above 1 keeps one shared word from looking like a match. Words count for more when they stand alone. */
+const WORDS = { withMeaning: { weight: 0.72, power: 1.7 }, alone: { weight: 0.92, power: 1.3 } };
+
+/** These multiply a score's odds, so they reorder close calls and leave sure matches and sure misses where they are. */
+const ODDS = { intent: 1.2, period: 1.4, turn: 0.85 };
+const IMPORTANCE_ODDS: Record<Importance, number> = { critical: 1.2, high: 1.1, medium: 1, low: 0.92, trivial: 0.85 };
+
+const RECENCY = [
+  { withinMs: 3_600_000, boost: 1.2 },
+  { withinMs: 86_400_000, boost: 1.1 },
+];
+
+export interface Evidence extends WordMatch {
+  /** Absent when the query or the memory has no vector. */
+  cosine?: number;
+}
+
+export interface Preferences {
+  now: number;
+  favoured: readonly Namespace[];
+  period?: Period;
+  recencyBoost: boolean;
+}
+
+export interface Scored {
+  facts: MemoryFacts;
+  /** Calibrated relevance, which thresholds apply to. */
+  score: number;
+  /** What hits are ordered by: the score, lifted by recency and by a period that was asked for. */
+  rank: number;
+  /** The named parts of both. */
+  terms: Record<string, number>;
+  sharesWords: boolean;
+}
+
+function meaningOf(cosine: number): number {
+  let [lastCosine, lastRelevance] = [0, 0];
+  for (const [pointCosine, relevance] of MEANING_CURVE) {
+    if (cosine < pointCosine) {
+      const share = pointCosine > 0 ? (cosine - lastCosine) / (pointCosine - lastCosine) : 0;
+      return lastRelevance + share * (relevance - lastRelevance);
+    }
+    [lastCosine, lastRelevance] = [pointCosine, relevance];
+  }
+  return lastRelevance;
+}
+
+export function wordsScore({ coverage, strength, cosine }: Evidence): number {
+  if (coverage === 0) return 0;
+  const { weight, power } = cosine === undefined ? WORDS.alone : WORDS.withMeaning;
+  // One mention in a text of average length has a density of 0.45.
+  const density = strength / coverage;
+  return weight * Math.min(1, coverage) ** power * Math.min(1, 0.65 + 0.6 * density);
+}
+
+export function scoreMemory(facts: MemoryFacts, evidence: Evidence, preferences: Preferences): Scored {
+  const { now, favoured, period, recencyBoost } = preferences;
+  const [meaning, words] = [meaningOf(evidence.cosine ?? 0), wordsScore(evidence)];
+  const terms: Record<string, number> = evidence.cosine === undefined ? { words } : { meaning, words };
+  // Either kind of evidence is enough, and both together say more than one.
+  let score = 1 - (1 - meaning) * (1 - words);
+  const tilt = (name: string, odds: number): void => {
+    if (odds === 1) return;
+    const tilted = (score * odds) / (1 + score * (odds - 1));
+    terms[name] = tilted - score;
+    score = tilted;
+  };
+  const isInPeriod = period !== undefined && isWithin(facts.occurredAt, period);
+  tilt('importance', IMPORTANCE_ODDS[facts.importance]);
+  if (favoured.includes(facts.namespace)) tilt('intent', ODDS.intent);
+  if (isTurn(facts)) tilt('turn', ODDS.turn);
+  if (isInPeriod) tilt('period', ODDS.period);
+
+  const age = now - facts.occurredAt;
+  const boost = recencyBoost && age >= 0 ? RECENCY.find(({ withinMs }) => age <= withinMs)?.boost : undefined;
+  if (boost) terms.recencyBoost = boost;
+  const rank = score * (boost ?? 1) + (isInPeriod ? 2 : 0);
+  return { facts, score: Math.round(score * 1000) / 1000, rank, terms, sharesWords: evidence.coverage > 0 };
+}
+
+export function byRank(a: Scored, b: Scored): number {
+  return b.rank - a.rank || b.facts.occurredAt - a.facts.occurredAt || (a.facts.id < b.facts.id ? -1 : 1);
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { pacer } from '../common/async.js';
+import { MEMORY_TYPES, ROLES } from '../common/memory.js';
+import { counted } from '../common/text.js';
+import { hitOf, type MemoryHit, overviewOf } from '../drilldown/memory-hits.js';
+import { renderMemoryList } from '../drilldown/memory-text.js';
+import { lensFor } from '../drilldown/zoom.js';
+import { findMemories } from '../memory/find.js';
+import { filter, importance, tags } from './memory-arguments.js';
+import { searchArguments } from './search-arguments.js';
+import { defineTool } from './tool.js';
+
+export interface FindMemoryResult {
+  results: MemoryHit[];
+  mode: 'hybrid' | 'keyword';
+  partial: boolean;
+  root: string;
+  overview?: string;
+  notes: string[];
+}
+
+const input = z.object({
+  ...searchArguments,
+  query: searchArguments.query.describe(
+    'A question or topic. It may name a time: "yesterday", "last week", "in March"',
+  ),
+  memoryTypes: z.array(z.enum(MEMORY_TYPES)).optional(),
+  tags: tags.optional().describe('Any of these'),
+  importance: z.array(importance).optional(),
+  dateRange: z
+    .strictObject({ start: z.string().optional(), end: z.string().optional() })
+    .optional()
+    .describe('Only memories between these ISO dates, both included'),
+  role: z.enum(ROLES).optional().describe('Only what this side said'),
+  filter: filter.optional(),
+  recencyBoost: z.boolean().default(true).describe('Rank the last hour and day a little higher'),
+  summarize: z.boolean().default(true).describe('False gives whole texts'),
+  maxContentLength: z.int().min(1).optional().describe('Characters of each text. Default 500'),
+});
+
+export const findMemory = defineTool({
+  name: 'find_memory',
+  description:
+    'Search saved decisions, conventions, fixes and past conversations by meaning. Use it before building, debugging or redesigning something.',
+  toolsets: ['core'],
+  effect: 'reads',
+  input,
+  example: { query: 'why did we choose Postgres', limit: 5 },
+  hints: { namespace: 'Use "filter", as in "ns:decisions".' },
+  async run(args, call): Promise<FindMemoryResult> {
+    const context = await call.services.memories.open(call, args);
+    const lens = lensFor(args);
+    const { found, topic, mode, partial, notes } = await findMemories(context, args, lens);
+    const pace = pacer();
+    const results: MemoryHit[] = [];
+    for (const one of found) {
+      results.push(hitOf(one, { ...args, topic, level: lens.level }));
+      await pace();
+    }
+    if (args.galleryMode) notes.push('The analysis and overview are derived from the index, not written by an LLM.');
+    const overview = args.galleryMode ? overviewOf(results) : undefined;
+    return { results, mode, partial, root: context.standpoint.root, overview, notes };
+  },
+  render({ results, root, overview }, { args, budget, audience }): string {
+    const where = args.allProjects ? 'all projects' : root;
+    if (results.length === 0) return `No memory matches in ${where}.`;
+    const layout = {
+      heading: `${counted(results.length, 'memory', 'memories')} in ${where}`,
+      footer: overview && `Overview: ${overview}`,
+      brief: args.zoomLevel === 'ultra-wide' && !args.explain && !args.galleryMode,
+      showProject: args.allProjects,
+      more: (shown: number) => `Narrow the search, or page with memory_recall from offset ${shown}.`,
+      audience,
+    };
+    return renderMemoryList(results, layout, budget);
+  },
+});

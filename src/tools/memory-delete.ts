@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { deleteMemory } from '../memory/edits.js';
+import { memoryId, oneMemory } from './memory-arguments.js';
+import { defineTool } from './tool.js';
+
+export const memoryDelete = defineTool({
+  ...oneMemory,
+  name: 'memory_delete',
+  subcogName: 'subcog_delete',
+  description: 'Delete a memory that is wrong or no longer true. It is only hidden, unless hard is set.',
+  toolsets: ['core', 'subcog'],
+  effect: 'destroys',
+  input: z.object({ memoryId, hard: z.boolean().default(false).describe('Erase its text and history for good') }),
+  async run({ memoryId, hard }, call): Promise<{ id: string; deleted: true; hard: boolean }> {
+    return { id: await deleteMemory(await call.services.memories.open(call), memoryId, hard), deleted: true, hard };
+  },
+  render({ id, hard }, { audience }): string {
+    const restore = audience === 'agent' ? 'memory_restore' : `fovea call memory_restore '{"memoryId": "${id}"}'`;
+    return hard ? `Erased ${id}, with its history.` : `Deleted ${id}. To undo it: ${restore}`;
+  },
+});
