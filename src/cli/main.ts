@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { systemCodeOf } from '../common/errors.js';
 import { VERSION } from '../common/package.js';
 import { errorReply } from '../tools/reply.js';
+import { addExchangeCommands } from './commands/exchange.js';
 import { addMemoryCommands } from './commands/memory.js';
 import { addProcessCommands } from './commands/processes.js';
 import { addServeCommands } from './commands/serve.js';
@@ -19,6 +20,7 @@ const program = new Command('fovea')
 
 addServeCommands(program);
 addMemoryCommands(program);
+addExchangeCommands(program);
 addProcessCommands(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.

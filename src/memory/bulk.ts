@@ -39,9 +39,16 @@ export function derivedId(...parts: string[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
 }
 
+/** What the writers of one import share, when it arrives over several calls. */
+export class BulkRun {
+  startRevision: number | undefined;
+  /** What a dry run would have written. */
+  readonly pretended = new Set<string>();
+}
+
 /**
  * Stores many memories as they are given, with one sync to disk a batch; vectors follow in the background. Use one
- * writer for a whole import.
+ * writer, or one `BulkRun`, for a whole import.
  *
  * A row is a duplicate if its id is taken or its text is already in its scope. Rows that bring their own ids are not
  * compared with each other, so an export loads whole. Turns are told apart by id alone, and an erased one stays gone.
@@ -49,18 +56,16 @@ export function derivedId(...parts: string[]): string {
 export class BulkWriter {
   private rowCount = 0;
   private batchCount = 0;
-  private startRevision: number | undefined;
-  /** What a dry run would have written. */
-  private readonly pretended = new Set<string>();
 
   constructor(
     private readonly context: MemoryContext,
     private readonly options: BulkOptions = {},
+    private readonly run = new BulkRun(),
   ) {}
 
   /** One outcome for each draft, in order. A bad draft is rejected and the rest are stored. */
   async write(drafts: readonly MemoryDraft[]): Promise<BulkOutcome[]> {
-    this.startRevision ??= await this.context.memories.ledger.revision();
+    this.run.startRevision ??= await this.context.memories.ledger.revision();
     const pace = pacer();
     const outcomes: BulkOutcome[] = [];
     for (const batch of batches(drafts, BATCH.rows)) {
@@ -118,9 +123,10 @@ export class BulkWriter {
 
   /** The result has a letter for each row: `d`uplicate, `i`mported, or imported under its `s`pare id. */
   private async plan(sql: Sql, rows: readonly Row[]): Promise<Plan<string>> {
-    const { context, options, startRevision = 0 } = this;
+    const { context, options } = this;
+    const { startRevision = 0, pretended } = this.run;
     const { skipDuplicates = true, dryRun = false } = options;
-    const written = dryRun ? this.pretended : new Set<string>();
+    const written = dryRun ? pretended : new Set<string>();
     const taken = await readTakenIds(
       sql,
       rows.map(({ record }) => record.id),

@@ -1,4 +1,4 @@
-import { batches } from '../common/collections.js';
+import { batches, compareText } from '../common/collections.js';
 import { isTurn, type Memory, type MemoryFacts, NAMESPACES, type Namespace } from '../common/memory.js';
 import { type Accept, newest } from '../search/memory-index.js';
 import { PAGE_SIZE } from '../store/memory-table.js';
@@ -28,6 +28,7 @@ export async function listMemories(
 
 export interface MemoryScan {
   total: number;
+  ids: string[];
   /** Whole memories, oldest first. One that is erased meanwhile is left out. */
   pages: AsyncIterable<Memory[]>;
 }
@@ -35,15 +36,15 @@ export interface MemoryScan {
 /** Everything selected, however much, or the newest `limit` of it. */
 export function scanMemories(context: MemoryContext, selection: Selection | Accept, limit = Infinity): MemoryScan {
   const matches = context.index.filter(typeof selection === 'function' ? selection : acceptor(context, selection));
-  const chosen = (limit < matches.length ? newest(matches, limit) : matches).reverse();
-  chosen.sort((a, b) => a.occurredAt - b.occurredAt);
+  const chosen = limit < matches.length ? newest(matches, limit) : matches;
+  chosen.sort((a, b) => a.occurredAt - b.occurredAt || (a.order ?? 0) - (b.order ?? 0) || compareText(a.id, b.id));
   async function* pages(): AsyncGenerator<Memory[]> {
     for (const page of batches(chosen, PAGE_SIZE)) {
       context.caller.signal.throwIfAborted();
       yield await presentAll(context, page);
     }
   }
-  return { total: chosen.length, pages: pages() };
+  return { total: chosen.length, ids: chosen.map(({ id }) => id), pages: pages() };
 }
 
 export interface MemoryCounts {

@@ -41,6 +41,21 @@ export async function readMemories(sql: Sql, ids: readonly string[]): Promise<Me
   return ids.flatMap((id) => found.get(id) ?? []);
 }
 
+/** How many of these, from the first on, fit in `bytes`. Never none, if there are any. */
+export async function countFitting(sql: Sql, ids: readonly string[], bytes: number): Promise<number> {
+  const rows = await sql.query<{ id: string; size: number }>(
+    'select id, octet_length(content) + octet_length(fields::text) as size from memories where id = any($1) and owner = current_user',
+    [ids],
+  );
+  const sizes = new Map(rows.map(({ id, size }) => [id, size]));
+  let total = 0;
+  const firstOver = ids.findIndex((id) => {
+    total += sizes.get(id) ?? 0;
+    return total > bytes;
+  });
+  return firstOver < 0 ? ids.length : Math.max(1, firstOver);
+}
+
 export interface SameText {
   record: MemoryRecord;
   hash: string;

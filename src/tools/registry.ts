@@ -1,4 +1,5 @@
 import { embeddingStart, embeddingStatus, embeddingStop } from './embedding.js';
+import { exportIds, exportPage, importBatch } from './exchange.js';
 import { findMemory } from './find-memory.js';
 import { memoryCapture } from './memory-capture.js';
 import { memoryDelete } from './memory-delete.js';
@@ -14,4 +15,7 @@ export const TOOLS: readonly Tool[] = [
   embeddingStatus,
   embeddingStart,
   embeddingStop,
+  importBatch,
+  exportIds,
+  exportPage,
 ];
