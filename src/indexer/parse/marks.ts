@@ -1,19 +1,17 @@
 import type { Node, QueryMatch } from 'web-tree-sitter';
 import { lastStartingBy, type Span } from './source.js';
-import { type Part, ROLES, type Role, TERM_ROLES } from './vocabulary.js';
+import { PARTS, type Part, ROLES, type Role, TERM_ROLES } from './vocabulary.js';
 
 const NO_SETTINGS = {};
-
-export function namedChildrenOf(node: Node): Node[] {
-  return node.namedChildren.filter((child): child is Node => child !== null && !child.isExtra);
-}
+const NO_NODES: Node[] = [];
 
 /** A node in one role, with all that the patterns which gave it that role say about it. */
 export class Mark {
   readonly start: number;
   /** What the patterns set with `#set!`. */
   settings: Record<string, string | null> = NO_SETTINGS;
-  private captured: Partial<Record<Part, Node[]>> | undefined;
+  /** Each known part, followed by its nodes. There are many marks, and a flat list is cheaper than a map. */
+  private known: (Part | Node[])[] | undefined;
   private knownEnd = -1;
 
   constructor(
@@ -21,7 +19,7 @@ export class Mark {
     /** What follows the dot in `@definition.class`. */
     public variant: string,
     readonly node: Node,
-    private readonly fieldIds: Map<string, number[]>,
+    private readonly marks: Marks,
   ) {
     this.start = node.startIndex;
   }
@@ -32,21 +30,26 @@ export class Mark {
   }
 
   is(setting: string): boolean {
-    return setting in this.settings;
+    return this.settings !== NO_SETTINGS && setting in this.settings;
   }
 
   add(part: Part, node: Node): void {
-    this.captured ??= {};
-    const nodes = this.captured[part];
-    if (!nodes) this.captured[part] = [node];
+    const nodes = this.recall(part);
+    if (!nodes) this.remember(part, [node]);
     else if (!nodes.some((known) => known.id === node.id)) nodes.push(node);
   }
 
   /** The nodes captured as a part or, failing that, the one in a field that the manifest names for it. */
   parts(part: Part): Node[] {
-    this.captured ??= {};
-    this.captured[part] ??= this.inField(part);
-    return this.captured[part];
+    const nodes = this.recall(part);
+    if (nodes) return nodes;
+    const fieldIds = this.marks.fieldIds.get(part);
+    if (!fieldIds) return NO_NODES;
+    for (const id of fieldIds) {
+      const child = this.node.childForFieldId(id);
+      if (child) return this.remember(part, [child]);
+    }
+    return this.remember(part, NO_NODES);
   }
 
   part(part: Part): Node | undefined {
@@ -56,42 +59,53 @@ export class Mark {
   /** The captured parts or, when there are none, all the node's named children. */
   partsOrChildren(part: Part): Node[] {
     const parts = this.parts(part);
-    return parts.length > 0 ? parts : namedChildrenOf(this.node);
+    return parts.length > 0 ? parts : this.marks.childrenOf(this.node);
   }
 
   /** The arguments of a call or a generic type: the children of `@arguments`, then each `@argument`. */
   arguments(): Node[] {
     const list = this.part('arguments');
-    return list ? [...namedChildrenOf(list), ...this.parts('argument')] : this.parts('argument');
+    return list ? this.marks.childrenOf(list).concat(this.parts('argument')) : this.parts('argument');
   }
 
-  private inField(part: Part): Node[] {
-    for (const id of this.fieldIds.get(part) ?? []) {
-      const child = this.node.childForFieldId(id);
-      if (child) return [child];
-    }
-    return [];
+  private recall(part: Part): Node[] | undefined {
+    const { known } = this;
+    for (let at = 0; known && at < known.length; at += 2) if (known[at] === part) return known[at + 1] as Node[];
+    return undefined;
+  }
+
+  private remember(part: Part, nodes: Node[]): Node[] {
+    if (this.known) this.known.push(part, nodes);
+    else this.known = [part, nodes];
+    return nodes;
   }
 }
 
-const ROLE_NAMES = new Set<string>(ROLES);
-const TERM_ROLE_NAMES = new Set<string>(TERM_ROLES);
+type Table = Map<number, Mark>;
+type Meaning = { role: Role; variant: string; table: Table } | { role?: undefined; part: Part | undefined };
 
 /** A file's marks, by role and node. */
 export class Marks {
   /** The marks of all term roles. */
-  readonly terms = new Map<number, Mark>();
-  private readonly others = new Map<Role, Map<number, Mark>>();
-  private readonly roles = new Map<string, [Role, string] | null>();
+  readonly terms: Table = new Map();
+  private readonly tables = new Map<Role, Table>(TERM_ROLES.map((role) => [role, this.terms]));
+  private readonly meanings = new Map<string, Meaning>();
 
-  constructor(private readonly fieldIds: Map<string, number[]>) {}
+  constructor(readonly fieldIds: Map<string, number[]>) {}
 
+  /** In source order. Not for term roles. */
   all(role: Role): Mark[] {
-    return [...this.tableOf(role).values()].sort((a, b) => a.start - b.start);
+    return [...(this.tables.get(role)?.values() ?? [])].sort((a, b) => a.start - b.start);
   }
 
   on(node: Node, role: Role): Mark | undefined {
-    return this.others.get(role)?.get(node.id);
+    return this.tables.get(role)?.get(node.id);
+  }
+
+  /** A node's named children, without comments. */
+  childrenOf(node: Node): Node[] {
+    const comments = this.tables.get('comment');
+    return node.namedChildren.filter((child): child is Node => child !== null && !comments?.has(child.id));
   }
 
   /** Forgets the terms inside spans that are about to be read again. The spans are sorted and apart. */
@@ -102,51 +116,42 @@ export class Marks {
   }
 
   /** Adds one tree's matches. Earlier patterns win where two disagree. */
-  add(matches: QueryMatch[]): void {
-    const byPattern: QueryMatch[][] = [];
-    for (const match of matches) {
-      byPattern[match.patternIndex] ??= [];
-      byPattern[match.patternIndex]?.push(match);
-    }
-    for (const group of byPattern) for (const match of group ?? []) this.addMatch(match);
+  add(matches: QueryMatch[], patternCount: number): void {
+    const byPattern = Array.from({ length: patternCount }, (): QueryMatch[] => []);
+    for (const match of matches) byPattern[match.patternIndex]?.push(match);
+    for (const group of byPattern) for (const match of group) this.addMatch(match);
   }
 
   private addMatch({ captures, setProperties }: QueryMatch): void {
     for (const { name, node } of captures) {
-      const role = this.roleOf(name);
-      if (!role) continue;
-      const table = this.tableOf(role[0]);
-      let mark = table.get(node.id);
+      const meaning = this.meaningOf(name);
+      if (!meaning.role) continue;
+      let mark = meaning.table.get(node.id);
       if (!mark) {
-        mark = new Mark(role[0], role[1], node, this.fieldIds);
-        table.set(node.id, mark);
-      } else if (mark.role !== role[0]) continue;
-      mark.variant ||= role[1];
+        mark = new Mark(meaning.role, meaning.variant, node, this);
+        meaning.table.set(node.id, mark);
+      } else if (mark.role === meaning.role) mark.variant ||= meaning.variant;
+      else continue;
       if (setProperties)
         mark.settings = mark.settings === NO_SETTINGS ? setProperties : { ...setProperties, ...mark.settings };
-      for (const part of captures) {
-        if (!this.roleOf(part.name) && !part.name.startsWith('_')) mark.add(part.name as Part, part.node);
+      if (captures.length === 1) continue;
+      for (const capture of captures) {
+        const other = this.meaningOf(capture.name);
+        if (!other.role && other.part) mark.add(other.part, capture.node);
       }
     }
   }
 
-  private roleOf(capture: string): [Role, string] | null {
-    let known = this.roles.get(capture);
-    if (known === undefined) {
-      const [role = '', variant = ''] = capture.split('.');
-      known = ROLE_NAMES.has(role) ? [role as Role, variant] : null;
-      this.roles.set(capture, known);
-    }
-    return known;
-  }
-
-  private tableOf(role: Role): Map<number, Mark> {
-    if (TERM_ROLE_NAMES.has(role)) return this.terms;
-    let table = this.others.get(role);
-    if (!table) {
-      table = new Map();
-      this.others.set(role, table);
-    }
-    return table;
+  private meaningOf(capture: string): Meaning {
+    let meaning = this.meanings.get(capture);
+    if (meaning) return meaning;
+    const [word, variant = ''] = capture.split('.');
+    const role = ROLES.find((known) => known === word);
+    if (role && !this.tables.has(role)) this.tables.set(role, new Map());
+    meaning = role
+      ? { role, variant, table: this.tables.get(role) as Table }
+      : { part: PARTS.find((known) => known === word) };
+    this.meanings.set(capture, meaning);
+    return meaning;
   }
 }

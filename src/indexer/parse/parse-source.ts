@@ -40,7 +40,7 @@ class Reading {
     if (!tree || !matches || progressCallback()) {
       throw new FoveaError('timeout', `Parsing ${this.path} took longer than ${this.timeoutMs} ms.`);
     }
-    this.marks.add(matches);
+    this.marks.add(matches, query.patternCount());
     return tree;
   }
 

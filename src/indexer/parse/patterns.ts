@@ -1,5 +1,4 @@
 import type { Node } from 'web-tree-sitter';
-import { namedChildrenOf } from './marks.js';
 import type { FileInput, Step } from './scopes.js';
 import { unquoted } from './source.js';
 
@@ -22,7 +21,7 @@ export function namesIn(file: FileInput, node: Node, steps: Step[] = [], depth =
   const type = mark.part('type');
   const key = mark.part('key');
   const captured = mark.parts('inner');
-  const items = captured.length > 0 ? captured : namedChildrenOf(node).filter(({ id }) => id !== type?.id);
+  const items = captured.length > 0 ? captured : file.marks.childrenOf(node).filter(({ id }) => id !== type?.id);
   const stepTo = (position: number): Step | undefined => {
     switch (mark.variant) {
       case 'tuple':

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { SPREAD, type SymbolId, type TermId, UNKNOWN, type Want, wordsOf } from './links.js';
-import { type Mark, namedChildrenOf } from './marks.js';
+import type { Mark } from './marks.js';
 import type { Declaration, FileScopes } from './scopes.js';
 import { unquoted } from './source.js';
 import type { Tables } from './tables.js';
@@ -84,7 +84,7 @@ export class TermBuilder {
     const callee = this.calleeNode(mark);
     if (callee && mark.role === 'new' && mark.part('type')) return this.type(callee);
     const list = mark.part('type_arguments');
-    const typeArguments = list ? namedChildrenOf(list).map((node) => this.type(node)) : [];
+    const typeArguments = list ? this.file.marks.childrenOf(list).map((node) => this.type(node)) : [];
     if (callee && list) return this.tables.add(['applied', this.value(callee, 'call'), ...typeArguments]);
     if (callee) return this.value(callee, 'call');
     const name = mark.part('name');

@@ -24,11 +24,18 @@ export class EdgeWriter {
   /** The files that something here is bound to. */
   private readonly reached = new Set<SourceFile>();
 
-  constructor(private readonly session: Session) {}
+  private readonly localNames: Set<string>;
+
+  constructor(private readonly session: Session) {
+    this.localNames = new Set(
+      session.uses.symbols.filter(({ parent, definition }) => parent > 0 || definition).map(({ name }) => name),
+    );
+  }
 
   writeSites(): void {
     const { sites } = this.session.uses;
     for (const site of sites) {
+      if (!this.mayLeadAnywhere(site)) continue;
       if (site[0] === 'call') this.call(site);
       else if (site[0] !== 'import') this.mention(site);
     }
@@ -45,6 +52,20 @@ export class EdgeWriter {
     this.seen.add(identity);
     if (confidence !== 'guess') this.reached.add(file);
     this.edges.push({ kind, from, toPath: file.path, toKey, line, name, confidence });
+  }
+
+  /** Most members are fields or a library's, and their names alone show it, without typing their receivers. */
+  private mayLeadAnywhere([kind, id]: Site): boolean {
+    const { session } = this;
+    let term = session.term(session.file, id);
+    if (term?.[0] === 'call') term = session.term(session.file, term[1]);
+    if (term?.[0] !== 'member' || kind === 'import') return true;
+    const name = term[2];
+    return (
+      this.localNames.has(name) ||
+      session.holds('definedName', name) ||
+      (kind === 'call' && session.holds('fieldName', name))
+    );
   }
 
   private refer(id: TermId): Maybe {

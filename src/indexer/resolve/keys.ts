@@ -25,7 +25,7 @@ export type Register =
   | 'required';
 
 /** Facts that hold as long as at least one file vouches for them. */
-export type Fact = 'folder' | 'namespace' | 'packageName';
+export type Fact = 'folder' | 'namespace' | 'packageName' | 'definedName' | 'fieldName';
 
 export function entryKey(list: Register | Fact | 'path' | 'config', space: string, name: string): number {
   return keyOf(name, keyOf(space, keyOf(list)));

@@ -156,6 +156,10 @@ export class SourceFile {
     const { family } = this.grammar;
     const keys = new Set<number>();
     for (let folder = this.folder; folder; folder = folderOf(folder)) keys.add(entryKey('folder', family, folder));
+    for (const { kind, name, parent, definition, hidden } of this.surface.symbols) {
+      if (definition !== undefined || kind === 'import' || hidden) keys.add(entryKey('definedName', family, name));
+      else if (kind === 'variable' && parent > 0) keys.add(entryKey('fieldName', family, name));
+    }
     if (this.namespace === undefined) return keys;
     keys.add(entryKey('packageName', this.namespace, this.surface.package ?? ''));
     this.surface.symbols.forEach((symbol, id) => {
