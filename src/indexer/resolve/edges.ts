@@ -11,6 +11,8 @@ import { lineageOf } from './types.js';
 import type { Maybe } from './values.js';
 
 const MAX_RIVALS = 4;
+/** How many of a line's edges a new one is compared with, so that a very long line stays cheap. */
+const MAX_LOOK_BACK = 40;
 
 function confidenceIn(value: Maybe): Confidence {
   return value?.doubt ? 'likely' : 'exact';
@@ -20,7 +22,7 @@ function confidenceIn(value: Maybe): Confidence {
 export class EdgeWriter {
   readonly edges: FileEdge[] = [];
   readonly unresolved: UnresolvedCall[] = [];
-  private readonly seen = new Set<string>();
+  private readonly imported = new Set<string>();
   /** The files that something here is bound to. */
   private readonly reached = new Set<SourceFile>();
 
@@ -46,10 +48,19 @@ export class EdgeWriter {
     const { file, symbol } = target;
     const toKey = symbol.definition === undefined ? undefined : file.definitionKeys[symbol.definition];
     if (toKey === undefined) return;
-    const identity =
-      kind === 'import' ? `${from} ${file.path}` : `${kind} ${from} ${line} ${name} ${file.key} ${symbol.definition}`;
-    if (this.seen.has(identity)) return;
-    this.seen.add(identity);
+    const isRepeat = (edge: FileEdge): boolean =>
+      edge.toKey === toKey &&
+      edge.toPath === file.path &&
+      edge.kind === kind &&
+      edge.from === from &&
+      edge.name === name;
+    for (
+      let at = this.edges.length - 1;
+      at >= this.edges.length - MAX_LOOK_BACK && this.edges[at]?.line === line;
+      at--
+    ) {
+      if (isRepeat(this.edges[at] as FileEdge)) return;
+    }
     if (confidence !== 'guess') this.reached.add(file);
     this.edges.push({ kind, from, toPath: file.path, toKey, line, name, confidence });
   }
@@ -168,10 +179,15 @@ export class EdgeWriter {
       let files: SourceFile[] = [];
       if (value?.kind === 'named') files = value.entities.slice(0, 1).map(({ file }) => file);
       else if (value?.kind === 'namespace')
-        files = [...this.reached].filter((file) =>
-          file.surface.symbols.some((symbol, at) => symbol.kind === 'module' && file.namespaceOf(at) === value.path),
+        files = [...this.reached].filter(
+          (file) => file.namespace === value.path || file.outliers.namespaces.has(value.path),
         );
-      for (const file of files) if (file !== session.file) this.add('import', site, session.entity(file, 0), 'exact');
+      for (const file of files) {
+        const identity = `${site[2]} ${file.path}`;
+        if (file !== session.file && !this.imported.has(identity))
+          this.add('import', site, session.entity(file, 0), 'exact');
+        this.imported.add(identity);
+      }
     }
   }
 }

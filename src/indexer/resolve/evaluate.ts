@@ -12,7 +12,7 @@ import { derived, doubted, external, firstOf, instance, type Maybe, type Named, 
 /** What a term refers to. Imports are followed, but a variable stays the variable. */
 export function refer(session: Session, file: SourceFile, id: TermId | undefined, want?: Want): Maybe {
   const term = id === undefined ? undefined : session.term(file, id);
-  return term && session.once(term, want ?? '', () => compute(session, file, term, want));
+  return term && session.once(term, want ?? 'any', () => compute(session, file, term, want));
 }
 
 /** The value of a term. */

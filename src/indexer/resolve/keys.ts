@@ -15,8 +15,6 @@ export type Register =
   | 'folderAndFile'
   /** By a name that the file adds to a namespace. */
   | 'global'
-  /** By the owner and name of a member that is written outside its owner. */
-  | 'attached'
   /** By the name of a type that the file extends or gives members to. */
   | 'extended'
   /** By the name of a function, for guesses. */

@@ -6,7 +6,7 @@ import { ruleFor } from './modules/index.js';
 import { choose, namespaceMember, nearestFirst, preferred, throughWildcards } from './names.js';
 import type { Session } from './session.js';
 import type { Entity } from './source-file.js';
-import { belongsTo, bind, instanceOf, lineageOf, ownerOf, partsOf } from './types.js';
+import { bind, instanceOf, lineageOf, ownedBy, ownerOf, partsOf } from './types.js';
 import {
   type Bindings,
   derived,
@@ -22,22 +22,13 @@ import {
 
 /** Members of that name that are written in extensions of a type, or by themselves outside it. */
 function attachedMembers(session: Session, type: Instance | External, name: string): Entity[] {
-  const typeName = type.kind === 'instance' ? type.entity.symbol.name : type.name;
-  if (!typeName) return [];
-  const { ownerSpace } = type.kind === 'instance' ? type.entity.file : session.file;
-  const files = new Set(session.filesIn('attached', `${ownerSpace} ${typeName}`, name));
-  if (type.kind === 'instance' && type.entity.file === session.file) files.add(session.file);
-  const found = [...files].flatMap((file) =>
-    session.ownedIn(file, typeName).flatMap((owned) => {
-      const isExtension = owned.symbol.kind === 'extension';
-      const members = isExtension
-        ? session.membersNamed(owned, name)
-        : owned.symbol.name === name
-          ? [session.entity(file, owned.id)]
-          : [];
-      return members.length > 0 && belongsTo(session, owned, type) ? members : [];
-    }),
-  );
+  const owned = ownedBy(session, type);
+  if (owned.length === 0) return owned;
+  const found: Entity[] = [];
+  for (const entity of owned) {
+    if (entity.symbol.kind === 'extension') found.push(...session.membersNamed(entity, name));
+    else if (entity.symbol.name === name) found.push(session.entity(entity.file, entity.id));
+  }
   // A type's own methods come before those it has for an interface's sake.
   const inherent = found.filter((member) => !session.parentOf(member).symbol.bases);
   return inherent.length > 0 ? inherent : found;
@@ -45,12 +36,13 @@ function attachedMembers(session: Session, type: Instance | External, name: stri
 
 /** The members of that name that a type has itself, wherever they are written. */
 export function ownMembers(session: Session, type: Instance, name: string): Entity[] {
-  const members = session.once(type.entity, `.${name}`, () => {
-    const inside = partsOf(session, type.entity).flatMap((part) => session.membersNamed(part, name));
-    const attached = attachedMembers(session, type, name);
-    return attached.length > 0 ? nearestFirst(session, [...inside, ...attached]) : inside;
-  });
-  return members ?? [];
+  const parts = partsOf(session, type.entity);
+  const inside =
+    parts.length === 1
+      ? session.membersNamed(type.entity, name)
+      : parts.flatMap((part) => session.membersNamed(part, name));
+  const attached = attachedMembers(session, type, name);
+  return attached.length > 0 ? nearestFirst(session, [...inside, ...attached]) : inside;
 }
 
 /** What the type parameters that a member can mention stand for, when it is reached through a type. */
@@ -105,10 +97,7 @@ function instanceMember(session: Session, type: Instance, name: string, want: Wa
   const lineage = lineageOf(session, type);
   const pointee = byProtocol(session, type, 'dereference');
   const others = [...(pointee ? [pointee] : []), ...lineage.filter((base) => base && base.kind !== 'instance')];
-  const answers =
-    session.once(type.entity, `beyond ${want} ${name}`, () =>
-      others.map((other) => memberOf(session, other, name, want)),
-    ) ?? [];
+  const answers = others.map((other) => memberOf(session, other, name, want));
   const inProject = answers.find((answer) => answer?.kind === 'named');
   if (inProject) return inProject;
   const container = answers.find((answer) => answer?.kind === 'external' && answer.receiver?.args.length);

@@ -17,7 +17,8 @@ export class Session {
   readonly reads = new Set<number>();
   readonly library: Library;
   private readonly locals: Entity[];
-  private readonly memos = new Map<object, Map<string | number, unknown>>();
+  private readonly localExtensions: Entity[];
+  private readonly memos = new Map<string, Map<object, unknown>>();
   private depth = 0;
   private steps = 0;
 
@@ -28,7 +29,8 @@ export class Session {
   ) {
     this.library = file.grammar.library ?? {};
     const offset = file.surface.symbols.length;
-    this.locals = uses.symbols.map((symbol, at) => ({ file, id: offset + at, symbol }));
+    this.locals = uses.symbols.map((symbol, at) => ({ file, id: offset + at, symbol, key: 0, table: undefined }));
+    this.localExtensions = this.locals.filter(({ symbol }) => symbol.kind === 'extension');
   }
 
   get rootName(): string {
@@ -36,18 +38,18 @@ export class Session {
   }
 
   /** Works something out once. While it is being worked out it is undefined, which ends every cycle. */
-  once<T>(subject: object, question: string | number, answer: () => T): T | undefined {
-    let memo = this.memos.get(subject);
+  once<T>(subject: object, question: string, answer: () => T): T | undefined {
+    let memo = this.memos.get(question);
     if (!memo) {
       memo = new Map();
-      this.memos.set(subject, memo);
+      this.memos.set(question, memo);
     }
-    const known = memo.get(question);
+    const known = memo.get(subject);
     if (known !== undefined) return (known ?? undefined) as T | undefined;
     if (this.isExhausted) return undefined;
-    memo.set(question, null);
+    memo.set(subject, null);
     const result = this.step(answer);
-    memo.set(question, result ?? null);
+    memo.set(subject, result ?? null);
     return result;
   }
 
@@ -73,7 +75,7 @@ export class Session {
 
   entity(file: SourceFile, id: SymbolId): Entity {
     const entity = (file.entity(id) ?? this.locals[id - file.surface.symbols.length]) as Entity;
-    if (entity.symbol.name) this.readName(file, entity.symbol.name);
+    if (file !== this.file && entity.symbol.name) this.reads.add(entity.key);
     return entity;
   }
 
@@ -105,10 +107,7 @@ export class Session {
     this.readName(file, ownerLabel(ownerName));
     const written = file.outliers.byOwner.get(ownerName)?.map((id) => file.entity(id) as Entity) ?? [];
     return file === this.file
-      ? [
-          ...written,
-          ...this.locals.filter(({ symbol }) => symbol.ownerName === ownerName && symbol.kind === 'extension'),
-        ]
+      ? [...written, ...this.localExtensions.filter(({ symbol }) => symbol.ownerName === ownerName)]
       : written;
   }
 

@@ -10,8 +10,10 @@ export interface Entity {
   file: SourceFile;
   id: SymbolId;
   symbol: CodeSymbol;
+  /** The dependency key of its name. */
+  key: number;
   /** Its members by name, built on first use. */
-  table?: Map<string, SymbolId[]>;
+  table: Map<string, SymbolId[]> | undefined;
 }
 
 export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
@@ -28,6 +30,7 @@ export function joinPath(namespace: string, name: string): string {
 interface Outliers {
   /** By namespace and name. */
   globals: Map<string, SymbolId[]>;
+  namespaces: Set<string>;
   /** Extensions, and members written outside their owner, by the owner's name. */
   byOwner: Map<string, SymbolId[]>;
   /** Functions by name, wherever they are. */
@@ -71,7 +74,7 @@ export class SourceFile {
 
   entity(id: SymbolId): Entity | undefined {
     const symbol = this.surface.symbols[id];
-    if (symbol) this.entities[id] ??= { file: this, id, symbol };
+    if (symbol) this.entities[id] ??= { file: this, id, symbol, key: this.keyOfName(symbol.name), table: undefined };
     return this.entities[id];
   }
 
@@ -110,8 +113,11 @@ export class SourceFile {
 
   get outliers(): Outliers {
     if (this.knownOutliers) return this.knownOutliers;
-    const outliers: Outliers = { globals: new Map(), byOwner: new Map(), callables: new Map() };
-    this.eachGlobal((namespace, name, id) => append(outliers.globals, `${namespace} ${name}`, id));
+    const outliers: Outliers = { globals: new Map(), namespaces: new Set(), byOwner: new Map(), callables: new Map() };
+    this.eachGlobal((namespace, name, id) => {
+      append(outliers.globals, `${namespace} ${name}`, id);
+      outliers.namespaces.add(namespace);
+    });
     this.surface.symbols.forEach((symbol, id) => {
       if (symbol.ownerName) append(outliers.byOwner, symbol.ownerName, id);
       if (this.isCallable(symbol)) append(outliers.callables, symbol.name, id);
@@ -140,8 +146,6 @@ export class SourceFile {
     ]);
     this.eachGlobal((namespace, name) => keys.add(entryKey('global', `${family} ${namespace}`, name)));
     for (const symbol of symbols) {
-      const ownerName = this.ownerNameOf(symbol);
-      if (ownerName) keys.add(entryKey('attached', `${this.ownerSpace} ${ownerName}`, symbol.name));
       if (symbol.ownerName) keys.add(entryKey('extended', this.ownerSpace, symbol.ownerName));
       if (!this.isCallable(symbol)) continue;
       keys.add(entryKey('callable', family, symbol.name));

@@ -7,6 +7,7 @@ import {
   type Bindings,
   derived,
   doubted,
+  type External,
   type Instance,
   instance,
   type Maybe,
@@ -122,7 +123,7 @@ export function partsOf(session: Session, entity: Entity): Entity[] {
 }
 
 /** Whether an extension or an out-of-line member belongs to a type. */
-export function belongsTo(session: Session, owned: Entity, type: Value): boolean {
+function belongsTo(session: Session, owned: Entity, type: Value): boolean {
   if (type.kind === 'instance' && owned.file.grammar.visibility === 'directory') return true;
   const owner = ownerOf(session, owned);
   if (type.kind === 'external') return owner?.kind === 'external' && owner.name === type.name;
@@ -130,13 +131,20 @@ export function belongsTo(session: Session, owned: Entity, type: Value): boolean
 }
 
 /** The extensions and out-of-line members of a type, in all files. */
-export function ownedBy(session: Session, type: Value): Entity[] {
-  const name = type.kind === 'instance' ? type.entity.symbol.name : type.kind === 'external' ? type.name : '';
+export function ownedBy(session: Session, type: Instance | External): Entity[] {
+  const name = type.kind === 'instance' ? type.entity.symbol.name : type.name;
   if (!name) return [];
-  const { ownerSpace } = type.kind === 'instance' ? type.entity.file : session.file;
-  const files = new Set(session.filesIn('extended', ownerSpace, name));
-  if (session.file.ownerSpace === ownerSpace) files.add(session.file);
-  return [...files].flatMap((file) => session.ownedIn(file, name)).filter((owned) => belongsTo(session, owned, type));
+  const find = (): Entity[] => {
+    const { ownerSpace } = type.kind === 'instance' ? type.entity.file : session.file;
+    const files = new Set(session.filesIn('extended', ownerSpace, name));
+    if (session.file.ownerSpace === ownerSpace) files.add(session.file);
+    return [...files].flatMap((file) => session.ownedIn(file, name)).filter((owned) => belongsTo(session, owned, type));
+  };
+  return (
+    (type.kind === 'instance'
+      ? session.once(type.entity, 'owned', find)
+      : session.once(session, `owned ${name}`, find)) ?? []
+  );
 }
 
 function directBases(session: Session, entity: Entity): Maybe[] {
