@@ -27,6 +27,10 @@ export class Shortlist {
     return this.present[doc] === 1;
   }
 
+  get(doc: number): Uint8Array | undefined {
+    return this.has(doc) ? this.signs.slice(doc * this.width, (doc + 1) * this.width) : undefined;
+  }
+
   set(doc: number, signs: Uint8Array): void {
     this.width ||= signs.length;
     if (doc >= this.present.length) this.grow(Math.max(1024, Math.ceil(doc * 1.5)));

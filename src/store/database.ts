@@ -18,6 +18,8 @@ export interface DatabaseOptions {
 /** Postgres, embedded or remote. The embedded one has a single connection: inside a transaction, use only `tx`. */
 export class Database implements Sql {
   readonly kind: StoreKind;
+  /** Queries and transactions so far, which shows whether anything has happened. */
+  statements = 0;
 
   constructor(
     private readonly pool: pg.Pool,
@@ -57,6 +59,7 @@ export class Database implements Sql {
   }
 
   private async withConnection<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    this.statements++;
     const client = await this.pool.connect().catch((error) => this.fail(error));
     // Without a listener, a connection lost between two statements would be an uncaught exception.
     const ignore = (): void => undefined;

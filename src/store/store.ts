@@ -6,11 +6,13 @@ import type { Database, StoreKind } from './database.js';
 import { openEmbedded } from './embedded.js';
 import { migrate } from './migrate.js';
 import { openServer } from './server.js';
+import { keepUp } from './upkeep.js';
 
 /** The major version inside the PGlite that this release depends on. */
 export const POSTGRES_MAJOR = 19;
 
 const MIN_FREE_BYTES = 32e6;
+const UPKEEP_MS = 2000;
 
 export interface StoreOptions {
   /** The embedded database's folder, used when there is no `url`. */
@@ -93,7 +95,20 @@ export class Store {
     };
     const db = await migrated(await openEmbedded(folder, { onCrash: onFatal, onDamage }));
     isOpen = true;
+    this.scheduleUpkeep(db);
     return db;
+  }
+
+  private scheduleUpkeep(db: Database): void {
+    let statementsSeen = db.statements;
+    const check = async (): Promise<void> => {
+      if (this.closed) return;
+      if (db.statements !== statementsSeen)
+        await keepUp(db).catch((error) => this.closed || this.options.log.error('Store upkeep failed', error));
+      statementsSeen = db.statements;
+      timer.refresh();
+    };
+    const timer = setTimeout(check, UPKEEP_MS).unref();
   }
 
   /** The code index is rebuilt from the source and memories from the journal, but nothing is ever deleted. */

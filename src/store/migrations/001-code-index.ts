@@ -20,8 +20,10 @@ create table files (
   content_hash text not null,
   format text not null,
   language text not null,
+  role text not null,
   skip_reason text,
-  config text,
+  remark text,
+  config json,
   definitions json not null,
   chunks json not null,
   surface json,
@@ -48,6 +50,7 @@ create table code_vectors (
   key text collate "C" not null,
   signs bytea not null,
   embedding vector not null,
+  created_at timestamptz not null default now(),
   primary key (key, model, owner)
 );
 `;

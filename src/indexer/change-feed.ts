@@ -1,0 +1,92 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { affectsRules, IgnoreRules, parentOf } from './walk/ignore-rules.js';
+import { entryType } from './walk/walk.js';
+import { Watcher, type WatchFunction } from './walk/watcher.js';
+
+/** Lets the writes of one save arrive together. A search does not wait for it. */
+const DEBOUNCE_MS = 25;
+/**
+ * Past this many events, the whole project is scanned. That is also what covers an overflow of the kernel's queue,
+ * which Node does not report: the queue holds 16,384 events by default, so many more than this come first.
+ */
+const BURST_EVENTS = 1000;
+const WHOLE_PROJECT = '';
+
+/** Collects the paths that need another look, from watches and from callers. */
+export class ChangeFeed {
+  readonly watcher: Watcher;
+  rules: IgnoreRules;
+  private paths = new Set<string>([WHOLE_PROJECT]);
+  private events = 0;
+  private rootIdentity: string;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly foveaHome: string,
+    private readonly onDue: () => void,
+    startWatch?: WatchFunction,
+  ) {
+    this.rules = new IgnoreRules(root, foveaHome);
+    this.rootIdentity = identityOf(root);
+    this.watcher = new Watcher(root, (path) => this.onEvent(path), startWatch);
+  }
+
+  get isEmpty(): boolean {
+    return this.paths.size === 0;
+  }
+
+  add(path: string): void {
+    this.paths.add(path);
+  }
+
+  addEverything(): void {
+    this.paths.add(WHOLE_PROJECT);
+  }
+
+  /** Looks for the changes that no watch reports. */
+  poll(): void {
+    if (this.watcher.failure || this.rules.isOutdated || identityOf(this.root) !== this.rootIdentity)
+      this.addEverything();
+  }
+
+  /** Hands over the paths, with fresh rules to judge them by. */
+  take(): ReadonlySet<string> {
+    const isWhole = this.paths.has(WHOLE_PROJECT) || this.rules.isOutdated;
+    const paths = isWhole ? new Set([WHOLE_PROJECT]) : this.paths;
+    [this.paths, this.events] = [new Set(), 0];
+    // A moved folder brings its ignore files along without an event for them, so no cached verdict is kept.
+    this.rules = new IgnoreRules(this.root, this.foveaHome);
+    if (isWhole) this.rootIdentity = identityOf(this.root);
+    return paths;
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    this.watcher.close();
+  }
+
+  private onEvent(path: string | undefined): void {
+    if (path === undefined || ++this.events > BURST_EVENTS) this.addEverything();
+    // Git touches its folder at every command, so only a .git that points elsewhere counts.
+    else if (affectsRules(path) && entryType(join(this.root, path)) !== 'folder') this.add(parentOf(path));
+    else if (this.isIgnored(path)) return;
+    else this.add(path);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.onDue();
+    }, DEBOUNCE_MS).unref();
+  }
+
+  /** Spares an update for each line added to a log file. Anything less certain is left to the survey. */
+  private isIgnored(path: string): boolean {
+    return this.rules.reasonToIgnore(path, false) !== undefined && entryType(join(this.root, path)) === 'file';
+  }
+}
+
+/** Changes when the folder is deleted and made again, which ends its watch without a word. */
+function identityOf(folder: string): string {
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  return stats ? `${stats.ino} ${stats.birthtimeMs}` : '';
+}

@@ -1,0 +1,75 @@
+import { CodeGraph } from '../graph/code-graph.js';
+import { CodeIndex, type IndexedFile } from '../search/code-index.js';
+import type { FileRole } from '../search/file-roles.js';
+import type { StoredFile } from '../store/code-files.js';
+import type { BoundFile } from './bound-file.js';
+import { Binder, isConfigFile } from './resolve/binder.js';
+
+/** A project's index in memory. Parsed and stored files enter by the same door, so a restart changes nothing. */
+export class LiveIndex {
+  readonly index = new CodeIndex();
+  readonly graph = new CodeGraph(this.index);
+  private readonly binder = new Binder();
+  /** For each file that has references, what its last binding relied on. Undefined until it has been bound. */
+  private readonly reads = new Map<string, Int32Array | undefined>();
+  private readonly changedKeys = new Set<number>();
+
+  put(stored: StoredFile): IndexedFile {
+    const { config, definitions: definitionsJson, chunks, surface, role, ...facts } = stored;
+    const { path } = facts;
+    const definitions = JSON.parse(definitionsJson);
+    const file = this.index.put({ ...facts, role: role as FileRole, definitions }, JSON.parse(chunks));
+    if (surface === null) this.unlink(path);
+    else {
+      this.note(this.binder.setFile(path, { definitions, surface: JSON.parse(surface) }));
+      this.reads.set(path, undefined);
+    }
+    if (isConfigFile(path)) this.note(this.binder.setConfig(path, config === null ? undefined : JSON.parse(config)));
+    return file;
+  }
+
+  remove(path: string): void {
+    this.index.remove(path);
+    this.unlink(path);
+    if (isConfigFile(path)) this.note(this.binder.setConfig(path, undefined));
+  }
+
+  bind(path: string, uses: string): BoundFile {
+    const bound = this.binder.bind(path, JSON.parse(uses));
+    this.setBound(path, bound);
+    return bound;
+  }
+
+  setBound(path: string, { edges, unresolved, reads }: BoundFile): void {
+    const file = this.index.files.get(path);
+    if (!file) return;
+    this.graph.put(file, edges, unresolved);
+    this.reads.set(path, Int32Array.from(reads));
+  }
+
+  /** After loading, the stored edges already account for every file. */
+  forgetChanges(): void {
+    this.changedKeys.clear();
+  }
+
+  /** The files that are new or changed, or whose edges relied on something that has changed, since the last call. */
+  takeFilesToBind(): string[] {
+    const { changedKeys } = this;
+    const paths: string[] = [];
+    for (const [path, reads] of this.reads) {
+      if (!reads || (changedKeys.size > 0 && reads.some((key) => changedKeys.has(key)))) paths.push(path);
+    }
+    changedKeys.clear();
+    return paths;
+  }
+
+  private unlink(path: string): void {
+    if (!this.reads.delete(path)) return;
+    this.graph.remove(path);
+    this.note(this.binder.removeFile(path));
+  }
+
+  private note(keys: readonly number[]): void {
+    for (const key of keys) this.changedKeys.add(key);
+  }
+}

@@ -1,0 +1,221 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Activity } from '../common/activity.js';
+import type { Serial } from '../common/async.js';
+import { FoveaError, messageOf } from '../common/errors.js';
+import type { Log } from '../common/log.js';
+import type { Progress } from '../common/progress.js';
+import type { Embedder } from '../embedding-server/embedder.js';
+import type { CodeGraph } from '../graph/code-graph.js';
+import type { CodeIndex, IndexedFile } from '../search/code-index.js';
+import { CodeFiles } from '../store/code-files.js';
+import { CodeVectors } from '../store/code-vectors.js';
+import { ProjectRows } from '../store/projects.js';
+import type { Store } from '../store/store.js';
+import { ChangeFeed } from './change-feed.js';
+import { LiveIndex } from './live-index.js';
+import type { ParserPool } from './read/pool.js';
+import { readSourceFile } from './read/source-file.js';
+import { StoreWriter } from './store-writer.js';
+import { survey } from './survey.js';
+import { currentFormat, load, update } from './update.js';
+import { VectorFiller } from './vector-filler.js';
+import type { WatchFunction } from './walk/watcher.js';
+
+/** What all projects share. */
+export interface Workshop {
+  homeDir: string;
+  homeId: string;
+  store: Store;
+  embedder: Embedder;
+  pool: ParserPool;
+  embeddingTurns: Serial;
+  activity: Activity;
+  log: Log;
+  /** Told how many files an update replaced or removed. */
+  onChurn(files: number): void;
+  startWatch?: WatchFunction;
+}
+
+interface Stored {
+  files: CodeFiles;
+  vectors: CodeVectors;
+  edgesCurrent: boolean;
+}
+
+/** One open worktree: loads its index, keeps it current, and fills in its vectors. Updates run one at a time. */
+export class Project {
+  readonly index: CodeIndex;
+  readonly graph: CodeGraph;
+  readonly feed: ChangeFeed;
+  readonly vectors: VectorFiller;
+  /** What the running update is doing. Undefined once its changes can be searched. */
+  progress: Progress | undefined = { phase: 'Loading', done: 0 };
+  /** Set when an update failed. What is in memory may then differ from the store, so the project must be reopened. */
+  failure: { error: unknown; at: number } | undefined;
+  lastUsedAt: number = Date.now();
+  filesParsed = 0;
+  private readonly live = new LiveIndex();
+  private readonly format = currentFormat();
+  private readonly lifetime = new AbortController();
+  private registration: Promise<Stored> | undefined;
+  private updating: Promise<void> | undefined;
+  private waiters: (() => void)[] = [];
+  private isLoaded = false;
+  private force = false;
+
+  constructor(
+    readonly root: string,
+    private readonly workshop: Workshop,
+  ) {
+    const { homeDir, embedder, embeddingTurns: turns, activity, log, startWatch } = workshop;
+    const { live } = this;
+    this.index = live.index;
+    this.graph = live.graph;
+    this.feed = new ChangeFeed(root, homeDir, () => this.kick(), startWatch);
+    const stored = (): Promise<Stored> => this.stored();
+    this.vectors = new VectorFiller({ live, embedder, stored, turns, activity, log, signal: this.lifetime.signal });
+    this.kick();
+  }
+
+  get isBusy(): boolean {
+    return this.updating !== undefined;
+  }
+
+  /** Resolves once every change made before this call can be searched, or the attempt has failed. */
+  async searchable(): Promise<void> {
+    // The kernel queued the events of earlier writes already; a turn of the event loop delivers them.
+    await nextTurn();
+    await nextTurn();
+    if (this.progress === undefined) this.feed.poll();
+    if (this.failure || (this.feed.isEmpty && this.progress === undefined)) return;
+    const caughtUp = new Promise<void>((resolve) => this.waiters.push(resolve));
+    this.kick();
+    return caughtUp;
+  }
+
+  /** As `searchable`, and stored too. */
+  async settled(): Promise<void> {
+    await this.searchable();
+    await this.updating;
+  }
+
+  /** Scans the whole project, and resolves once the result is stored. `force` parses unchanged files too. */
+  async rescan(force: boolean): Promise<void> {
+    this.force ||= force;
+    this.feed.addEverything();
+    this.kick();
+    await this.updating;
+    if (this.failure) throw this.failure.error;
+  }
+
+  /** A file's text, provided that it is the text indexed. If it is not, an update is started. */
+  currentText(file: IndexedFile): string | undefined {
+    const source = readSourceFile(this.root, file.path);
+    if (source && !source.skipReason && source.hash === file.contentHash) return source.text;
+    this.feed.add(file.path);
+    this.kick();
+    return undefined;
+  }
+
+  async similarities(query: Float32Array, keys: readonly string[]): Promise<Map<string, number>> {
+    return (await this.stored()).vectors.similarities(query, keys);
+  }
+
+  async close(): Promise<void> {
+    this.lifetime.abort(new FoveaError('unavailable', `The index of ${this.root} was closed.`));
+    this.feed.close();
+    await this.updating;
+  }
+
+  private stored(): Promise<Stored> {
+    const { store, homeId, embedder } = this.workshop;
+    this.registration ??= store.open().then(async (db) => {
+      const { id, edgesCurrent } = await new ProjectRows(db, homeId).register(this.root);
+      return { files: new CodeFiles(db, id), vectors: new CodeVectors(db, embedder.modelId), edgesCurrent };
+    });
+    return this.registration;
+  }
+
+  private kick(): void {
+    if (this.updating || this.failure || this.feed.isEmpty) return;
+    this.updating = this.workshop.activity.during(async () => {
+      try {
+        while (!this.feed.isEmpty) await this.runUpdate();
+      } catch (error) {
+        this.failure = { error, at: performance.now() };
+        if (!this.lifetime.signal.aborted)
+          this.workshop.log.error(`Cannot index ${this.root}: ${messageOf(error)}`, error);
+      }
+      this.progress = undefined;
+      this.updating = undefined;
+      for (const resolve of this.waiters.splice(0)) resolve();
+    });
+  }
+
+  private async runUpdate(): Promise<void> {
+    const { root, live, index, format, feed, workshop } = this;
+    const { signal } = this.lifetime;
+    const isFirst = !this.isLoaded;
+    if (isFirst) await this.loadStored();
+    const { force } = this;
+    const served = this.waiters.length;
+    const startedAt = performance.now();
+    const filesBefore = index.counts.files;
+    this.force = false;
+    this.progress = { phase: 'Scanning', done: 0 };
+    const paths = feed.take();
+    const known = index.files;
+    // No file has the empty format, so a forced scan suspects them all.
+    const found = await survey(paths, {
+      root,
+      rules: feed.rules,
+      watcher: feed.watcher,
+      known,
+      format: force ? '' : format,
+      signal,
+    });
+
+    const storedFiles = async (): Promise<CodeFiles> => (await this.stored()).files;
+    const writer = new StoreWriter(storedFiles);
+    const progress = (current: Progress): void => {
+      this.progress = current;
+    };
+    const parsed = await update(found, {
+      root,
+      live,
+      format,
+      pool: workshop.pool,
+      writer,
+      storedFiles,
+      force,
+      signal,
+      progress,
+    });
+    this.progress = undefined;
+    this.filesParsed += parsed.length;
+    // Those who began to wait during this update are served too, unless it missed something.
+    for (const resolve of this.waiters.splice(0, feed.isEmpty ? this.waiters.length : served)) resolve();
+
+    await writer.finish();
+    if (isFirst) await this.stored();
+    const changed = parsed.flatMap((path) => known.get(path) ?? []);
+    await this.vectors.adopt(changed);
+    this.vectors.enqueue(isFirst ? [...known.values()] : changed);
+    if (filesBefore > 0) workshop.onChurn(parsed.length + found.removed.length);
+    if (!paths.has('')) return;
+    const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
+    if (parsed.length + found.removed.length > 0) {
+      workshop.log.info(`Indexed ${root} in ${seconds} s: ${parsed.length} parsed, ${found.removed.length} removed`);
+    }
+  }
+
+  private async loadStored(): Promise<void> {
+    // Parsing need not wait for a database that is only now being created.
+    if (!this.workshop.store.isNew) {
+      const { files, edgesCurrent } = await this.stored();
+      await load(this.live, files, edgesCurrent, this.lifetime.signal);
+      await this.vectors.adopt([...this.index.files.values()]);
+    }
+    this.isLoaded = true;
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs';
+import { Serial } from '../common/async.js';
+import { FoveaError } from '../common/errors.js';
+import { isTooBroad } from '../common/roots.js';
+import { CodeVectors } from '../store/code-vectors.js';
+import { type ProjectRow, ProjectRows } from '../store/projects.js';
+import { shrinkCodeTables } from '../store/upkeep.js';
+import { Project, type Workshop } from './project.js';
+import { ParserPool } from './read/pool.js';
+
+const UNLOAD_AFTER_MS = 30 * 60_000;
+const SWEEP_MS = 60_000;
+/** A failed project answers from memory for this long before it is opened again. */
+const REOPEN_AFTER_MS = 3000;
+/** Unused vectors are looked for after this many files have changed. */
+const CHURN_BEFORE_RECLAIM = 200;
+const SPARE_VECTORS = 2000;
+
+export type ProjectsOptions = Omit<Workshop, 'pool' | 'embeddingTurns' | 'onChurn'>;
+
+/** The open projects of a daemon, and the upkeep of those that are stored. */
+export class Projects {
+  private readonly workshop: Workshop;
+  private readonly opened = new Map<string, Project>();
+  private readonly sweeper = setInterval(() => this.unloadIdle(UNLOAD_AFTER_MS), SWEEP_MS).unref();
+  private churn = 0;
+
+  constructor(options: ProjectsOptions) {
+    const onChurn = (files: number): void => this.noteChurn(files);
+    this.workshop = { ...options, pool: new ParserPool(), embeddingTurns: new Serial(), onChurn };
+  }
+
+  /** The project at a real, absolute folder. Indexing starts in the background. */
+  open(root: string): Project {
+    if (isTooBroad(root)) {
+      throw new FoveaError(
+        'refused',
+        `${root} is too broad to index. Run Fovea inside a project, or name one with --root or projectPath.`,
+      );
+    }
+    let project = this.opened.get(root);
+    if (project?.failure && performance.now() - project.failure.at > REOPEN_AFTER_MS) {
+      void this.unload(root);
+      project = undefined;
+    }
+    project ??= new Project(root, this.workshop);
+    project.lastUsedAt = Date.now();
+    this.opened.set(root, project);
+    return project;
+  }
+
+  /** The roots of all projects, open or stored, whose folders still exist. */
+  async roots(): Promise<string[]> {
+    const stored = await (await this.rows()).roots();
+    return [...new Set([...this.opened.keys(), ...stored])].filter((root) => existsSync(root));
+  }
+
+  async list(): Promise<(ProjectRow & { exists: boolean; loaded: boolean })[]> {
+    const rows = await (await this.rows()).list();
+    return rows.map((row) => {
+      const project = this.opened.get(row.root);
+      // The stored time is that of the last load.
+      const lastUsedAt = project ? new Date(project.lastUsedAt) : row.lastUsedAt;
+      return { ...row, lastUsedAt, exists: existsSync(row.root), loaded: project !== undefined };
+    });
+  }
+
+  /** Deletes the code indexes of the given roots and every unused code vector, and returns how many of those. */
+  async prune(roots: readonly string[]): Promise<number> {
+    const rows = await this.rows();
+    for (const root of roots) {
+      await this.unload(root);
+      await rows.remove(root);
+    }
+    const vectors = await this.deleteUnusedVectors(0);
+    const db = await this.workshop.store.open();
+    if (db.kind === 'embedded') await shrinkCodeTables(db);
+    return vectors;
+  }
+
+  unloadIdle(idleMs: number): void {
+    for (const [root, project] of this.opened) {
+      const isEmbedding = project.index.vectorsPending > 0 && this.workshop.embedder.status().state === 'working';
+      const isIdle = Date.now() - project.lastUsedAt >= idleMs && !project.isBusy && !isEmbedding;
+      if (isIdle || !existsSync(root)) void this.unload(root);
+    }
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.sweeper);
+    const closing = [...this.opened.keys()].map((root) => this.unload(root));
+    await this.workshop.pool.close();
+    await Promise.all(closing);
+  }
+
+  private async unload(root: string): Promise<void> {
+    const project = this.opened.get(root);
+    this.opened.delete(root);
+    await project?.close();
+  }
+
+  private async rows(): Promise<ProjectRows> {
+    return new ProjectRows(await this.workshop.store.open(), this.workshop.homeId);
+  }
+
+  private noteChurn(files: number): void {
+    this.churn += files;
+    if (this.churn < CHURN_BEFORE_RECLAIM) return;
+    this.churn = 0;
+    this.deleteUnusedVectors(SPARE_VECTORS).catch((error) => this.workshop.log.error('Cannot reclaim vectors', error));
+  }
+
+  private async deleteUnusedVectors(spare: number): Promise<number> {
+    const { store, embedder } = this.workshop;
+    return new CodeVectors(await store.open(), embedder.modelId).deleteUnused(spare);
+  }
+}

@@ -1,0 +1,48 @@
+import { availableParallelism } from 'node:os';
+import { Piscina } from 'piscina';
+import { withDeadline } from '../../common/async.js';
+import { messageOf } from '../../common/errors.js';
+import { packagePath } from '../../common/package.js';
+import { PARSE_TIMEOUT_MS } from '../limits.js';
+import type { ReadResult, ReadTask } from './worker.js';
+
+const MAX_THREADS = 6;
+/** A thread holds its compiled grammars, which the next save will want, but also tens of megabytes. */
+const RELEASE_AFTER_MS = 30_000;
+/** For a grammar's scanner that spins where the parser's own deadline cannot reach it. */
+const KILL_AFTER_MS = PARSE_TIMEOUT_MS * 6;
+
+/** The parser threads, shared by all projects. They run at low priority and exist only while there is work. */
+export class ParserPool {
+  readonly threads: number = Math.min(MAX_THREADS, availableParallelism());
+  private readonly piscina: Piscina<ReadTask, ReadResult>;
+
+  constructor(
+    filename: string = packagePath('dist/indexer/read/worker.js'),
+    private readonly killAfterMs = KILL_AFTER_MS,
+  ) {
+    const limits = { minThreads: 0, maxThreads: this.threads, idleTimeout: RELEASE_AFTER_MS };
+    this.piscina = new Piscina({
+      filename,
+      ...limits,
+      niceIncrement: process.platform === 'linux' ? 5 : 0,
+      recordTiming: false,
+    });
+    // A thread that dies also fails its task, which is where it is handled.
+    this.piscina.on('error', () => undefined);
+  }
+
+  async read(task: ReadTask): Promise<ReadResult> {
+    try {
+      return await withDeadline('The parser', this.killAfterMs, undefined, (signal) =>
+        this.piscina.run(task, { signal }),
+      );
+    } catch (error) {
+      return this.piscina.run({ ...task, parserFailure: messageOf(error) });
+    }
+  }
+
+  close(): Promise<void> {
+    return this.piscina.destroy();
+  }
+}

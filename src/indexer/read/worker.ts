@@ -1,0 +1,100 @@
+// A parser thread: turns one file into the record that is stored. Nothing here knows of any other file.
+import { messageOf } from '../../common/errors.js';
+import { isProse, roleOf } from '../../search/file-roles.js';
+import type { FileRecord } from '../../store/code-files.js';
+import { PARSE_TIMEOUT_MS } from '../limits.js';
+import { grammarFor } from '../parse/languages.js';
+import { parseSource } from '../parse/parse-source.js';
+import type { ParsedFile } from '../parse/parsed-file.js';
+import { isConfigFile } from '../resolve/binder.js';
+import { chunkFile } from './chunks.js';
+import { type SkipReason, skipByContent } from './skip.js';
+import { linesOf, readSourceFile } from './source-file.js';
+import { outlineText, textLanguage } from './text-outline.js';
+
+export interface ReadTask {
+  root: string;
+  path: string;
+  format: string;
+  /** The hash of the indexed version, which need not be parsed again. */
+  knownHash?: string;
+  /** Set after the parser took its thread down, to say how. The file is then read as plain text. */
+  parserFailure?: string;
+}
+
+export type ReadResult =
+  | { outcome: 'gone' }
+  | { outcome: 'unchanged'; stamp: string; modifiedAt: number }
+  | { outcome: 'read'; record: FileRecord };
+
+export default async function read({ root, path, format, knownHash, parserFailure }: ReadTask): Promise<ReadResult> {
+  const source = readSourceFile(root, path);
+  if (!source) return { outcome: 'gone' };
+  const { stamp, modifiedAt } = source;
+  const contentHash = source.skipReason ?? source.hash;
+  if (contentHash === knownHash) return { outcome: 'unchanged', stamp, modifiedAt };
+
+  const blank = {
+    remark: null,
+    config: null,
+    definitions: '[]',
+    chunks: '[]',
+    surface: null,
+    uses: null,
+    digests: '{}',
+  };
+  const base = { ...blank, path, stamp, modifiedAt, contentHash, format, vectorKeys: [], skipReason: null };
+  const skipped = (skipReason: SkipReason): ReadResult => ({
+    outcome: 'read',
+    record: { ...base, language: '', role: 'data', skipReason },
+  });
+  if (source.skipReason) return skipped(source.skipReason);
+
+  const { text } = source;
+  const lines = linesOf(text);
+  const language = grammarFor(path, text)?.language ?? textLanguage(path);
+  const skipReason = skipByContent(text, lines, isProse(language));
+  if (skipReason) return skipped(skipReason);
+
+  const { parsed, remark } = parserFailure ? asPlainText(parserFailure) : await tryParsing(path, text);
+  const definitions = parsed?.definitions ?? outlineText(path, language, lines);
+  const role = roleOf(path, language, text.slice(0, 1000));
+  const { chunks, digests } = chunkFile(path, role, lines, definitions);
+  const record: FileRecord = {
+    ...base,
+    language,
+    role,
+    remark,
+    config: isConfigFile(path) ? JSON.stringify(text) : null,
+    definitions: JSON.stringify(definitions),
+    chunks: JSON.stringify(chunks),
+    surface: parsed?.links ? JSON.stringify(parsed.links.surface) : null,
+    uses: parsed?.links ? JSON.stringify(parsed.links.uses) : null,
+    digests: JSON.stringify(digests),
+    vectorKeys: Object.keys(digests),
+  };
+  return { outcome: 'read', record };
+}
+
+interface Attempt {
+  parsed?: ParsedFile;
+  remark: string | null;
+}
+
+function asPlainText(cause: string): Attempt {
+  return { remark: `It is indexed as plain text, because parsing failed: ${cause}` };
+}
+
+async function tryParsing(path: string, text: string): Promise<Attempt> {
+  try {
+    const parsed = await parseSource(path, text, { timeoutMs: PARSE_TIMEOUT_MS });
+    return {
+      parsed,
+      remark: parsed?.hasErrors ? 'Part of it could not be parsed; that part is indexed as text.' : null,
+    };
+  } catch (error) {
+    // A trap leaves the WebAssembly heap in an unknown state, so the pool must replace this thread.
+    if (error instanceof Error && error.name === 'RuntimeError') process.exit(1);
+    return asPlainText(messageOf(error));
+  }
+}

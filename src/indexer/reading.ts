@@ -1,0 +1,109 @@
+// How tools read a project: never waiting long, never showing old lines, and saying when the answer is incomplete.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { abortable } from '../common/async.js';
+import { FoveaError, messageOf } from '../common/errors.js';
+import type { Progress } from '../common/progress.js';
+import { counted } from '../common/text.js';
+import type { IndexedFile } from '../search/code-index.js';
+import type { Project } from './project.js';
+import { linesOf } from './read/source-file.js';
+
+/** Long enough for a small project's first index. A larger one answers from what there is. */
+export const PATIENCE_MS = 4000;
+const PROGRESS_MS = 100;
+const MAX_REREADS = 2;
+
+export interface Waiting {
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+}
+
+/** Waits for `work` at most `patienceMs`, relaying the project's progress meanwhile. */
+export async function waitOn(
+  project: Project,
+  work: Promise<void>,
+  waiting: Waiting,
+  patienceMs = Infinity,
+): Promise<void> {
+  const relay = setInterval(() => project.progress && waiting.progress(project.progress), PROGRESS_MS);
+  const giveUp = new AbortController();
+  const patience = patienceMs === Infinity ? [] : [sleep(patienceMs, undefined, { signal: giveUp.signal })];
+  try {
+    await abortable(Promise.race([work, ...patience]), waiting.signal);
+  } finally {
+    clearInterval(relay);
+    giveUp.abort();
+  }
+}
+
+/** Gives the index a moment to catch up with the disk. Throws only if there is nothing to answer from. */
+export async function catchUp(project: Project, waiting: Waiting, patienceMs = PATIENCE_MS): Promise<void> {
+  await waitOn(project, project.searchable(), waiting, patienceMs);
+  if (project.failure && project.index.counts.files === 0) throw project.failure.error;
+}
+
+/** Whether an answer from this project may be missing something that is on disk. */
+export function isBehind({ progress, failure }: Project): boolean {
+  return progress !== undefined || failure !== undefined;
+}
+
+export function projectNotes({ root, progress, failure, feed, index }: Project): string[] {
+  const notes = [...feed.rules.problems];
+  if (progress) {
+    const { phase, done, total } = progress;
+    const state = total ? `${phase.toLowerCase()}, ${done} of ${counted(total, 'file')}` : phase.toLowerCase();
+    notes.push(`${root} is still being indexed (${state}), so this answer is partial. Ask again shortly.`);
+  } else if (failure) {
+    notes.push(`The index of ${root} could not be updated, and may be out of date: ${messageOf(failure.error)}`);
+  } else if (index.counts.files === 0) notes.push(`${root} has no files to index.`);
+  if (feed.watcher.failure)
+    notes.push(`Files cannot be watched (${feed.watcher.failure}), so each call scans for changes.`);
+  return notes;
+}
+
+/** The lines of the files that one reply shows, each read once and checked against the index. */
+export class Sources {
+  /** Files that changed since they were indexed. Their lines are withheld. */
+  readonly changed = new Set<string>();
+  private readonly cache = new Map<IndexedFile, string[] | undefined>();
+
+  constructor(private readonly project: Project) {}
+
+  lines(file: IndexedFile): string[] | undefined {
+    if (!this.cache.has(file)) {
+      const text = this.project.currentText(file);
+      if (text === undefined) this.changed.add(file.path);
+      this.cache.set(file, text === undefined ? undefined : linesOf(text));
+    }
+    return this.cache.get(file);
+  }
+
+  /** For the file that a reply is about. */
+  requireLines(file: IndexedFile): string[] {
+    const lines = this.lines(file);
+    if (lines) return lines;
+    throw new FoveaError(
+      'unavailable',
+      `${file.path} is changing faster than it can be indexed. Try again in a moment.`,
+    );
+  }
+}
+
+/** Builds an answer, and builds it again if a file that it read turns out to have changed. */
+export async function withCurrentSources<T>(
+  project: Project,
+  waiting: Waiting,
+  build: (sources: Sources) => Promise<T> | T,
+): Promise<T> {
+  for (let attempt = 0; ; attempt++) {
+    const sources = new Sources(project);
+    const isFinal = (): boolean => sources.changed.size === 0 || attempt === MAX_REREADS;
+    try {
+      const answer = await build(sources);
+      if (isFinal()) return answer;
+    } catch (error) {
+      if (isFinal()) throw error;
+    }
+    await catchUp(project, waiting, PATIENCE_MS / 4);
+  }
+}

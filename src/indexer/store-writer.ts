@@ -1,0 +1,37 @@
+import type { CodeFiles, FileChanges } from '../store/code-files.js';
+
+/** Searches share the embedded database's one connection, so each transaction is kept short. */
+const BATCH_BYTES = 400_000;
+const BATCH_ROWS = 200;
+
+const noChanges = (): FileChanges => ({ written: [], touched: [], removed: [], bound: [] });
+
+/** Writes one update's changes behind it, in order, so that parsing never waits for the database. */
+export class StoreWriter {
+  private batch = noChanges();
+  private bytes = 0;
+  private rows = 0;
+  private writing: Promise<void> = Promise.resolve();
+  private hasWritten = false;
+
+  constructor(private readonly files: () => Promise<CodeFiles>) {}
+
+  add<Kind extends keyof FileChanges>(kind: Kind, change: FileChanges[Kind][number], bytes = 0): void {
+    (this.batch[kind] as unknown[]).push(change);
+    this.bytes += bytes;
+    if (++this.rows >= BATCH_ROWS || this.bytes >= BATCH_BYTES) this.send(false);
+  }
+
+  /** Resolves when everything is stored. After a failure nothing more is written, and this rejects. */
+  finish(): Promise<void> {
+    if (this.rows > 0 || this.hasWritten) this.send(true);
+    return this.writing;
+  }
+
+  private send(isLast: boolean): void {
+    const { batch } = this;
+    [this.batch, this.bytes, this.rows, this.hasWritten] = [noChanges(), 0, 0, true];
+    this.writing = this.writing.then(async () => (await this.files()).apply(batch, isLast));
+    this.writing.catch(() => undefined);
+  }
+}

@@ -1,0 +1,68 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { pacer } from '../common/async.js';
+import type { IndexedFile } from '../search/code-index.js';
+import { stampOf } from './read/source-file.js';
+import { type IgnoreRules, parentOf } from './walk/ignore-rules.js';
+import { entryType, walk } from './walk/walk.js';
+import type { Watcher } from './walk/watcher.js';
+
+export interface SurveyOptions {
+  root: string;
+  rules: IgnoreRules;
+  watcher: Watcher;
+  known: ReadonlyMap<string, IndexedFile>;
+  /** Files indexed in another format are read again. */
+  format: string;
+  signal: AbortSignal;
+}
+
+export interface Survey {
+  /** New files, and those that may have changed. */
+  suspects: string[];
+  removed: string[];
+}
+
+/** Compares the disk with the index at and under the given paths. The empty path is the whole project. */
+export async function survey(paths: ReadonlySet<string>, options: SurveyOptions): Promise<Survey> {
+  const { root, rules, watcher, known, signal } = options;
+  const pace = pacer();
+  const present = new Set<string>();
+  const folders = new Set<string>();
+  const onFolder = (folder: string): void => {
+    folders.add(folder);
+    watcher.add(folder);
+  };
+  let onlyFiles = true;
+  for (const path of paths) {
+    if (path !== '' && isWithin(parentOf(path), paths)) continue;
+    const type = entryType(join(root, path));
+    const isWanted = type && (path === '' || !rules.reasonToIgnore(path, type === 'folder'));
+    onlyFiles &&= isWanted === true && type === 'file' && known.has(path);
+    if (isWanted && type === 'file') present.add(path);
+    else if (isWanted)
+      for (const file of await walk({ root, folder: path, rules, onFolder, signal })) present.add(file);
+  }
+
+  const suspects: string[] = [];
+  for (const path of present) {
+    await pace();
+    if (paths.has(path) || !looksUnchanged(known.get(path), options)) suspects.push(path);
+  }
+  // The common case, a saved file, needs no look at the rest of the project.
+  if (onlyFiles) return { suspects, removed: [] };
+  watcher.removeWhere((folder) => !folders.has(folder) && isWithin(folder, paths));
+  return { suspects, removed: [...known.keys()].filter((path) => !present.has(path) && isWithin(path, paths)) };
+}
+
+function isWithin(path: string, scopes: ReadonlySet<string>): boolean {
+  return scopes.has(path) || (path !== '' && isWithin(parentOf(path), scopes));
+}
+
+function looksUnchanged(file: IndexedFile | undefined, { root, format }: SurveyOptions): boolean {
+  try {
+    return file?.format === format && file.stamp === stampOf(lstatSync(join(root, file.path)));
+  } catch {
+    return false;
+  }
+}

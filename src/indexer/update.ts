@@ -1,0 +1,134 @@
+import { pacer } from '../common/async.js';
+import { batches } from '../common/collections.js';
+import type { Progress } from '../common/progress.js';
+import { isTestPath } from '../search/file-roles.js';
+import type { CodeFiles, FileRecord } from '../store/code-files.js';
+import { packBound, unpackBound } from './bound-file.js';
+import type { LiveIndex } from './live-index.js';
+import { grammarFor, grammarsFingerprint } from './parse/languages.js';
+import type { ParserPool } from './read/pool.js';
+import type { ReadResult } from './read/worker.js';
+import type { StoreWriter } from './store-writer.js';
+import type { Survey } from './survey.js';
+
+/** Raise it when chunks, terms, digests, skip rules or binding change: files of another format are parsed again. */
+const FORMAT_VERSION = 1;
+const USES_PER_QUERY = 40;
+
+export function currentFormat(): string {
+  return `${FORMAT_VERSION} ${grammarsFingerprint()}`;
+}
+
+export interface UpdateOptions {
+  root: string;
+  live: LiveIndex;
+  format: string;
+  pool: ParserPool;
+  writer: StoreWriter;
+  storedFiles(): Promise<CodeFiles>;
+  /** Parse files even if they are unchanged. */
+  force: boolean;
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+}
+
+/** Fills an empty index from the store. Without current edges, the next update binds every file. */
+export async function load(
+  live: LiveIndex,
+  stored: CodeFiles,
+  edgesCurrent: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const pace = pacer();
+  for await (const file of stored.files()) {
+    signal.throwIfAborted();
+    live.put(file);
+    await pace();
+  }
+  live.forgetChanges();
+  if (!edgesCurrent) return;
+  for await (const { path, bound } of stored.edges()) {
+    signal.throwIfAborted();
+    live.setBound(path, unpackBound(bound));
+    await pace();
+  }
+}
+
+/** Brings the index in memory up to date with a survey, and queues the same changes for the store. Returns the files parsed. */
+export async function update({ suspects, removed }: Survey, options: UpdateOptions): Promise<string[]> {
+  const { live, writer } = options;
+  const pace = pacer();
+  for (const path of removed) {
+    live.remove(path);
+    writer.add('removed', path);
+    await pace();
+  }
+  const parsed = await readAll(suspects, options);
+  const paths = [...parsed.keys()];
+  await bindAffected(parsed, options);
+  return paths;
+}
+
+/** Returns the raw references of each file that had changed. */
+async function readAll(suspects: string[], options: UpdateOptions): Promise<Map<string, string | null>> {
+  const { root, live, format, pool, writer, force, signal, progress } = options;
+  const parsed = new Map<string, string | null>();
+  const take = (path: string, result: ReadResult): void => {
+    const known = live.index.files.get(path);
+    if (result.outcome === 'read') {
+      const { uses, digests: _digests, vectorKeys: _vectorKeys, ...stored } = result.record;
+      live.put(stored);
+      parsed.set(path, uses);
+      writer.add('written', result.record, sizeOf(result.record));
+    } else if (known && result.outcome === 'gone') {
+      live.remove(path);
+      writer.add('removed', path);
+    } else if (known && result.outcome === 'unchanged' && known.stamp !== result.stamp) {
+      const times = { stamp: result.stamp, modifiedAt: result.modifiedAt };
+      Object.assign(known, times);
+      writer.add('touched', { path, ...times });
+    }
+  };
+
+  // Source comes first, since a search during the first pass answers from what there is.
+  const urgency = (path: string): number => (isTestPath(path) ? 2 : grammarFor(path) ? 0 : 1);
+  const queue = [0, 1, 2].flatMap((level) => suspects.filter((path) => urgency(path) === level)).values();
+  let done = 0;
+  const lane = async (): Promise<void> => {
+    for (const path of queue) {
+      signal.throwIfAborted();
+      const known = live.index.files.get(path);
+      const knownHash = !force && known?.format === format ? known.contentHash : undefined;
+      take(path, await pool.read({ root, path, format, knownHash }));
+      progress({ phase: 'Parsing', done: ++done, total: suspects.length });
+    }
+  };
+  await Promise.all(Array.from({ length: pool.threads * 3 }, lane));
+  return parsed;
+}
+
+async function bindAffected(parsed: Map<string, string | null>, options: UpdateOptions): Promise<void> {
+  const { live, writer, storedFiles, signal, progress } = options;
+  const pace = pacer();
+  const paths = live.takeFilesToBind();
+  let done = 0;
+  for (const group of batches(paths, USES_PER_QUERY)) {
+    const unchanged = group.filter((path) => !parsed.has(path));
+    const stored = unchanged.length > 0 ? await (await storedFiles()).column('uses', unchanged) : undefined;
+    for (const path of group) {
+      signal.throwIfAborted();
+      const uses = parsed.get(path) ?? stored?.get(path);
+      if (!uses) continue;
+      const bound = packBound(live.bind(path, uses));
+      writer.add('bound', { path, bound }, bound.length);
+      parsed.delete(path);
+      await pace();
+    }
+    done += group.length;
+    progress({ phase: 'Linking', done, total: paths.length });
+  }
+}
+
+function sizeOf({ definitions, chunks, surface, uses, digests }: FileRecord): number {
+  return definitions.length + chunks.length + (surface?.length ?? 0) + (uses?.length ?? 0) + digests.length;
+}

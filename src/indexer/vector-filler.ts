@@ -1,0 +1,143 @@
+import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Activity } from '../common/activity.js';
+import type { Serial } from '../common/async.js';
+import { batches } from '../common/collections.js';
+import { FoveaError, isTransient, messageOf } from '../common/errors.js';
+import type { Log } from '../common/log.js';
+import type { Embedder } from '../embedding-server/embedder.js';
+import type { Chunk, IndexedFile } from '../search/code-index.js';
+import type { FileRole } from '../search/file-roles.js';
+import { signsOf } from '../search/shortlist.js';
+import type { CodeFiles } from '../store/code-files.js';
+import type { CodeVectors } from '../store/code-vectors.js';
+import type { LiveIndex } from './live-index.js';
+import { DIGEST_MAX_TOKENS } from './read/digest.js';
+
+/** About two seconds of work: the longest that a saved file waits for its turn. */
+const GROUP_SIZE = 64 * Math.min(8, availableParallelism());
+const KEYS_PER_QUERY = 1000;
+const GROUP_TIMEOUT_MS = 300_000;
+const RETRY_MS = 2000;
+const ROLE_ORDER: FileRole[] = ['source', 'prose', 'example', 'test', 'data', 'generated'];
+
+export interface FillerOptions {
+  live: LiveIndex;
+  embedder: Embedder;
+  stored(): Promise<{ files: CodeFiles; vectors: CodeVectors }>;
+  /** Shared by all projects, so that two worktrees never embed the same text at once. */
+  turns: Serial;
+  activity: Activity;
+  log: Log;
+  signal: AbortSignal;
+}
+
+/** Gives a project's chunks their vectors in the background: from the store where it can, else from the model. */
+export class VectorFiller {
+  /** Why the last attempt failed, until one succeeds. */
+  lastError: string | undefined;
+  /** The next file to embed is the last. */
+  private queue: IndexedFile[] = [];
+  private running = false;
+
+  constructor(private readonly options: FillerOptions) {}
+
+  /** Takes the vectors that the store already has. */
+  async adopt(files: readonly IndexedFile[]): Promise<void> {
+    const chunks = files.flatMap((file) => this.lacking(file));
+    for (const group of batches(chunks, KEYS_PER_QUERY)) {
+      this.options.signal.throwIfAborted();
+      const { vectors } = await this.options.stored();
+      this.assign(group, await vectors.signs(group.map(({ vectorKey }) => vectorKey as string)));
+    }
+  }
+
+  /** Embeds what these files still lack, ahead of older work: the source that is most used first. */
+  enqueue(files: readonly IndexedFile[]): void {
+    const { graph } = this.options.live;
+    const rank = (file: IndexedFile): number =>
+      ROLE_ORDER.indexOf(file.role) + 1 / (2 + graph.usedDefinitions(file.path));
+    const wanting = files.filter((file) => this.lacking(file).length > 0);
+    const stillIndexed = this.queue.filter((file) => this.isCurrent(file));
+    this.queue = stillIndexed.concat(wanting.sort((a, b) => rank(b) - rank(a)));
+    if (!this.running) void this.run();
+  }
+
+  private async run(): Promise<void> {
+    const { embedder, turns, activity, log, signal } = this.options;
+    this.running = true;
+    while (this.nextGroup().length > 0 && !signal.aborted) {
+      try {
+        embedder.warmUp();
+        // Waiting for a stopped embedder is not work, and must not keep the daemon awake.
+        await embedder.whenReady(signal);
+        await activity.during(() => turns.run(() => this.fill(this.nextGroup())));
+        this.lastError = undefined;
+      } catch (error) {
+        if (signal.aborted) break;
+        if (!isTransient(error) && this.lastError !== messageOf(error)) log.error('Cannot fill in vectors', error);
+        this.lastError = messageOf(error);
+        await sleep(RETRY_MS, undefined, { ref: false });
+      }
+    }
+    this.running = false;
+  }
+
+  private nextGroup(): Chunk[] {
+    const { queue } = this;
+    while (queue.length > 0 && this.lacking(queue.at(-1) as IndexedFile).length === 0) queue.pop();
+    let group: Chunk[] = [];
+    for (let i = queue.length - 1; i >= 0 && group.length < GROUP_SIZE; i--) {
+      group = group.concat(this.lacking(queue[i] as IndexedFile));
+    }
+    return group.slice(0, GROUP_SIZE);
+  }
+
+  private async fill(group: Chunk[]): Promise<void> {
+    const { embedder, signal } = this.options;
+    const { files, vectors } = await this.options.stored();
+    this.assign(group, await vectors.signs(group.map(({ vectorKey }) => vectorKey as string)));
+    const missing = group.filter((chunk) => this.lacks(chunk));
+    if (missing.length === 0) return;
+
+    const stored = await files.column('digests', [...new Set(missing.map(({ file }) => file.path))]);
+    const digests: Record<string, string> = Object.assign({}, ...[...stored.values()].map((json) => JSON.parse(json)));
+    const keys = [...new Set(missing.map(({ vectorKey }) => vectorKey as string))].filter((key) => key in digests);
+    if (keys.length === 0 && missing.some((chunk) => this.lacks(chunk))) {
+      throw new FoveaError('unavailable', 'The texts to embed are not in the store yet.');
+    }
+    const embedded = await embedder.embed(
+      keys.map((key) => digests[key] as string),
+      {
+        role: 'document',
+        priority: 'background',
+        maxTokens: DIGEST_MAX_TOKENS,
+        timeoutMs: GROUP_TIMEOUT_MS,
+        retries: 0,
+        signal,
+      },
+    );
+    const records = embedded.map((vector, i) => ({ key: keys[i] as string, vector, signs: signsOf(vector) }));
+    await vectors.add(records);
+    this.assign(missing, new Map(records.map(({ key, signs }) => [key, signs])));
+  }
+
+  private assign(chunks: readonly Chunk[], signsByKey: ReadonlyMap<string, Uint8Array>): void {
+    for (const chunk of chunks) {
+      const signs = signsByKey.get(chunk.vectorKey as string);
+      if (signs && this.isCurrent(chunk.file)) this.options.live.index.shortlist.set(chunk.id, signs);
+    }
+  }
+
+  private lacking(file: IndexedFile): Chunk[] {
+    return file.chunks.filter((chunk) => this.lacks(chunk));
+  }
+
+  private lacks({ id, file, vectorKey }: Chunk): boolean {
+    return vectorKey !== undefined && !this.options.live.index.shortlist.has(id) && this.isCurrent(file);
+  }
+
+  private isCurrent(file: IndexedFile): boolean {
+    return this.options.live.index.fileById(file.id) === file;
+  }
+}

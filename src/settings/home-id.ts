@@ -1,0 +1,14 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Home } from './home.js';
+
+/** Tells this home's code indexes from those of others on the same server. The caller holds the home's lock. */
+export function homeIdOf({ dir }: Home): string {
+  const path = join(dir, 'id');
+  const existing = readFileSync(path, { encoding: 'utf8', flag: 'a+' }).trim();
+  if (existing) return existing;
+  const id = randomUUID();
+  writeFileSync(path, id);
+  return id;
+}
