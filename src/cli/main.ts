@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { systemCodeOf } from '../common/errors.js';
 import { VERSION } from '../common/package.js';
 import { errorReply } from '../tools/reply.js';
+import { addCodeCommands } from './commands/code.js';
 import { addExchangeCommands } from './commands/exchange.js';
 import { addMemoryCommands } from './commands/memory.js';
 import { addProcessCommands } from './commands/processes.js';
@@ -19,6 +20,7 @@ const program = new Command('fovea')
   .exitOverride();
 
 addServeCommands(program);
+addCodeCommands(program);
 addMemoryCommands(program);
 addExchangeCommands(program);
 addProcessCommands(program);

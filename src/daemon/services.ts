@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import type { Activity } from '../common/activity.js';
 import type { Log } from '../common/log.js';
 import { EmbeddingSupervisor } from '../embedding-server/supervisor.js';
+import { Projects } from '../indexer/projects.js';
 import { Memories } from '../memory/memories.js';
 import type { Home } from '../settings/home.js';
+import { homeIdOf } from '../settings/home-id.js';
 import type { DaemonSettings } from '../settings/settings.js';
 import type { Store } from '../store/store.js';
 import { dispatch } from '../tools/dispatch.js';
@@ -33,13 +35,15 @@ export function startServices({ home, settings, log, store, activity }: Foundati
   });
   const memories = new Memories({ homeDir: home.dir, store, embedder, activity, log });
   memories.start();
-  const services: Services = { home, log, store, embedder, memories };
+  const projects = new Projects({ homeDir: home.dir, homeId: homeIdOf(home), store, embedder, activity, log });
+  const services: Services = { home, log, store, embedder, projects, memories };
   return {
     handle: (message, signal, progress) => {
       const { root, settings, idempotencyKey, actor } = message;
       return dispatch(message, { services, root, settings, idempotencyKey, actor, signal, progress });
     },
     close: async () => {
+      await projects.close();
       await memories.close();
       await embedder.close();
     },

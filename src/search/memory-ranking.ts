@@ -1,6 +1,7 @@
 import { type Importance, isTurn, type MemoryFacts, type Namespace } from '../common/memory.js';
 import type { WordMatch } from './memory-index.js';
 import { isWithin, type Period } from './memory-period.js';
+import { recencyFactor } from './recency.js';
 
 /** From cosine to relevance. With MiniLM, unrelated texts stay under 0.2 and a loose paraphrase starts near 0.25. */
 const MEANING_CURVE: readonly [cosine: number, relevance: number][] = [
@@ -19,11 +20,6 @@ const WORDS = { withMeaning: { weight: 0.72, power: 1.7 }, alone: { weight: 0.92
 /** These multiply a score's odds, so they reorder close calls and leave sure matches and sure misses where they are. */
 const ODDS = { intent: 1.2, period: 1.4, turn: 0.85 };
 const IMPORTANCE_ODDS: Record<Importance, number> = { critical: 1.2, high: 1.1, medium: 1, low: 0.92, trivial: 0.85 };
-
-const RECENCY = [
-  { withinMs: 3_600_000, boost: 1.2 },
-  { withinMs: 86_400_000, boost: 1.1 },
-];
 
 export interface Evidence extends WordMatch {
   /** Absent when the query or the memory has no vector. */
@@ -86,10 +82,9 @@ export function scoreMemory(facts: MemoryFacts, evidence: Evidence, preferences:
   if (isTurn(facts)) tilt('turn', ODDS.turn);
   if (isInPeriod) tilt('period', ODDS.period);
 
-  const age = now - facts.occurredAt;
-  const boost = recencyBoost && age >= 0 ? RECENCY.find(({ withinMs }) => age <= withinMs)?.boost : undefined;
-  if (boost) terms.recencyBoost = boost;
-  const rank = score * (boost ?? 1) + (isInPeriod ? 2 : 0);
+  const boost = recencyBoost ? recencyFactor(now - facts.occurredAt) : 1;
+  if (boost > 1) terms.recencyBoost = boost;
+  const rank = score * boost + (isInPeriod ? 2 : 0);
   return { facts, score: Math.round(score * 1000) / 1000, rank, terms, sharesWords: evidence.coverage > 0 };
 }
 

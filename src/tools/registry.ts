@@ -1,21 +1,37 @@
+import { drillDown } from './drill-down.js';
 import { embeddingStart, embeddingStatus, embeddingStop } from './embedding.js';
 import { exportIds, exportPage, importBatch } from './exchange.js';
+import { findCodePointers } from './find-code-pointers.js';
 import { findMemory } from './find-memory.js';
+import { indexProject, openProject, reindex } from './indexing.js';
 import { memoryCapture } from './memory-capture.js';
 import { memoryDelete } from './memory-delete.js';
 import { memoryRecall } from './memory-recall.js';
+import { projectsLink, projectsList, projectsPrune } from './projects.js';
+import { status } from './status.js';
 import type { Tool } from './tool.js';
+import { why } from './why.js';
 
 /** Every tool, in the order in which `tools/list` shows them. */
 export const TOOLS: readonly Tool[] = [
+  findCodePointers,
   findMemory,
+  drillDown,
   memoryCapture,
   memoryRecall,
   memoryDelete,
+  status,
+  reindex,
   embeddingStatus,
   embeddingStart,
   embeddingStop,
   importBatch,
   exportIds,
   exportPage,
+  indexProject,
+  openProject,
+  why,
+  projectsList,
+  projectsPrune,
+  projectsLink,
 ];

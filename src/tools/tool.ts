@@ -3,6 +3,7 @@ import type { Log } from '../common/log.js';
 import type { Progress } from '../common/progress.js';
 import type { Budget } from '../drilldown/budget.js';
 import type { Embedder } from '../embedding-server/embedder.js';
+import type { Projects } from '../indexer/projects.js';
 import type { Memories } from '../memory/memories.js';
 import type { Home } from '../settings/home.js';
 import type { CallSettings } from '../settings/settings.js';
@@ -14,6 +15,7 @@ export interface Services {
   log: Log;
   store: Store;
   embedder: Embedder;
+  projects: Projects;
   memories: Memories;
 }
 

@@ -1,0 +1,82 @@
+import { withDeadline, withRetries } from '../common/async.js';
+import { messageOf } from '../common/errors.js';
+import type { Project } from '../indexer/project.js';
+import { type Evidence, gatherEvidence, keywordCandidates } from '../search/code-evidence.js';
+import type { Chunk, Place } from '../search/code-index.js';
+import type { CodeQuery } from '../search/code-query.js';
+import { type Candidate, measure } from '../search/code-signals.js';
+import { chunksWithLiterals } from './literals.js';
+
+/** Signs alone put nearly all of the ten nearest vectors within this many. */
+const SHORTLIST_SIZE = 120;
+
+export interface CandidateRequest {
+  query: CodeQuery;
+  /** Resolves to undefined when the query could not be embedded. */
+  vector: Promise<Float32Array | undefined>;
+  accept(chunk: Chunk): boolean;
+  limit: number;
+  retries: number;
+  /** What is left for a step that has the given deadline of its own. */
+  timeFor(step: 'database' | 'literals'): number;
+  signal: AbortSignal;
+  /** A step was dropped. */
+  onDropped(note: string): void;
+}
+
+export interface Candidates {
+  candidates: Candidate[];
+  evidence: Evidence;
+  usedVectors: boolean;
+}
+
+/** Finds and measures everything in a project that could answer a query: by words, by meaning, or by quoted text. */
+export async function findCandidates(project: Project, request: CandidateRequest): Promise<Candidates> {
+  const { index, graph } = project;
+  const { query, accept, limit } = request;
+  const literalMatches = query.literals.length > 0 ? await findLiterals(project, request) : undefined;
+  // The keyword work overlaps the query's embedding, which runs in another process.
+  const evidence = gatherEvidence(index, query);
+  const chunks = literalMatches ? new Set(literalMatches) : keywordCandidates(index, query, evidence, accept, limit);
+  const vector = await request.vector;
+  if (vector && !literalMatches) {
+    const nearest = index.shortlist.nearest(vector, SHORTLIST_SIZE + limit, (id) => accept(index.chunk(id) as Chunk));
+    for (const id of nearest) chunks.add(index.chunk(id) as Chunk);
+  }
+  const embedded = [...chunks].filter(({ id }) => index.shortlist.has(id));
+  const similarities = vector && embedded.length > 0 ? await compare(project, vector, embedded, request) : undefined;
+  const usesOf = (place: Place): number => graph.edgesTo(place).length;
+  const candidates = measure([...chunks], { index, query, evidence, similarities, usesOf });
+  return { candidates, evidence, usedVectors: similarities !== undefined };
+}
+
+async function findLiterals(project: Project, request: CandidateRequest): Promise<Chunk[]> {
+  const { query, accept, signal } = request;
+  try {
+    return await withDeadline('The search for quoted text', request.timeFor('literals'), signal, (step) =>
+      chunksWithLiterals(project, query.literals, accept, step),
+    );
+  } catch (error) {
+    signal.throwIfAborted();
+    request.onDropped(`${messageOf(error)}. Narrow it with filePattern.`);
+    return [];
+  }
+}
+
+async function compare(
+  project: Project,
+  vector: Float32Array,
+  chunks: Chunk[],
+  request: CandidateRequest,
+): Promise<Map<string, number> | undefined> {
+  const keys = [...new Set(chunks.map(({ vectorKey }) => vectorKey as string))];
+  try {
+    return await withDeadline('The vector search', request.timeFor('database'), request.signal, (signal) =>
+      withRetries(() => project.similarities(vector, keys), { retries: request.retries, signal }),
+    );
+  } catch (error) {
+    request.signal.throwIfAborted();
+    request.onDropped(`Searched by keyword only: ${messageOf(error)}`);
+    return undefined;
+  }
+}

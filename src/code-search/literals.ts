@@ -1,0 +1,57 @@
+import { pacer } from '../common/async.js';
+import type { Project } from '../indexer/project.js';
+import type { Chunk, CodeIndex, IndexedFile } from '../search/code-index.js';
+import { lineOwners } from '../search/line-owners.js';
+import { termsOf } from '../search/tokens.js';
+
+/** Enough to rank well. A literal that is this common is not what narrows the search. */
+const MAX_MATCHES = 1000;
+
+/** The accepted chunks that hold every literal, checked against the files on disk. */
+export async function chunksWithLiterals(
+  project: Project,
+  literals: readonly string[],
+  accept: (chunk: Chunk) => boolean,
+  signal: AbortSignal,
+): Promise<Chunk[]> {
+  const pace = pacer();
+  const matches: Chunk[] = [];
+  for (const file of filesToRead(project.index, literals)) {
+    if (matches.length >= MAX_MATCHES) break;
+    signal.throwIfAborted();
+    await pace();
+    const text = file.chunks.some(accept) ? project.currentText(file) : undefined;
+    if (!text || !literals.every((literal) => text.includes(literal))) continue;
+    const holders = literals.map((literal) => chunksHolding(file, text, literal));
+    matches.push(...file.chunks.filter((chunk) => accept(chunk) && holders.every((set) => set.has(chunk))));
+  }
+  return matches;
+}
+
+/** A literal's first and last words may be parts of longer ones, so only those between them can rule a file out. */
+function filesToRead(index: CodeIndex, literals: readonly string[]): IndexedFile[] {
+  const inner = literals.map((literal) => literal.replace(/^\S+/, '').split(/\s/).slice(0, -1).join(' '));
+  let files = [...index.files.values()];
+  for (const term of new Set(inner.flatMap(termsOf))) {
+    const holders = new Set<number>();
+    index.body.forEachHolder(term, (doc) => holders.add(index.fileIdOf(doc)));
+    files = files.filter(({ id }) => holders.has(id));
+  }
+  return files.sort((a, b) => Number(b.role === 'source') - Number(a.role === 'source'));
+}
+
+function chunksHolding(file: IndexedFile, text: string, literal: string): Set<Chunk> {
+  const owners = lineOwners(file.definitions);
+  const holders = new Set<Chunk>();
+  const lead = literal.length - literal.trimStart().length;
+  let [line, lineEnd] = [1, text.indexOf('\n')];
+  for (let at = text.indexOf(literal); at >= 0; at = lineEnd < 0 ? -1 : text.indexOf(literal, lineEnd)) {
+    for (; lineEnd >= 0 && lineEnd < at + lead; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+    const owner = file.definitions[owners[line] ?? 0];
+    const holder = file.chunks.find(
+      (chunk) => chunk.definition === owner && chunk.startLine <= line && line <= chunk.endLine,
+    );
+    if (holder) holders.add(holder);
+  }
+  return holders;
+}

@@ -1,0 +1,98 @@
+import type { MemoryLink } from '../code-search/hits.js';
+import type { Confidence, Ref } from '../common/code.js';
+import { clip } from '../common/text.js';
+import { calleesOf, callersOf, membersOf, type Neighbour, usersOf } from '../graph/neighbours.js';
+import type { Project } from '../indexer/project.js';
+import type { Sources } from '../indexer/reading.js';
+import type { Place } from '../search/code-index.js';
+import { refOf } from './refs.js';
+import type { ZoomLevel } from './zoom.js';
+
+/** A definition shown beside the target. What else it carries depends on why it is there. */
+export interface RelatedRef extends Ref {
+  relation?: 'member' | 'container' | 'user' | 'file' | 'definition' | 'import' | 'importer';
+  signature?: string;
+  /** For a caller or user: the line on which it does so, and at `close` that line's text. */
+  line?: number;
+  callSite?: string;
+  confidence?: Confidence;
+}
+
+export interface CodeView {
+  type: 'code';
+  root: string;
+  zoomLevel: ZoomLevel;
+  target: Ref;
+  /** Source at `normal` and closer, and an outline further out. */
+  content: string;
+  /** The number of the first line of `content`, when it is source. */
+  contentStartLine?: number;
+  /** The comment above the definition. */
+  doc?: string;
+  callers: RelatedRef[];
+  callerCount: number;
+  callees: RelatedRef[];
+  /** Calls of this name that could not be bound, and so may be further callers. */
+  unresolved: { path: string; line: number }[];
+  memories: MemoryLink[];
+  related: RelatedRef[];
+  candidates: Ref[];
+  /** The `offset` of the next page, or null on the last. */
+  nextOffset: number | null;
+  notes: string[];
+}
+
+const MAX_NEIGHBOURS = 200;
+const MAX_UNRESOLVED = 50;
+
+export function emptyView(root: string, zoomLevel: ZoomLevel, target: Ref): CodeView {
+  const lists = { callers: [], callees: [], unresolved: [], memories: [], related: [], candidates: [], notes: [] };
+  return { type: 'code', root, zoomLevel, target, content: '', callerCount: 0, nextOffset: null, ...lists };
+}
+
+/** A definition's source from line `offset` of it on and, unless at `macro`, what surrounds it in the graph. */
+export function definitionView(
+  project: Project,
+  sources: Sources,
+  place: Place,
+  zoomLevel: ZoomLevel,
+  offset: number,
+): CodeView {
+  const { root, graph } = project;
+  const { file, definition } = place;
+  const view = emptyView(root, zoomLevel, refOf(root, place));
+  view.contentStartLine = definition.startLine + offset;
+  view.content = sources
+    .requireLines(file)
+    .slice(view.contentStartLine - 1, definition.endLine)
+    .join('\n');
+  if (zoomLevel === 'macro') return view;
+
+  const isClose = zoomLevel === 'close';
+  const incoming = (neighbour: Neighbour): RelatedRef => {
+    const { line, confidence } = neighbour.edges[0] as Neighbour['edges'][number];
+    const text = isClose ? sources.lines(neighbour.file)?.[line - 1] : undefined;
+    return { ...refOf(root, neighbour), line, confidence, callSite: text && clip(text.trim(), 200) };
+  };
+  const callers = callersOf(graph, place);
+  view.doc = definition.docLine < definition.startLine ? definition.doc : undefined;
+  view.callerCount = callers.length;
+  view.callers = callers.slice(0, MAX_NEIGHBOURS).map(incoming);
+  view.callees = calleesOf(graph, place).map((callee) => ({
+    ...refOf(root, callee),
+    confidence: callee.edges[0]?.confidence,
+    signature: isClose ? callee.definition.signature : undefined,
+  }));
+  const isCallable = ['function', 'method', 'class', 'constructor'].includes(definition.kind);
+  const unresolved = isCallable
+    ? graph.unresolvedCalls(definition.name).filter(({ from }) => from.file.language === file.language)
+    : [];
+  view.unresolved = unresolved.slice(0, MAX_UNRESOLVED).map(({ from, line }) => ({ path: from.file.path, line }));
+
+  const container = definition.parent > 0 ? file.definitions[definition.parent] : undefined;
+  if (container) view.related.push({ ...refOf(root, { file, definition: container }), relation: 'container' });
+  for (const member of membersOf(place)) view.related.push({ ...refOf(root, member), relation: 'member' });
+  for (const user of usersOf(graph, place).slice(0, MAX_NEIGHBOURS))
+    view.related.push({ ...incoming(user), relation: 'user' });
+  return view;
+}

@@ -1,0 +1,116 @@
+import { Best } from './best.js';
+import type { Chunk, CodeIndex } from './code-index.js';
+import type { CodeQuery } from './code-query.js';
+import { type Bm25, inverseFrequency, type KeywordIndex, type KeywordMatches, saturation } from './keyword-index.js';
+
+const BODY: Bm25 = { k1: 1.2, b: 0.6 };
+const SHORT_FIELD: Bm25 = { k1: 0.6, b: 0.4 };
+const WHOLE_FILE: Bm25 = { k1: 2, b: 0.5 };
+
+const BEST_CHUNKS = 80;
+const BEST_FILES = 15;
+const CHUNKS_PER_FILE = 4;
+const MAX_NAMESAKES = 60;
+
+/** How a query's words match a project, field by field. The arrays are indexed by chunk or by file id. */
+export interface Evidence {
+  /** How telling each term of the query is. */
+  termWeights: Map<string, number>;
+  body: KeywordMatches;
+  name: KeywordMatches;
+  head: KeywordMatches;
+  fileBody: Float32Array;
+  fileNames: Float32Array;
+  path: KeywordMatches;
+}
+
+export function gatherEvidence(index: CodeIndex, { terms }: CodeQuery): Evidence {
+  const weights = terms.map((term) => index.body.weightOf(term));
+  return {
+    termWeights: new Map(terms.map((term, position) => [term, weights[position] as number])),
+    body: index.body.match(terms, BODY, weights),
+    name: index.names.match(terms, SHORT_FIELD, weights),
+    head: index.heads.match(terms, SHORT_FIELD, weights),
+    fileBody: matchWholeFiles(index, index.body, terms),
+    fileNames: matchWholeFiles(index, index.names, terms),
+    path: index.paths.match(terms, SHORT_FIELD, weights),
+  };
+}
+
+/** BM25 with each file as one document, added up from its chunks' postings so that no second index is kept. */
+function matchWholeFiles(index: CodeIndex, field: KeywordIndex, terms: readonly string[]): Float32Array {
+  const strength = new Float32Array(index.fileIdLimit);
+  const counts = new Float32Array(index.fileIdLimit);
+  const averageLength = (index.body.averageLength * index.body.size) / index.counts.files;
+  let totalWeight = 0;
+  for (const term of terms) {
+    const holders: number[] = [];
+    field.forEachHolder(term, (doc, count) => {
+      const id = index.fileIdOf(doc);
+      if (counts[id] === 0) holders.push(id);
+      counts[id] = (counts[id] as number) + count;
+    });
+    const weight = inverseFrequency(holders.length, index.counts.files);
+    totalWeight += weight;
+    for (const id of holders) {
+      const relativeLength = (index.fileById(id)?.length ?? 0) / averageLength;
+      strength[id] = (strength[id] as number) + weight * saturation(counts[id] as number, relativeLength, WHOLE_FILE);
+      counts[id] = 0;
+    }
+  }
+  return strength.map((sum) => sum / totalWeight || 0);
+}
+
+/** The definitions that a name such as `Session.get` could mean. Its qualifiers may also be folders or a file. */
+export function placesNamed(index: CodeIndex, parts: readonly string[]): Chunk[] {
+  const qualifiers = parts.slice(0, -1).map((part) => part.toLowerCase());
+  const qualified = index.named(parts.at(-1) as string).filter(({ file, definition }) => {
+    const around = `${file.path}/${definition.qualifiedName}`.toLowerCase().split(/[/.]/).slice(0, -1);
+    return qualifiers.every((part) => part === 'prototype' || around.includes(part));
+  });
+  // Some names have dots of their own, such as an Elixir module's.
+  return parts.length > 1 ? [...index.named(parts.join('.')), ...qualified] : qualified;
+}
+
+/** The chunks worth scoring on the strength of their words, their file's words or their name. */
+export function keywordCandidates(
+  index: CodeIndex,
+  query: CodeQuery,
+  evidence: Evidence,
+  accept: (chunk: Chunk) => boolean,
+  limit: number,
+): Set<Chunk> {
+  const { body, name, head, fileBody, fileNames, path } = evidence;
+  const at = (values: Float32Array, id: number): number => values[id] ?? 0;
+  const ofChunk = (id: number): number => at(body.strength, id) + (at(name.strength, id) + at(head.strength, id)) / 2;
+  const ofFile = (id: number): number => at(fileBody, id) + at(fileNames, id) + at(path.coverage, id);
+  // Tests repeat the words of the code they test, and would crowd it out.
+  const damping = (fileId: number): number => (index.fileById(fileId)?.role === 'test' && !query.wantsTests ? 0.7 : 1);
+
+  const chunks = new Best(BEST_CHUNKS + limit);
+  for (const id of body.docs) {
+    const fileId = index.fileIdOf(id);
+    const score = ofChunk(id) + ofFile(fileId) / 4;
+    if (chunks.wants(score) && accept(index.chunk(id) as Chunk)) chunks.offer(id, score * damping(fileId));
+  }
+  const candidates = new Set(chunks.docs().map((id) => index.chunk(id) as Chunk));
+
+  const files = new Best(BEST_FILES);
+  for (let id = 0; id < index.fileIdLimit; id++) {
+    const score = ofFile(id);
+    if (score > 0 && files.wants(score) && index.fileById(id)?.chunks.some(accept))
+      files.offer(id, score * damping(id));
+  }
+  const weightOf = (chunk: Chunk): number => ofChunk(chunk.id) + Math.log1p(chunk.endLine - chunk.startLine) / 100;
+  for (const id of files.docs()) {
+    const best = (index.fileById(id)?.chunks ?? []).filter(accept).sort((a, b) => weightOf(b) - weightOf(a));
+    for (const chunk of best.slice(0, CHUNKS_PER_FILE)) candidates.add(chunk);
+  }
+
+  for (const parts of query.symbol ? [query.symbol] : query.identifiers.map((identifier) => [identifier])) {
+    const namesakes = placesNamed(index, parts).filter(accept);
+    namesakes.sort((a, b) => damping(b.file.id) - damping(a.file.id) || weightOf(b) - weightOf(a));
+    for (const chunk of namesakes.slice(0, MAX_NAMESAKES + limit)) candidates.add(chunk);
+  }
+  return candidates;
+}

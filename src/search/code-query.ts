@@ -1,0 +1,50 @@
+import { queryTerms, rawTokens, STOP_WORDS, wordsOf } from './tokens.js';
+
+export interface CodeQuery {
+  /** Without its quotation marks. */
+  text: string;
+  terms: string[];
+  /** Lower-case and unstemmed, in order, without stop words. */
+  words: string[];
+  /** Quoted text, which a hit must contain as written. */
+  literals: string[];
+  /** Whether the query is nothing but quoted text. */
+  isLiteral: boolean;
+  /** Set when the query is one name, such as `Flask.run`: its parts. */
+  symbol: string[] | undefined;
+  /** Names within a longer query that are written the way only code is. */
+  identifiers: string[];
+  wantsTests: boolean;
+  wantsProse: boolean;
+}
+
+const QUOTED = /"((?:[^"\\]|\\.)+)"|“([^”]+)”/g;
+const NAME = String.raw`[\p{L}_$~#@][\p{L}\p{N}_$-]*[?!]?`;
+const SYMBOL = new RegExp(String.raw`^${NAME}(?:(?:\.|::|->|[#:\\])${NAME})*$`, 'u');
+const DECLARATION_WORD = /^(?:class|def|fn|func|function|interface|struct|trait|enum|type) +(?=\S*[A-Z_]\S*$)/;
+
+/** The parts of a name as someone would write it in any language: `a.b`, `a::b`, `A#b`, `b()`. */
+export function symbolParts(text: string): string[] | undefined {
+  const bare = text.replace(/^`|`$/g, '').replace(/\(\)$/, '');
+  return bare.length <= 300 && SYMBOL.test(bare) ? bare.split(/\.|::|->|(?<=[^.])[#:\\]/) : undefined;
+}
+
+export function parseCodeQuery(raw: string): CodeQuery {
+  const literals = [...raw.matchAll(QUOTED)].map((match) => match[1]?.replaceAll('\\"', '"') ?? (match[2] as string));
+  const text = literals.length > 0 ? raw.replace(/["“”]/g, ' ').trim() : raw;
+  const tokens = rawTokens(text);
+  const words = wordsOf(text).filter((word) => !STOP_WORDS.has(word));
+  return {
+    text,
+    terms: queryTerms(text),
+    words,
+    literals: literals.filter((literal) => literal.trim()),
+    isLiteral: literals.length > 0 && rawTokens(raw.replace(QUOTED, ' ')).length === 0,
+    symbol: symbolParts(text.replace(DECLARATION_WORD, '')),
+    identifiers: tokens.filter((token) => /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[^_]_[^_]/u.test(token)),
+    wantsTests: /\b(?:tests? (?:for|of|that|cases?|covering)|unit tests?|specs? for|tested|fixtures?)\b|\btests$/i.test(
+      text,
+    ),
+    wantsProse: /\b(?:docs?|documentation|documented|readme|guide|changelog|tutorial)\b/i.test(text),
+  };
+}

@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import type { Ref } from '../common/code.js';
+import { systemCodeOf } from '../common/errors.js';
+import { renderCandidates, renderCodeView } from '../drilldown/code-render.js';
+import { type CodeView, definitionView, emptyView, type RelatedRef } from '../drilldown/code-view.js';
+import { parseMemoryId } from '../drilldown/ids.js';
+import { locate } from '../drilldown/locate.js';
+import { type MemoryView, viewMemory } from '../drilldown/memory-view.js';
+import { renderMemoryView } from '../drilldown/memory-view-text.js';
+import { fileView, folderView } from '../drilldown/outline-views.js';
+import { refOf } from '../drilldown/refs.js';
+import { ZOOM_LEVELS, type ZoomLevel } from '../drilldown/zoom.js';
+import type { Project } from '../indexer/project.js';
+import { catchUp, projectNotes, type Sources, withCurrentSources } from '../indexer/reading.js';
+import { parentOf } from '../indexer/walk/ignore-rules.js';
+import { projectsHolding } from './project-of.js';
+import { projectPath } from './search-arguments.js';
+import { defineTool } from './tool.js';
+
+/** The reply to an ambiguous name. */
+interface Choice extends Omit<CodeView, 'target'> {
+  target: null;
+  candidates: RelatedRef[];
+}
+
+const MAX_CANDIDATES = 200;
+/** Top-level code asked for by line is shown from a little above that line, not from the top of the file. */
+const LINES_ABOVE = 10;
+
+export const drillDown = defineTool({
+  name: 'drill_down',
+  description:
+    "Open one search hit, symbol, file or memory. By default: a definition's numbered source with its callers, callees and memories. zoomLevel wide outlines its file, ultra-wide its folder, close adds call sites, and macro is the exact source alone.",
+  toolsets: ['core'],
+  effect: 'reads',
+  input: z.object({
+    drilldownID: z
+      .string()
+      .trim()
+      .min(1)
+      .max(2000)
+      .describe('An ID from a reply, a symbol name, a path, path:line or a memory id'),
+    zoomLevel: z.enum(ZOOM_LEVELS).default('normal'),
+    offset: z.int().min(0).default(0).describe('Where to go on from, as a cut reply says'),
+    projectPath,
+  }),
+  example: { drilldownID: 'src/app.ts:42', zoomLevel: 'normal' },
+  hints: Object.fromEntries(
+    ['id', 'symbol', 'path', 'name', 'memoryId'].map((wrong) => [wrong, 'Pass it as "drilldownID".']),
+  ),
+  numericText: ['drilldownID'],
+
+  async run(args, call): Promise<CodeView | Choice | MemoryView> {
+    const { drilldownID, zoomLevel, offset } = args;
+    // Replies show IDs in brackets, which get copied along.
+    const reference = drilldownID.replace(/^\[([cm]_\w+)\]$/, '$1');
+    if (parseMemoryId(reference)) {
+      return viewMemory(await call.services.memories.open(call, args), { reference, level: zoomLevel, offset });
+    }
+    let firstFailure: unknown;
+    for (const project of await projectsHolding(call, reference, args.projectPath)) {
+      try {
+        await catchUp(project, call);
+        const view = await withCurrentSources(project, call, (sources) =>
+          viewCode(project, sources, reference, zoomLevel, offset),
+        );
+        return { ...view, notes: projectNotes(project) };
+      } catch (error) {
+        if (systemCodeOf(error) !== 'not_found') throw error;
+        firstFailure ??= error;
+      }
+    }
+    throw firstFailure;
+  },
+
+  render(view, { args: { drilldownID, zoomLevel, offset }, budget, audience }) {
+    if (view.type === 'memory') return renderMemoryView(view, { level: zoomLevel, offset }, budget);
+    if (view.target === null) return renderCandidates(drilldownID, view.root, view.candidates, budget);
+    return renderCodeView(view, { offset, budget, audience });
+  },
+});
+
+function viewCode(
+  project: Project,
+  sources: Sources,
+  reference: string,
+  zoomLevel: ZoomLevel,
+  offset: number,
+): CodeView | Choice {
+  const { root } = project;
+  const located = locate(project, reference);
+  if ('folder' in located) return folderView(project, located.folder, undefined, offset);
+  const [place, ...others] = located.places;
+  if (!place || others.length > 0) {
+    const candidates = located.places
+      .slice(0, MAX_CANDIDATES)
+      .map((each) => ({ ...refOf(root, each), signature: each.definition.signature }));
+    return { ...emptyView(root, zoomLevel, candidates[0] as Ref), target: null, candidates };
+  }
+  // Even an outline has line numbers, so the file is checked at every level.
+  sources.requireLines(place.file);
+  if (zoomLevel === 'ultra-wide') return folderView(project, parentOf(place.file.path), place, offset);
+  if (zoomLevel === 'wide') return fileView(project, place, offset);
+  const skipped =
+    place.definition.parent < 0 && located.line && zoomLevel !== 'macro'
+      ? Math.max(0, located.line - 1 - LINES_ABOVE)
+      : 0;
+  return definitionView(project, sources, place, zoomLevel, skipped + offset);
+}

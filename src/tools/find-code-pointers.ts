@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { galleryOf } from '../code-search/gallery.js';
+import { type CodeHit, hitOf, tracebacksOf } from '../code-search/hits.js';
+import { renderHits } from '../code-search/render.js';
+import { searchCode } from '../code-search/search.js';
+import { DEFINITION_KINDS } from '../common/code.js';
+import { isTooBroad } from '../common/roots.js';
+import { lensFor, type ZoomLevel } from '../drilldown/zoom.js';
+import type { Project } from '../indexer/project.js';
+import { type CodeFilters, chunkFilter, isOfLanguage } from '../search/code-filters.js';
+import { parseCodeQuery } from '../search/code-query.js';
+import { rootOf } from './project-of.js';
+import { searchArguments } from './search-arguments.js';
+import { type Call, defineTool } from './tool.js';
+
+const input = z.object({
+  ...searchArguments,
+  query: searchArguments.query.describe('What the code does, a symbol name, or "exact text" in double quotes'),
+  language: z.string().trim().min(1).max(40).optional().describe('A language name or extension, such as python or ts'),
+  filePattern: z.string().trim().min(1).max(300).optional().describe('Glob, such as routes/*.ts; matches at any depth'),
+  definitionTypes: z.array(z.enum(DEFINITION_KINDS)).optional().describe('Only these kinds of definition'),
+  zoom: z
+    .number()
+    .min(0)
+    .max(100)
+    .optional()
+    .describe('Source shown for each hit: 0 signature, 50 (default) matching lines, 100 all'),
+  includeTracebacks: z.boolean().default(true).describe('Show callers and importers'),
+  includeMemoryLinks: z.boolean().default(true).describe('Show memories about each hit'),
+  recencyBoost: z.boolean().default(false).describe('Favour recently changed files'),
+});
+
+interface CodeSearchResult {
+  root: string;
+  results: CodeHit[];
+  mode: 'hybrid' | 'keyword';
+  partial: boolean;
+  overview?: string;
+  notes: string[];
+}
+
+const ZOOM_OF_LEVEL: Record<ZoomLevel, number> = { 'ultra-wide': 0, wide: 0, normal: 50, close: 85, macro: 100 };
+
+/** The first hits are usually the ones that get read, so they get the most lines. */
+const matchingLinesAt = (position: number): number => (position < 3 ? 8 : 3);
+
+export const findCodePointers = defineTool({
+  name: 'find_code_pointers',
+  description:
+    'Search the code by meaning. Use it instead of grep when you do not know the exact name or file. Each hit has its location, matching lines, callers and related memories, and an ID for drill_down.',
+  toolsets: ['core'],
+  effect: 'reads',
+  input,
+  example: { query: 'where are failed requests retried', limit: 5 },
+
+  async run(args, call): Promise<CodeSearchResult> {
+    const { signal, settings, progress, services } = call;
+    const root = rootOf(call, args.projectPath);
+    const accept = chunkFilter(args);
+    const query = parseCodeQuery(args.query);
+    const lens = lensFor(args);
+    const projects = await projectsToSearch(call, root, args.allProjects);
+    const timeScale = args.galleryMode ? 2 : 1;
+    const { embedder } = services;
+    const { found, ...outcome } = await searchCode({
+      ...args,
+      query,
+      lens,
+      accept,
+      projects,
+      embedder,
+      settings,
+      timeScale,
+      signal,
+      progress,
+    });
+    if (found.length === 0) outcome.notes.push(...filterNotes(projects, args));
+
+    const zoom = args.zoom ?? ZOOM_OF_LEVEL[lens.level];
+    const gallery = args.galleryMode ? galleryOf(found, query) : undefined;
+    const results = found.map((hit, position) => ({
+      ...hitOf(hit, { zoom, matchingLines: matchingLinesAt(position), literals: query.literals }),
+      ...(args.includeTracebacks && tracebacksOf(hit)),
+      explain: args.explain ? rounded(hit.terms) : undefined,
+      analysis: gallery?.analyses[position],
+    }));
+    if (!args.cameraRollMode) {
+      for (const shown of results.flatMap((hit) => [hit, ...hit.callers, ...hit.memories]))
+        shown.drilldownID = undefined;
+    }
+    return { root, results, ...outcome, overview: gallery?.overview };
+  },
+
+  render(result, { args, budget, audience }) {
+    const byZoom = args.zoom === undefined ? undefined : args.zoom === 0 ? 'wide' : 'normal';
+    return renderHits({ ...result, level: byZoom ?? lensFor(args).level, budget, audience });
+  },
+});
+
+async function projectsToSearch({ services }: Call, root: string, allProjects: boolean): Promise<Project[]> {
+  const others = allProjects ? await services.projects.roots() : [];
+  const roots = new Set(isTooBroad(root) && allProjects ? others : [root, ...others]);
+  return [...roots].map((each) => services.projects.open(each));
+}
+
+/** Tells a filter that can match nothing from a query that matched nothing. */
+function filterNotes(projects: readonly Project[], { language, filePattern, definitionTypes }: CodeFilters): string[] {
+  const files = projects.flatMap(({ index }) => [...index.files.values()].filter(({ chunks }) => chunks.length > 0));
+  if (language && !files.some((file) => isOfLanguage(file, language))) {
+    const present = [...new Set(files.map((file) => file.language))].sort();
+    return [`No indexed file is in "${language}". The languages here are: ${present.join(', ')}.`];
+  }
+  const accept = chunkFilter({ language, filePattern, definitionTypes });
+  return files.length === 0 || files.some(({ chunks }) => chunks.some(accept))
+    ? []
+    : ['No indexed code passes the filters, whatever the query.'];
+}
+
+function rounded(terms: Record<string, number>): Record<string, number> {
+  const entries = Object.entries(terms).map(([name, value]): [string, number] => [name, Math.round(value * 100) / 100]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== 0).sort((a, b) => b[1] - a[1]));
+}
