@@ -12,8 +12,8 @@
 (type_spec type: (interface_type)) @definition.interface
 ((type_spec) @definition.type (#set! distinct))
 (type_alias) @definition.type
-((const_spec name: (identifier) @name) @definition.constant (#set! results))
-((var_spec name: (identifier) @name) @definition.variable (#set! results))
+((const_spec (identifier) @name) @definition.constant (#set! results))
+((var_spec (identifier) @name) @definition.variable (#set! results))
 [(type_declaration) (const_declaration) (var_declaration)] @wrapper
 
 (field_declaration name: (_) @name) @field

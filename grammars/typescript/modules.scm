@@ -25,5 +25,7 @@
   (#set! exported) (#set! hidden))
 ((assignment_expression left: (_) @_target right: [(function_expression name: (_) @name) (class name: (_) @name)] @value) @definition.variable
   (#eq? @_target "module.exports"))
+((assignment_expression left: (_) @_target right: [(function_expression !name) (arrow_function) (class !name)] @value) @definition.variable
+  (#eq? @_target "module.exports") (#set! name "exports") (#set! hidden))
 ((export_statement value: [(function_expression name: (_) @name) (class name: (_) @name)] @value) @definition.variable)
 ((arguments (function_expression name: (_)) @definition.function) (#set! ownSelf))

@@ -1,5 +1,6 @@
 import type { Definition } from '../../common/code.js';
 import { assignKeys } from '../../common/definition-keys.js';
+import { literalValueOf } from './classify.js';
 import { docText, Headers } from './headers.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes } from './scopes.js';
@@ -89,6 +90,10 @@ export function listDefinitions(file: FileScopes, path: string, text: string): D
       declaration.definition = last.definition;
       merge(definitions[last.definition] as Definition, definition, !mark.is('merge'));
     } else declaration.definition = definitions.push(definition) - 1;
+    // However the function in `const f = () => {}` is reached, it is `f`.
+    const literal = declaration.kind === 'variable' ? literalValueOf(file, mark) : undefined;
+    const held = literal && file.byNode.get(literal.node.id);
+    if (held) held.definition ??= declaration.definition;
   }
 
   const packageMark = file.marks.all('package').find((mark) => mark.part('name'));

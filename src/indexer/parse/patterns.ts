@@ -43,5 +43,11 @@ export function namesIn(file: FileInput, node: Node, steps: Step[] = [], depth =
     return step ? [...steps, step] : steps;
   };
   if (mark.variant === 'member' && items.length === 0) return [{ node, steps: stepsTo(0) }];
-  return items.flatMap((item, position) => namesIn(file, item, stepsTo(position), depth + 1));
+  // Holes and placeholders may have no node, so commas are counted too.
+  let commas = 0;
+  return items.flatMap((item, at) => {
+    const gap = file.source.text.slice(items[at - 1]?.endIndex ?? type?.endIndex ?? node.startIndex, item.startIndex);
+    commas += gap.split(',').length - 1;
+    return namesIn(file, item, stepsTo(Math.max(at, commas)), depth + 1);
+  });
 }

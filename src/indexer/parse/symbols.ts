@@ -137,7 +137,10 @@ export class SymbolWriter {
       samples.map((node) => terms.value(node)),
     );
     if (declaration.isFunction) return value;
-    if (mark.role === 'parameter') value = tables.combine('first', [this.givenTo(declaration), value]);
+    if (mark.role === 'parameter') {
+      // A default value is only one of the things that may be passed.
+      value = tables.combine('first', [this.givenTo(declaration), tables.combine('union', [value, UNKNOWN])]);
+    }
     if (mark.is('element')) value = tables.add(['element', value]);
     if (mark.settings.through && value !== UNKNOWN) {
       value = tables.add(['call', tables.add(['member', value, mark.settings.through, 'call'])]);

@@ -135,8 +135,9 @@ export class EdgeWriter {
     const callee = calleeOf(session, session.file, term);
     const before = this.edges.length;
     if (callee?.kind === 'function') {
-      // A field or a local holds this function now, but can be given another.
-      const isIndirect = holder?.symbol.kind === 'variable' || load(session, written)?.kind === 'instance';
+      // A field holds this function now, but can be given another.
+      const isIndirect =
+        holder?.symbol.kind === 'variable' && !['module', 'object'].includes(session.parentOf(holder).symbol.kind);
       const isCallOperator = holder?.symbol.kind === 'variable' && load(session, written)?.kind === 'instance';
       if (mayBeTheLibrarys(session, callee.chosen, term.slice(2) as TermId[], site[2]))
         this.add('call', site, callee.chosen, 'guess');

@@ -48,7 +48,11 @@ export function contentOf(session: Session, entity: Entity): Maybe {
   const { file, symbol } = entity;
   if (symbol.kind === 'object' || symbol.extended) return instance(entity);
   if (symbol.kind === 'variant') return instance(session.parentOf(entity));
-  return evaluate(session, file, symbol.type) ?? evaluate(session, file, symbol.value);
+  return session.once(
+    entity,
+    'content',
+    () => evaluate(session, file, symbol.type) ?? evaluate(session, file, symbol.value),
+  );
 }
 
 function compute(session: Session, file: SourceFile, term: Term, want: Want | undefined): Maybe {

@@ -93,7 +93,7 @@ export function writeImplementations(session: Session, writer: EdgeWriter): void
   const confidence = structuralInterfaces ? 'likely' : 'exact';
   for (const entity of session.ownEntities()) {
     const { definition, name, kind } = entity.symbol;
-    if (definition === undefined) continue;
+    if (definition === undefined || !name) continue;
     const siteFor = (target: Entity): Site => [
       'implements',
       -1,

@@ -126,8 +126,8 @@ export class SourceFile {
     return outliers;
   }
 
-  isCallable({ definition }: CodeSymbol): boolean {
-    return definition !== undefined && /^(method|function) /.test(this.definitionKeys[definition] ?? '');
+  isCallable({ name, definition }: CodeSymbol): boolean {
+    return name !== '' && definition !== undefined && /^(method|function) /.test(this.definitionKeys[definition] ?? '');
   }
 
   /** Where members written outside their owner are looked for: one package, or the whole family of languages. */

@@ -75,7 +75,7 @@ export const rust: ModuleRule = {
 
   find(session, specifier, scope, want) {
     if (specifier.startsWith('mod ')) return declaredModule(session, scope, specifier.slice('mod '.length));
-    const words = wordsOf(specifier);
+    const words = wordsOf(specifier).filter((word, at) => at === 0 || word !== 'self');
     let module: Entity | undefined = scope;
     let at = 0;
     for (; module && ['crate', 'self', 'super'].includes(words[at] ?? ''); at++) {
