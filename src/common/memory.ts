@@ -57,6 +57,8 @@ interface MemoryFields {
   context: string[];
   reasoning?: string;
   supersededBy?: string;
+  /** The memories that it summarises or was extracted from. */
+  sourceIds?: string[];
 }
 
 /** A memory as the journal and the store hold it. Times are in milliseconds. An optional field needs no migration. */

@@ -39,8 +39,8 @@ export function startServices({ home, settings, log, store, activity }: Foundati
   const services: Services = { home, log, store, embedder, projects, memories };
   return {
     handle: (message, signal, progress) => {
-      const { root, settings, idempotencyKey, actor } = message;
-      return dispatch(message, { services, root, settings, idempotencyKey, actor, signal, progress });
+      const { root, settings, idempotencyKey, actor, format } = message;
+      return dispatch(message, { services, root, settings, idempotencyKey, actor, format, signal, progress });
     },
     close: async () => {
       await projects.close();

@@ -11,6 +11,7 @@ import { errorReply, notesText, type Reply, type ReplyFormat } from '../tools/re
 import { askHostRoot } from './host-root.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { relayProgress } from './progress.js';
+import { serveResources } from './resources.js';
 
 export interface McpOptions {
   root?: string;
@@ -21,7 +22,7 @@ export interface McpOptions {
 function createServer(client: Client, { root: rootFlag, toolset, output }: McpOptions): Server {
   const server = new Server(
     { name: 'fovea', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
   );
   let hostRoot: Promise<string | undefined> | undefined;
 
@@ -57,6 +58,9 @@ function createServer(client: Client, { root: rootFlag, toolset, output }: McpOp
     const text = [reply.text, notesText(reply.notes)].filter(Boolean).join('\n');
     return { content: [{ type: 'text', text }], isError: reply.errorCode !== undefined };
   });
+  serveResources(server, toolset === 'subcog' ? 'subcog' : 'fovea', (uri, signal) =>
+    forward({ tool: 'read_resource', args: { uri }, format: 'json', allowInternal: true }, { signal }),
+  );
   return server;
 }
 

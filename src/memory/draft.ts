@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { FoveaError } from '../common/errors.js';
 import type { Domain, MemoryRecord } from '../common/memory.js';
 import { byteSize } from '../common/text.js';
+import { parseMemoryId } from '../drilldown/ids.js';
 import type { MemoryContext } from './context.js';
 import { inferNamespace } from './namespaces.js';
 import { redactSecrets } from './redaction/redact.js';
@@ -121,5 +122,6 @@ export function recordFrom(context: MemoryContext, draft: MemoryDraft, intake: I
     context: intake.labels(draft.context, 'context'),
     reasoning: draft.reasoning?.trim() ? intake.content(draft.reasoning, 'reasoning') : undefined,
     supersededBy: intake.label(draft.supersededBy, 'supersededBy'),
+    sourceIds: draft.sourceIds?.flatMap((id) => parseMemoryId(id) ?? []),
   };
 }

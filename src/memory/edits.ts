@@ -76,8 +76,13 @@ export async function deleteMemory(context: MemoryContext, reference: string, ha
 }
 
 /** Deletes many, a batch at a time. Deleting twice changes nothing, so a retry needs no receipts. */
-export async function deleteMemories(context: MemoryContext, ids: readonly string[], hard: boolean): Promise<void> {
+export async function deleteMemories(
+  context: MemoryContext,
+  targets: readonly { id: string }[],
+  hard: boolean,
+): Promise<void> {
   const { memories, caller } = context;
+  const ids = targets.map(({ id }) => id);
   try {
     for (const batch of batches(ids, PAGE_SIZE)) {
       caller.signal.throwIfAborted();

@@ -4,9 +4,7 @@ import { exportIds, exportPage, importBatch } from './exchange.js';
 import { findCodePointers } from './find-code-pointers.js';
 import { findMemory } from './find-memory.js';
 import { indexProject, openProject, reindex } from './indexing.js';
-import { memoryCapture } from './memory-capture.js';
-import { memoryDelete } from './memory-delete.js';
-import { memoryRecall } from './memory-recall.js';
+import { MEMORY_TOOLS } from './memory-tools.js';
 import { projectsLink, projectsList, projectsPrune } from './projects.js';
 import { status } from './status.js';
 import type { Tool } from './tool.js';
@@ -17,9 +15,7 @@ export const TOOLS: readonly Tool[] = [
   findCodePointers,
   findMemory,
   drillDown,
-  memoryCapture,
-  memoryRecall,
-  memoryDelete,
+  ...MEMORY_TOOLS,
   status,
   reindex,
   embeddingStatus,

@@ -60,7 +60,7 @@ export function catalogOf(tools: readonly Tool[]): Catalog {
     tools.filter(({ toolsets }) => toolsets !== 'internal' && toolsets.includes(toolset));
   return {
     core: within('core').map(listed),
-    all: tools.filter(({ toolsets }) => toolsets !== 'internal').map(listed),
+    all: tools.filter(({ toolsets, unlisted }) => toolsets !== 'internal' && !unlisted).map(listed),
     subcog: within('subcog').map(listedForSubcog),
   };
 }

@@ -9,6 +9,7 @@ import type { Home } from '../settings/home.js';
 import type { CallSettings } from '../settings/settings.js';
 import type { Store } from '../store/store.js';
 import type { Toolset } from './catalog.js';
+import type { ReplyFormat } from './reply.js';
 
 export interface Services {
   home: Home;
@@ -29,6 +30,7 @@ export interface Call {
   idempotencyKey: string;
   /** The host's name over MCP, or `cli`. */
   actor: string;
+  format: ReplyFormat;
   signal: AbortSignal;
   progress(progress: Progress): void;
 }
@@ -46,6 +48,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
   description: string;
   /** Where `tools/list` shows it, besides `all`. An `internal` tool serves a command, and MCP cannot call it. */
   toolsets: readonly Exclude<Toolset, 'all'>[] | 'internal';
+  /** Callable, but in no list. */
+  unlisted?: boolean;
   /** Its name in the `subcog` toolset. Always callable. */
   subcogName?: string;
   /** Further names that can be called but are never listed. */

@@ -1,0 +1,34 @@
+import { IMPORTANCES, isTurn, type Memory, type MemoryFacts } from '../common/memory.js';
+import { highest } from '../search/memory-index.js';
+import type { MemoryContext } from './context.js';
+import { presentAll } from './listing.js';
+import { searchMemories } from './search.js';
+import { acceptor } from './selection.js';
+
+const DEFAULT_QUERY =
+  'project set-up, build and test commands OR architecture and design decisions OR coding conventions';
+const MIN_SCORE = 0.25;
+/** More than any span of time, so that importance decides before age does. */
+const IMPORTANCE_STEP_MS = 1e15;
+
+/**
+ * What to know before starting work, leaving conversation turns aside. Without a query: whatever is critical, then
+ * set-up, architecture and conventions, then the most important and newest of the rest.
+ */
+export async function keyMemories(
+  context: MemoryContext,
+  limit: number,
+  query?: string,
+): Promise<{ memories: Memory[]; notes: string[] }> {
+  const isActive = acceptor(context);
+  const accept = (facts: MemoryFacts): boolean => !isTurn(facts) && isActive(facts);
+  const weight = ({ importance, occurredAt }: MemoryFacts): number =>
+    occurredAt - IMPORTANCES.indexOf(importance) * IMPORTANCE_STEP_MS;
+  const weightiest = highest(context.index.filter(accept), limit, weight);
+  if (weightiest.length === 0) return { memories: [], notes: [] };
+  const { matches, notes } = await searchMemories(context, { query: query ?? DEFAULT_QUERY, accept, wanted: limit });
+  const relevant = matches.filter(({ score }) => score >= MIN_SCORE).map(({ facts }) => facts);
+  const critical = weightiest.filter(({ importance }) => importance === 'critical');
+  const chosen = query === undefined ? new Set([...critical, ...relevant, ...weightiest]) : relevant;
+  return { memories: await presentAll(context, [...chosen].slice(0, limit)), notes };
+}

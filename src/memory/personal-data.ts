@@ -1,0 +1,83 @@
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { batches } from '../common/collections.js';
+import { VERSION } from '../common/package.js';
+import { PAGE_SIZE, readEvents } from '../store/memory-table.js';
+import type { MemoryContext } from './context.js';
+import { presentEvent } from './history.js';
+import { scanMemories } from './listing.js';
+
+type Pages = AsyncIterable<readonly object[]> | Iterable<readonly object[]>;
+
+export interface PersonalData {
+  version: string;
+  exportedAt: string;
+  memoryCount: number;
+  /** Set when the lists were too big for a reply. They are then empty here, and whole in the file. */
+  path?: string;
+  [section: string]: unknown;
+}
+
+/** Everything durable that is held for this owner. Whatever else gets journaled belongs here too. */
+async function sectionsOf(context: MemoryContext): Promise<Record<string, Pages>> {
+  async function* history(): AsyncGenerator<object[]> {
+    for (const ids of batches([...context.index.ids()], PAGE_SIZE)) {
+      const events = await readEvents(context.db, ids);
+      yield events.map((event) => ({ memoryId: event.memoryId, ...presentEvent(event) }));
+    }
+  }
+  return {
+    memories: scanMemories(context, () => true).pages,
+    history: history(),
+    projects: [await context.memories.repositories.list()],
+    entities: [],
+    prompts: [],
+    templates: [],
+  };
+}
+
+async function* jsonPieces(head: object, sections: Record<string, Pages>): AsyncGenerator<string> {
+  yield JSON.stringify(head).slice(0, -1);
+  for (const [name, pages] of Object.entries(sections)) {
+    yield `,\n"${name}":[`;
+    let separator = '\n';
+    for await (const page of pages) {
+      if (page.length === 0) continue;
+      yield separator + page.map((item) => JSON.stringify(item)).join(',\n');
+      separator = ',\n';
+    }
+    yield ']';
+  }
+  yield '}\n';
+}
+
+/** Every memory of every project, domain and status, with its history. Past `maxBytes` it goes to a file in `folder`. */
+export async function exportPersonalData(
+  context: MemoryContext,
+  folder: string,
+  maxBytes: number,
+): Promise<PersonalData> {
+  const head = { version: VERSION, exportedAt: new Date(context.now).toISOString(), memoryCount: context.index.size };
+  const sections = await sectionsOf(context);
+  const pieces = jsonPieces(head, sections);
+  let start = '';
+  while (Buffer.byteLength(start) <= maxBytes) {
+    const { value, done } = await pieces.next();
+    if (done) return JSON.parse(start);
+    start += value;
+  }
+  async function* whole(): AsyncGenerator<string> {
+    yield start;
+    yield* pieces;
+  }
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const path = join(folder, `fovea-export-${head.exportedAt.replace(/[:.]/g, '-')}.json`);
+  const staging = `${path}.new`;
+  try {
+    await writeFile(staging, whole(), { mode: 0o600 });
+    await rename(staging, path);
+  } finally {
+    await rm(staging, { force: true });
+  }
+  return { ...head, path, ...Object.fromEntries(Object.keys(sections).map((name) => [name, []])) };
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { type Memory, STATUSES } from '../common/memory.js';
+import { clip, counted } from '../common/text.js';
+import { memoryLine } from '../drilldown/memory-text.js';
+import { deleteMemories } from '../memory/edits.js';
+import { presentAll } from '../memory/listing.js';
+import { acceptor } from '../memory/selection.js';
+import { newest } from '../search/memory-index.js';
+import { filter, label } from './memory-arguments.js';
+import { defineTool } from './tool.js';
+
+const SAMPLE = { count: 10, length: 200 };
+
+export interface DeleteAllResult {
+  count: number;
+  sample: Memory[];
+  dryRun: boolean;
+  hard: boolean;
+}
+
+export const memoryDeleteAll = defineTool({
+  name: 'memory_delete_all',
+  subcogName: 'subcog_delete_all',
+  description: 'Delete every memory that matches a filter. It only counts them unless dryRun is false.',
+  toolsets: ['subcog'],
+  effect: 'destroys',
+  input: z.object({
+    filter: filter.trim().min(1),
+    dryRun: z.boolean().default(true),
+    hard: z.boolean().default(false).describe('Erase them for good, hidden ones that match included'),
+    userId: label.optional().describe('Only memories tagged user:<this>'),
+  }),
+  example: { filter: 'tag:scratch until:30d', dryRun: false },
+  numericText: ['userId'],
+  async run({ filter, dryRun, hard, userId }, call): Promise<DeleteAllResult> {
+    const context = await call.services.memories.open(call);
+    // Erasing a topic must not leave its superseded and deleted memories behind.
+    const statuses = hard ? STATUSES : (['active', 'pending'] as const);
+    const matches = context.index.filter(acceptor(context, { filter, userId, statuses }));
+    const shown = await presentAll(context, newest(matches, SAMPLE.count));
+    const sample = shown.map((memory) => ({ ...memory, content: clip(memory.content, SAMPLE.length) }));
+    if (!dryRun) await deleteMemories(context, matches, hard);
+    return { count: matches.length, sample, dryRun, hard };
+  },
+  render({ count, sample, dryRun, hard }): string {
+    if (count === 0) return 'No memory matches that filter.';
+    const memories = counted(count, 'memory', 'memories');
+    const heading = dryRun
+      ? `This would ${hard ? 'erase' : 'delete'} ${memories}. Nothing was changed: call again with dryRun false.`
+      : `${hard ? 'Erased' : 'Deleted'} ${memories}.`;
+    const rest = count > sample.length ? [`… and ${count - sample.length} more.`] : [];
+    return [heading, ...sample.map((memory) => memoryLine(memory, SAMPLE.length)), ...rest].join('\n');
+  },
+});

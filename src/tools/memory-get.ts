@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import type { Memory } from '../common/memory.js';
+import { memoryDrilldownId } from '../drilldown/ids.js';
+import { renderWhole } from '../drilldown/memory-view-text.js';
+import { memoryId, oneMemory } from './memory-arguments.js';
+import { defineTool } from './tool.js';
+
+export const memoryGet = defineTool({
+  ...oneMemory,
+  name: 'memory_get',
+  subcogName: 'subcog_get',
+  description: 'One whole memory, whatever its project or status.',
+  toolsets: ['subcog'],
+  effect: 'reads',
+  input: z.object({ memoryId }),
+  async run({ memoryId }, call): Promise<Memory & { drilldownID: string }> {
+    const context = await call.services.memories.open(call);
+    const memory = context.present(await context.require(memoryId));
+    return { ...memory, drilldownID: memoryDrilldownId(memory.id) };
+  },
+  render: (memory, { budget }): string => renderWhole(memory, memory.content, 0, budget),
+});

@@ -1,0 +1,33 @@
+import { guide } from './guide.js';
+import { memoryCapture } from './memory-capture.js';
+import { memoryDelete } from './memory-delete.js';
+import { memoryDeleteAll } from './memory-delete-all.js';
+import { memoryGdprExport } from './memory-gdpr-export.js';
+import { memoryGet } from './memory-get.js';
+import { memoryHistory } from './memory-history.js';
+import { memoryInit } from './memory-init.js';
+import { memoryNamespaces } from './memory-namespaces.js';
+import { memoryRecall } from './memory-recall.js';
+import { memoryRestore } from './memory-restore.js';
+import { memoryUpdate } from './memory-update.js';
+import { readResource } from './read-resource.js';
+import { subcogSync } from './subcog-sync.js';
+import type { Tool } from './tool.js';
+
+/** The tools that keep memories, in the order in which they are listed. */
+export const MEMORY_TOOLS: readonly Tool[] = [
+  memoryInit,
+  memoryCapture,
+  memoryRecall,
+  memoryGet,
+  memoryUpdate,
+  memoryDelete,
+  memoryDeleteAll,
+  memoryRestore,
+  memoryHistory,
+  memoryNamespaces,
+  memoryGdprExport,
+  guide,
+  subcogSync,
+  readResource,
+];

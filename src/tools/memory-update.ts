@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { memoryLine } from '../drilldown/memory-text.js';
+import { type Updated, updateMemory } from '../memory/edits.js';
+import { importance, memoryId, namespace, oneMemory, tags } from './memory-arguments.js';
+import { defineTool } from './tool.js';
+
+const input = z
+  .object({
+    memoryId,
+    content: z.string().min(1).optional().describe('The new text. The old one stays in its history'),
+    tags: tags.optional().describe('Replaces all its tags'),
+    namespace: namespace.optional(),
+    importance: importance.optional(),
+    confirm: z.boolean().optional().describe('It is true: activates a pending memory'),
+  })
+  .refine(
+    ({ memoryId: _memoryId, ...changes }) => Object.values(changes).some((value) => value !== undefined),
+    'Give something to change: content, tags, namespace, importance or confirm',
+  );
+
+export const memoryUpdate = defineTool({
+  ...oneMemory,
+  name: 'memory_update',
+  subcogName: 'subcog_update',
+  description: 'Correct or confirm a memory. When the fact itself has changed, use memory_capture with supersedes.',
+  toolsets: ['core', 'subcog'],
+  effect: 'writes',
+  input,
+  example: { ...oneMemory.example, content: 'The staging database listens on port 6543.' },
+  async run({ memoryId, ...update }, call): Promise<Updated> {
+    return updateMemory(await call.services.memories.open(call), memoryId, update);
+  },
+  render: (memory): string => `Updated ${memoryLine(memory, 300)}`,
+});
