@@ -122,6 +122,6 @@ export function recordFrom(context: MemoryContext, draft: MemoryDraft, intake: I
     context: intake.labels(draft.context, 'context'),
     reasoning: draft.reasoning?.trim() ? intake.content(draft.reasoning, 'reasoning') : undefined,
     supersededBy: intake.label(draft.supersededBy, 'supersededBy'),
-    sourceIds: draft.sourceIds?.flatMap((id) => parseMemoryId(id) ?? []),
+    sourceIds: draft.sourceIds?.length ? draft.sourceIds.flatMap((id) => parseMemoryId(id) ?? []) : undefined,
   };
 }

@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Serial } from '../common/async.js';
 import type { Namespace } from '../common/memory.js';
 
 const RECENT_MS = 5 * 60_000;
-const MAX_COMPARED_WORDS = 2000;
+const MAX_COMPARED_LENGTH = 10_000;
 const COSINES: Partial<Record<Namespace, number>> = { decisions: 0.92, patterns: 0.9, learnings: 0.88 };
 
 /** Words that two phrasings of one statement may differ in. Every other word may be a name, a number or a negation. */
@@ -26,11 +27,9 @@ function wordsIn(text: string): string[] {
     const lower = word.toLowerCase();
     // "Plan A" and "in the US" hold names, though they are spelled like incidental words.
     if (INCIDENTAL.has(lower) && !opensSentence && word !== 'I' && CAPITAL.test(word)) return `^${lower}`;
-    return /^[-–—]*$/.test(word)
-      ? []
-      : /^[a-z]{4,}$/.test(lower) && !INCIDENTAL.has(lower)
-        ? lower.replace(/s$/, '')
-        : lower;
+    if (/^[-–—]*$/.test(word)) return [];
+    // In a short word such as "https", a final s is seldom a plural.
+    return /^[a-z]{5,}s$/.test(lower) ? lower.slice(0, -1) : lower;
   });
 }
 
@@ -39,14 +38,15 @@ function wordsIn(text: string): string[] {
  * "Valkey" or a "not", so the texts must have the same telling words, and no two of those may have changed places.
  */
 export function saysTheSame(a: string, b: string): boolean {
-  if (Math.max(a.length, b.length) > MAX_COMPARED_WORDS * 10) return false;
+  if (Math.max(a.length, b.length) > MAX_COMPARED_LENGTH) return false;
   const [first, second] = [wordsIn(a), wordsIn(b)];
-  const telling = (words: string[]): string =>
-    words
-      .filter((word) => !INCIDENTAL.has(word))
-      .sort()
-      .join(' ');
-  return telling(first) === telling(second) && !hasSwap(first, second);
+  const [firstTelling, secondTelling] = [tellingIn(first), tellingIn(second)];
+  if (isDeepStrictEqual(firstTelling, secondTelling)) return true;
+  return isDeepStrictEqual(firstTelling.sort(), secondTelling.sort()) && !hasSwap(first, second);
+}
+
+function tellingIn(words: string[]): string[] {
+  return words.filter((word) => !INCIDENTAL.has(word));
 }
 
 /** Moving a clause keeps any three words from being reversed; exchanging "A over B" for "B over A" does not. */
@@ -54,13 +54,7 @@ function hasSwap(first: string[], second: string[]): boolean {
   const unused: (string | undefined)[] = [...second];
   const positions = first.flatMap((word) => {
     const position = unused.indexOf(word);
-    // An incidental word that repeats cannot be paired up with any certainty.
-    if (
-      position < 0 ||
-      (INCIDENTAL.has(word) &&
-        (first.indexOf(word) !== first.lastIndexOf(word) || second.indexOf(word) !== second.lastIndexOf(word)))
-    )
-      return [];
+    if (position < 0) return [];
     unused[position] = undefined;
     return position;
   });

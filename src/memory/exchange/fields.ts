@@ -34,6 +34,7 @@ export const FIELDS: Record<keyof Memory, FieldKind> = {
   anchors: 'json',
   freshness: 'text',
   supersededBy: 'text',
+  sourceIds: 'list',
   urn: 'text',
 };
 

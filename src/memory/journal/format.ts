@@ -60,7 +60,7 @@ export function encodeEntry({ number, changes }: Entry, awaitsErasure: boolean):
 
 export function decodeEntry(line: Buffer): EntryLine | undefined {
   const body = line.subarray(CHECKSUM_LENGTH + 1);
-  if (line.toString('latin1', 0, CHECKSUM_LENGTH) !== checksumOf(body)) return undefined;
+  if (line.toString('latin1', 0, CHECKSUM_LENGTH + 1) !== `${checksumOf(body)} `) return undefined;
   const space = body.indexOf(' ');
   return {
     number: Number(body.toString('latin1', 0, space)),
