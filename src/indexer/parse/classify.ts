@@ -75,6 +75,7 @@ export function definitionKindOf(file: FileInput, declaration: Declaration, mark
 
 export function symbolKindOf(mark: Mark): SymbolKind {
   if (mark.role !== 'definition') return 'variable';
+  if (mark.is('mixin')) return 'class';
   switch (mark.variant as DefinitionKind) {
     case 'function':
     case 'method':

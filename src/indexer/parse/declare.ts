@@ -16,6 +16,8 @@ class Declarer {
   private readonly importPrefixes: Mark[] = [];
   /** Offsets of macro arguments, which are parsed as blocks but are not scopes. */
   private readonly embedded: Set<number>;
+  /** Where the section ends whose members are all static. */
+  private staticEnd = 0;
 
   constructor(private readonly file: FileScopes) {
     this.open = [file.root];
@@ -44,7 +46,8 @@ class Declarer {
   private visit(mark: Mark): void {
     switch (mark.role) {
       case 'scope':
-        if (!this.embedded.has(mark.start) && !this.isBodyOfModule(mark))
+        if (mark.is('static')) this.staticEnd = Math.max(this.staticEnd, mark.end);
+        else if (!this.embedded.has(mark.start) && !this.isBodyOfModule(mark) && !this.isBodyOfType(mark))
           this.enter(new Declaration('block', '', this.scope, mark.start, mark.end));
         break;
       case 'function':
@@ -77,6 +80,12 @@ class Declarer {
     return this.scope.kind === 'module' && this.scope.mark?.part('body')?.id === node.id;
   }
 
+  /** Whether a block or an anonymous class is the body of the named type around it, as in `const A = struct {}`. */
+  private isBodyOfType({ start, end }: Mark): boolean {
+    const body = this.scope.isType ? this.scope.mark?.part('body') : undefined;
+    return !!body && start <= body.startIndex && body.startIndex < end && this.scope.mark?.role === 'definition';
+  }
+
   private enter(declaration: Declaration): void {
     if (this.open.length > MAX_NESTING) return;
     this.open.push(declaration);
@@ -84,17 +93,24 @@ class Declarer {
   }
 
   private create(kind: SymbolKind, mark: Mark, nameNode?: Node, parent = this.scope): Declaration {
-    const name = mark.settings.name ?? (nameNode ? unquoted(this.file.source.textOf(nameNode)) : '');
+    const name = mark.settings.name ?? (nameNode ? this.spelling(mark, nameNode) : '');
     const declaration = new Declaration(kind, name, parent, mark.start, mark.end, mark);
     declaration.outer = this.scope;
     declaration.nameNode = nameNode;
     declaration.exported = mark.is('exported');
+    declaration.isStatic = mark.is('static') || mark.start < this.staticEnd;
     if (nameNode && mark.role !== 'export') this.file.claimed.add(nameNode.startIndex);
     this.file.declarations.push(declaration);
     return declaration;
   }
 
+  private spelling({ settings }: Mark, nameNode: Node): string {
+    const text = this.file.source.textOf(nameNode);
+    return (settings.spelled && new RegExp(settings.spelled).exec(text)?.[1]) || unquoted(text);
+  }
+
   private anonymous(mark: Mark): void {
+    if (this.isBodyOfType(mark)) return;
     if (this.file.byNode.has(mark.node.id)) return;
     const kind = mark.role === 'function' ? 'function' : mark.variant === 'class' ? 'class' : 'object';
     const declaration = this.create(kind, mark);
@@ -166,7 +182,8 @@ class Declarer {
     const owner = mark.part('owner');
     const value = declaration.kind === 'variable' ? mark.part('value') : undefined;
     if (owner) declaration.ownerName = ownerNameOf(file, owner);
-    if (value && mark.role !== 'field' && isRequired(file, value)) declaration.kind = 'import';
+    if (value && mark.role !== 'field' && (isRequired(file, value) || (mark.is('alias') && parent.isOpen)))
+      declaration.kind = 'import';
     declaration.definitionKind = definitionKindOf(file, declaration, mark);
     if (declaration.kind === 'function' && declaration.definitionKind === 'constructor')
       declaration.kind = 'constructor';

@@ -16,7 +16,11 @@ function writtenName({ name, mark }: Declaration): string {
 
 function qualifiedNameOf(declaration: Declaration): string {
   const words: string[] = [];
+  let isInType = false;
   for (let scope: Declaration | undefined = declaration; scope; scope = scope.parent) {
+    // A namespace qualifies its own functions, but not the types in it.
+    if (isInType && scope.mark?.is('unqualified')) continue;
+    isInType ||= scope.isOpen;
     if (scope.definitionKind) words.unshift(writtenName(scope));
     if (scope.ownerName) words.unshift(scope.ownerName);
   }
@@ -86,7 +90,8 @@ export function listDefinitions(file: FileScopes, path: string, text: string): D
     lastChildOf.set(definition.parent, declaration);
     const continues =
       last?.name === name && last.parent === declaration.parent && last.ownerName === declaration.ownerName;
-    if (continues && last.mark?.is('merge') && last.definition !== undefined) {
+    const isOtherArity = mark.settings.merge === 'arity' && last?.parameters?.length !== declaration.parameters?.length;
+    if (continues && !isOtherArity && last.mark?.is('merge') && last.definition !== undefined) {
       declaration.definition = last.definition;
       merge(definitions[last.definition] as Definition, definition, !mark.is('merge'));
     } else declaration.definition = definitions.push(definition) - 1;

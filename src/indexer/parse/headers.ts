@@ -112,7 +112,7 @@ export class Headers {
     header += text.slice(at, Math.max(at, end));
     const oneLine = header
       .replace(/\s+/g, ' ')
-      .replace(/([(<[]) /g, '$1')
+      .replace(/([([]|(?<! )<) /g, '$1')
       .replace(/,? ([)\]])/g, '$1');
     return cut(oneLine.trim().replace(/ ?(?:=>|= [{[(]|[{:;=,])$/, ''), MAX_SIGNATURE);
   }

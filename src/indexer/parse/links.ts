@@ -78,6 +78,8 @@ export interface CodeSymbol {
   hidden?: true;
   /** Not seen by other files, although the language shares top-level names. */
   private?: true;
+  /** A member of the class and not of its instances, in languages with `implicitSelf`. */
+  static?: true;
   /** A function that is read like a field. */
   getter?: true;
   /** A declaration whose definition may be elsewhere. */

@@ -22,6 +22,8 @@ export interface Manifest {
   fields?: Record<string, string[]>;
   /** Regular expressions for text to blank out before parsing, such as macros that break the grammar. */
   blank?: string[];
+  /** Text that the parser is to see as one word followed by the given ending, by regular expression. */
+  masks?: Record<string, string>;
 
   /** Who sees a top-level name without importing it. */
   visibility?: 'file' | 'directory' | 'global';
@@ -45,6 +47,14 @@ export interface Manifest {
   structuralInterfaces?: boolean;
   /** A name that cannot be found may still be the project's, so calls of it are guessed or reported. */
   openNames?: boolean;
+  /** A bare call is a call on `self`, which in a class's body and in its `static` methods is the class. */
+  implicitSelf?: boolean;
+  /** A function is only called with a number of arguments that it takes. */
+  strictArity?: boolean;
+  /** A file is a type, whose members are its top-level names. */
+  filesAreTypes?: boolean;
+  /** Dots and colons are part of a name. */
+  plainNames?: boolean;
   constructors?: string[];
   /** What joins the parts of an import's path. By default, a dot. */
   separator?: string;

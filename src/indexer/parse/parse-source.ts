@@ -8,7 +8,7 @@ import type { ParsedFile } from './parsed-file.js';
 import { type Runtime, runtimeFor } from './runtime.js';
 import { scriptsOf } from './script-blocks.js';
 import { extractLinks } from './sites.js';
-import { blanked, Source } from './source.js';
+import { blanked, masked, Source } from './source.js';
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** How many macros deep code is still read. Each level costs one more parse of what is inside. */
@@ -86,7 +86,7 @@ export async function parseSource(
   const runtime = await runtimeFor((scripts?.usesJsx && grammarNamed('tsx')) || grammar);
   const reading = new Reading(runtime, path, timeoutMs);
   try {
-    const hasErrors = reading.read(code).rootNode.hasError;
+    const hasErrors = reading.read(masked(code, grammar.masks)).rootNode.hasError;
     reading.readEmbedded(code);
     const file = declare({ grammar, source: new Source(code), marks: reading.marks });
     const definitions = listDefinitions(file, path, text);

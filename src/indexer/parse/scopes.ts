@@ -34,6 +34,7 @@ export class Declaration {
   previous?: Declaration;
   /** The method's receiver, when the language declares it as a parameter. */
   isSelf = false;
+  isStatic = false;
   exported = false;
   extended = false;
   names?: Map<string, Declaration[]>;
@@ -130,6 +131,8 @@ export class FileScopes implements FileInput {
       if (scope.isOpen) {
         const visible = bareMembers === 'everywhere' || (bareMembers === 'body' && !inFunction);
         if (!visible || offset < (scope.mark?.part('body')?.startIndex ?? 0)) continue;
+        // A mixin that is named in the body cannot be looked for among what the class inherits.
+        if (!scope.names?.has(name) && scope.bases?.some(({ start, end }) => start <= offset && offset < end)) continue;
         start ??= scope;
         if (scope.names?.has(name)) return { scope: start };
         continue;
@@ -151,7 +154,12 @@ export class FileScopes implements FileInput {
       inMethod ||= rebinds || (scope.isFunction && !!scope.name);
       if (scope.kind === 'object' || (scope.ownerName && scope.kind === 'variable')) {
         if (inMethod) return scope.outer?.kind === 'extension' ? scope.outer : scope;
-      } else if (scope.isType || scope.ownerName || (scope.kind === 'module' && scope.outer)) return scope;
+      } else if (
+        scope.isType ||
+        scope.ownerName ||
+        (scope.kind === 'module' && (scope.outer || this.grammar.filesAreTypes))
+      )
+        return scope;
       if (rebinds && !scope.outer?.ownerName && !scope.outer?.parent?.isType) {
         const constructorFunction = scope.name ? scope : scope.outer;
         return constructorFunction?.definitionKind === 'function' && constructorFunction.parent?.isOpen

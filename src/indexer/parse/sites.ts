@@ -79,9 +79,12 @@ class SiteFinder {
   }
 
   private call(mark: Mark): void {
+    // A definition that is written as a call.
+    if (this.file.byNode.has(mark.node.id)) return;
     const callee = this.writer.terms.calleeNode(mark);
     const nameNode = callee ? nameNodeOf(this.file, callee) : mark.part('name');
-    if (nameNode && !mark.is('silent')) this.addAt('call', this.writer.terms.value(mark.node), nameNode);
+    if (nameNode && !mark.is('silent') && !this.isIgnored(nameNode.startIndex))
+      this.addAt('call', this.writer.terms.value(mark.node), nameNode);
   }
 
   private require(mark: Mark, source: Node): void {
@@ -94,9 +97,12 @@ class SiteFinder {
   }
 
   private isReference(offset: number): boolean {
-    if (this.file.claimed.has(offset)) return false;
+    return !this.file.claimed.has(offset) && !this.isIgnored(offset);
+  }
+
+  private isIgnored(offset: number): boolean {
     const span = this.silent[lastStartingBy(this.silent, offset, ({ start }) => start)];
-    return !span || span.end <= offset;
+    return !!span && offset < span.end;
   }
 
   private member(mark: Mark): void {
@@ -112,9 +118,8 @@ class SiteFinder {
     const found = file.lookUp(name, mark.start, want);
     if ('local' in found && found.local.definition === undefined && found.local.kind !== 'import') return;
     const { terms, tables } = this.writer;
-    const term = terms.name(name, mark.start, want);
-    if (mark.is('mayCall')) this.add('call', tables.add(['call', term]), mark.start, name);
-    else this.add('reference', term, mark.start, name);
+    const term = terms.value(mark.node);
+    this.add(tables.terms[term]?.[0] === 'call' ? 'call' : 'reference', term, mark.start, name);
   }
 }
 

@@ -9,6 +9,14 @@ export function blanked(text: string): string {
   return text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
 }
 
+/** The text with each match replaced by a word and an ending, which together are as long. */
+export function masked(text: string, masks: Record<string, string> = {}): string {
+  return Object.entries(masks).reduce(
+    (code, [pattern, ending]) => code.replace(new RegExp(pattern, 'gm'), ({ length }) => ending.padStart(length, '_')),
+    text,
+  );
+}
+
 export function unquoted(text: string): string {
   return text.replace(/^["'`]+|["'`]+$/g, '');
 }

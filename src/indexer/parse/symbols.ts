@@ -80,6 +80,7 @@ export class SymbolWriter {
     if (declaration.exported || mark.role === 'export') symbol.exported = true;
     if (mark.is('hidden') || mark.role === 'export') symbol.hidden = true;
     if (mark.is('private')) symbol.private = true;
+    if (declaration.isStatic && this.file.grammar.implicitSelf) symbol.static = true;
     if (mark.is('getter')) symbol.getter = true;
     if (mark.is('prototype')) symbol.prototype = true;
     if (declaration.extended) symbol.extended = true;

@@ -43,7 +43,7 @@ export class TermBuilder {
   }
 
   name(text: string, offset: number, want: Want): TermId {
-    const [first = text, ...rest] = /[.:\\]/.test(text) ? wordsOf(text) : [];
+    const [first = text, ...rest] = !this.file.grammar.plainNames && /[.:\\]/.test(text) ? wordsOf(text) : [];
     const found = this.file.lookUp(first, offset, rest.length > 0 ? 'value' : want);
     let id =
       'local' in found
@@ -57,6 +57,13 @@ export class TermBuilder {
   /** `this`, `self` or `super` in a scope. */
   self(op: 'self' | 'super', scope: Declaration): TermId {
     const holder = this.file.selfHolder(scope);
+    if (holder && op === 'self' && this.file.grammar.implicitSelf) {
+      const isClass = scope === holder || scope.closest(({ isFunction, isType }) => isFunction || isType)?.isStatic;
+      if (isClass)
+        return holder.isType
+          ? this.tables.add(['symbol', this.symbolOf(holder)])
+          : this.value(holder.mark?.part('owner'));
+    }
     return holder ? this.tables.add([op, this.symbolOf(holder)]) : UNKNOWN;
   }
 
@@ -93,7 +100,24 @@ export class TermBuilder {
     const receiver = mark.part('receiver');
     return receiver
       ? this.tables.add(['member', this.value(receiver), text, 'call'])
-      : this.name(text, mark.start, 'call');
+      : this.bareCallee(text, mark.start);
+  }
+
+  private bareCallee(name: string, offset: number): TermId {
+    const { file } = this;
+    const isOnSelf = file.grammar.implicitSelf && !('local' in file.lookUp(name, offset, 'call'));
+    const self = isOnSelf ? this.self('self', file.scopeAt(offset)) : UNKNOWN;
+    return self === UNKNOWN ? this.name(name, offset, 'call') : this.tables.add(['member', self, name, 'call']);
+  }
+
+  private identifier(mark: Mark, want: Want): TermId {
+    const { file } = this;
+    const text = this.textOf(mark);
+    const isLocal = (name: string): boolean => 'local' in file.lookUp(name, mark.start, 'value');
+    if (mark.is('qualified') && !isLocal(wordsOf(text)[0] ?? text)) return this.import(text, file.scopeAt(mark.start));
+    if (mark.is('mayCall') && !isLocal(text) && file.declarationOf(mark.node)?.mark?.role !== 'local')
+      return this.tables.add(['call', this.bareCallee(text, mark.start)]);
+    return this.name(text, mark.start, mark.variant === 'type' ? 'type' : want);
   }
 
   private textOf(mark: Mark): string {
@@ -109,7 +133,7 @@ export class TermBuilder {
     const inner = (): Node[] => mark.partsOrChildren('inner').slice(0, MAX_ITEMS);
     switch (mark.role) {
       case 'identifier':
-        return this.name(this.textOf(mark), mark.start, mark.variant === 'type' ? 'type' : want);
+        return this.identifier(mark, want);
       case 'member':
         return this.member(mark, want);
       case 'call':
@@ -117,6 +141,8 @@ export class TermBuilder {
         return this.call(mark);
       case 'self':
       case 'super':
+        if (mark.is('unlessLocal') && 'local' in file.lookUp(this.textOf(mark), mark.start, want))
+          return this.identifier(mark, want);
         return this.self(mark.role, file.scopeAt(mark.start));
       case 'require':
         return this.import(unquoted(file.source.textOf(mark.part('source') ?? node)), file.scopeAt(mark.start));
@@ -195,7 +221,7 @@ export class TermBuilder {
     const name = mark.part('name');
     const receiver = mark.part('receiver');
     if (!name) return UNKNOWN;
-    const text = unquoted(this.file.source.textOf(name));
+    const text = unquoted(this.file.source.textOf(name)) + (mark.settings.suffix ?? '');
     if (!receiver) return this.name(text, mark.start, want);
     const object =
       mark.variant === 'field' ? this.type(receiver) : this.value(receiver, mark.variant === 'path' ? 'type' : 'value');

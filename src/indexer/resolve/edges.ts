@@ -4,7 +4,7 @@ import { type CallTerm, calleeOf } from './calls.js';
 import { load, refer } from './evaluate.js';
 import { guess } from './guesses.js';
 import { wholeExport } from './members.js';
-import { type Choice, mayBeTheLibrarys } from './overloads.js';
+import { acceptsCount, type Choice, mayBeTheLibrarys } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
 import { lineageOf } from './types.js';
@@ -139,6 +139,8 @@ export class EdgeWriter {
       const isIndirect =
         holder?.symbol.kind === 'variable' && !['module', 'object'].includes(session.parentOf(holder).symbol.kind);
       const isCallOperator = holder?.symbol.kind === 'variable' && load(session, written)?.kind === 'instance';
+      // With another number of arguments it is another function, which the project does not define.
+      if (session.file.grammar.strictArity && !acceptsCount(callee.chosen, term.slice(2) as TermId[])) return;
       if (mayBeTheLibrarys(session, callee.chosen, term.slice(2) as TermId[], site[2]))
         this.add('call', site, callee.chosen, 'guess');
       else if (!isCallOperator)
@@ -186,7 +188,7 @@ export class EdgeWriter {
       for (const file of files) {
         const identity = `${site[2]} ${file.path}`;
         if (file !== session.file && !this.imported.has(identity))
-          this.add('import', site, session.entity(file, 0), 'exact');
+          this.add('import', site, session.entity(file, 0), confidenceIn(value));
         this.imported.add(identity);
       }
     }

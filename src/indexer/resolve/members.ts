@@ -54,6 +54,13 @@ function bindingsFor(session: Session, member: Entity, holder: Instance | Extern
   return [{ ...own, self }, ...((holder.kind === 'instance' && holder.bindings) || [])];
 }
 
+/** The methods that a class answers to, or those that its instances do. A mixin's can be given to either. */
+function onSide(members: Entity[], { isClass = false }: Instance, { file, symbol }: Entity): Entity[] {
+  const fitting = members.filter((member) => !!member.symbol.static === isClass);
+  const isMixin = file.definitionKeys[symbol.definition ?? 0]?.startsWith('module');
+  return fitting.length === 0 && isClass && isMixin ? members : fitting;
+}
+
 /** A member that a type has or inherits within the project. */
 export function inheritedMember(session: Session, type: Instance, name: string, want: Want): Maybe {
   const { overloading, separateCallNames } = type.entity.file.grammar;
@@ -63,6 +70,7 @@ export function inheritedMember(session: Session, type: Instance, name: string, 
     if (holder?.kind !== 'instance') continue;
     let members = ownMembers(session, holder, name);
     if (members.length === 0) continue;
+    if (holder.entity.file.grammar.implicitSelf && want === 'call') members = onSide(members, type, holder.entity);
     if (separateCallNames)
       members = members.filter(
         ({ symbol }) => symbol.getter || symbol.kind !== (want === 'call' ? 'variable' : 'function'),
@@ -144,7 +152,8 @@ function staticMember(session: Session, owner: Named, name: string, want: Want):
   return firstOf(owner.entities, (entity) => {
     if (entity.symbol.kind === 'module') return moduleMember(session, entity, name, want);
     const type = instanceOf(session, { ...owner, entities: [entity] }, owner.typeArguments);
-    const found = type?.kind === 'named' ? undefined : memberOf(session, type, name, want);
+    const side = type?.kind === 'instance' && entity.file.grammar.implicitSelf ? { ...type, isClass: true } : type;
+    const found = side?.kind === 'named' ? undefined : memberOf(session, side, name, want);
     return (
       found ??
       (entity.symbol.kind === 'function' && owner.entities.length === 1

@@ -64,7 +64,7 @@ export function instanceOf(session: Session, type: Maybe, args: Maybe[] = []): M
         instanceOf(session, refer(session, file, symbol.value, 'type') ?? load(session, type), args),
       );
     case 'module':
-      return entity.id === 0
+      return entity.id === 0 && !file.grammar.filesAreTypes
         ? session.step(() => instanceOf(session, wholeExport(session, entity), args))
         : instance(entity);
     case 'variant':
@@ -110,9 +110,11 @@ export function partsOf(session: Session, entity: Entity): Entity[] {
   if (!symbol.name || !['class', 'interface', 'module'].includes(symbol.kind)) return [entity];
   const parts = session.once(entity, 'parts', () => {
     const namespace = file.grammar.partialTypes ? file.namespaceOf(symbol.parent) : undefined;
+    const parent = session.parentOf(entity);
+    const holders = file.grammar.partialTypes && namespace === undefined ? partsOf(session, parent) : [parent];
     const namesakes =
       namespace === undefined
-        ? session.membersNamed(session.parentOf(entity), symbol.name)
+        ? holders.flatMap((holder) => session.membersNamed(holder, symbol.name))
         : session.globals(namespace, symbol.name);
     return [
       entity,

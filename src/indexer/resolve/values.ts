@@ -28,6 +28,8 @@ export interface Instance extends Doubted {
   bindings?: Bindings[];
   /** `this`, which a subclass narrows, or `super`, which skips the class's own members. */
   role?: 'self' | 'super';
+  /** Stands for the class itself, whose `static` members are meant. */
+  isClass?: boolean;
 }
 
 /** Something outside the project. A container still carries the project's types as its arguments. */
