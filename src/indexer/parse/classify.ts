@@ -60,6 +60,7 @@ export function isRequired(file: FileInput, value: Node | undefined): boolean {
 
 /** The kind that a declaration is listed with, judged by where it stands and what it holds; undefined for none. */
 export function definitionKindOf(file: FileInput, declaration: Declaration, mark: Mark): DefinitionKind | undefined {
+  if (mark.is('unlisted')) return undefined;
   const { name, parent, ownerName } = declaration;
   let kind = (mark.role === 'definition' ? mark.variant : 'variable') as DefinitionKind;
   if (kind === 'variable' || kind === 'constant') {

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { definitionKindOf, isRequired, nameNodeOf, ownerNameOf, symbolKindOf, wrappersOf } from './classify.js';
+import { readDeclarators } from './declarators.js';
 import type { SymbolKind } from './links.js';
 import type { Mark } from './marks.js';
 import { type Bound, namesIn } from './patterns.js';
@@ -31,9 +32,10 @@ class Declarer {
   run(): void {
     const { marks } = this.file;
     const steps = DECLARING_ROLES.flatMap((role) => marks.all(role)).flatMap((mark) => {
-      const within = mark.role === 'local' ? mark.parts('within') : [];
+      const narrows = mark.role === 'local';
+      const within = narrows || mark.role === 'type_parameter' ? mark.parts('within') : [];
       if (within.length === 0) return [{ mark, start: mark.start, end: mark.end, narrows: false }];
-      return within.map((node) => ({ mark, start: node.startIndex, end: node.endIndex, narrows: true }));
+      return within.map((node) => ({ mark, start: node.startIndex, end: node.endIndex, narrows }));
     });
     steps.sort((a, b) => a.start - b.start || b.end - a.end || Number(b.narrows) - Number(a.narrows));
     for (const { mark, start, end, narrows } of steps) {
@@ -294,6 +296,7 @@ function attach(file: FileScopes): void {
 
 export function declare(input: FileInput): FileScopes {
   const file = new FileScopes(input);
+  readDeclarators(file);
   new Declarer(file).run();
   attach(file);
   return file;

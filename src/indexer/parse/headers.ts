@@ -11,6 +11,16 @@ function cut(text: string, length: number): string {
   return text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 }
 
+/** The words of an XML doc comment, which opens with `<summary>` or the like. Other text is left as it is. */
+function withoutXmlTags(text: string): string {
+  if (!/^\s*<(?:summary|inheritdoc|remarks)\b/.test(text)) return text;
+  return text
+    .replace(/<(?:see|seealso|paramref|typeparamref) \w+="([^"]*)" ?\/>/g, '$1')
+    .replace(/<(?:param|typeparam|exception) \w+="([^"]*)">/g, '$1: ')
+    .replace(/<\/?[a-z]+(?: [^<>]*)?\/?>/g, '')
+    .replace(/\n\s*\n/g, '\n');
+}
+
 /** The text of comments or a docstring, without markers and common indentation. */
 export function docText(pieces: string[]): string {
   const lines = pieces.flatMap((piece) => {
@@ -24,7 +34,7 @@ export function docText(pieces: string[]): string {
   const indents = lines.slice(1).flatMap((line) => (line.trim() ? [line.search(/\S/)] : []));
   const indent = Math.min(...indents);
   const text = lines.map((line, at) => (at === 0 ? line : line.slice(indent)).trimEnd()).join('\n');
-  return cut(text.trim(), MAX_DOC);
+  return cut(withoutXmlTags(text).trim(), MAX_DOC);
 }
 
 export interface Header extends Span {

@@ -24,6 +24,8 @@ export interface Manifest {
   blank?: string[];
   /** Text that the parser is to see as one word followed by the given ending, by regular expression. */
   masks?: Record<string, string>;
+  /** A regular expression, without capturing groups, for text that `blank` leaves alone, such as comments. */
+  keep?: string;
 
   /** Who sees a top-level name without importing it. */
   visibility?: 'file' | 'directory' | 'global';

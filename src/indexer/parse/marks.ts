@@ -37,6 +37,12 @@ export class Mark {
     const nodes = this.recall(part);
     if (!nodes) this.remember(part, [node]);
     else if (!nodes.some((known) => known.id === node.id)) nodes.push(node);
+    // A grammar may put a body beside its declaration, as with a getter below its property.
+    if (part === 'body' && this.role === 'definition') this.knownEnd = Math.max(this.end, node.endIndex);
+  }
+
+  replace(part: Part, node: Node | undefined): void {
+    this.known = [part, node ? [node] : NO_NODES, ...(this.known ?? [])];
   }
 
   /** The nodes captured as a part or, failing that, the one in a field that the manifest names for it. */

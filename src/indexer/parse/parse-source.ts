@@ -81,7 +81,10 @@ export async function parseSource(
   if (!grammar) return undefined;
   const scripts = grammar.scriptBlocks ? scriptsOf(text) : undefined;
   let code = scripts?.code ?? text;
-  for (const pattern of grammar.blank ?? []) code = code.replace(new RegExp(pattern, 'gm'), blanked);
+  for (const pattern of grammar.blank ?? []) {
+    const keptOrBlanked = new RegExp(`(${grammar.keep ?? '(?!)'})|${pattern}`, 'gm');
+    code = code.replace(keptOrBlanked, (match, kept?: string) => kept ?? blanked(match));
+  }
 
   const runtime = await runtimeFor((scripts?.usesJsx && grammarNamed('tsx')) || grammar);
   const reading = new Reading(runtime, path, timeoutMs);

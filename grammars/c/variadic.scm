@@ -1,0 +1,1 @@
+((variadic_parameter) @parameter (#set! variadic) (#set! positional))

@@ -1,0 +1,35 @@
+(value_argument (simple_identifier) @ignore . "=")
+(user_type (type_identifier) @receiver . (type_identifier) @name @member.path)
+(simple_identifier) @identifier
+(interpolated_identifier) @identifier
+(type_identifier) @identifier.type
+(user_type (type_identifier) @type . (type_arguments) @arguments .) @generic
+(user_type (type_identifier) @inner .) @same
+(navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @name)) @member
+(callable_reference (type_identifier) @receiver (simple_identifier) @name) @member.function
+
+; `f(1) { … }` may be parsed as a call of a call.
+(call_expression . (call_expression) @inner (call_suffix . (annotated_lambda))) @same
+(call_expression . (_) @callee (call_suffix (type_arguments)? @type_arguments (value_arguments)? @arguments (annotated_lambda (lambda_literal) @argument)?)) @call
+(infix_expression . (_) @receiver . (simple_identifier) @name . (_) @argument) @call
+(delegation_specifier (constructor_invocation (user_type) @type (value_arguments) @arguments) @new)
+(constructor_delegation_call ["this" "super"] @callee (value_arguments) @arguments) @call
+(constructor_delegation_call ["this" @self "super" @super])
+((this_expression) @self (#eq? @self "this"))
+(this_expression (type_identifier) @type) @cast
+(super_expression) @super
+
+(value_argument (_) @inner .) @same
+(type_projection (_) @inner .) @same
+[(parenthesized_expression) (parenthesized_type) (nullable_type) (postfix_expression) (elvis_expression)] @same
+(as_expression (_) @type .) @cast
+(indexing_expression) @index
+(spread_expression) @spread
+
+((string_literal) @builtin (#set! type "String"))
+([(boolean_literal) (comparison_expression) (equality_expression)] @builtin (#set! type "Boolean"))
+([(integer_literal) (hex_literal)] @builtin (#set! type "Int"))
+((long_literal) @builtin (#set! type "Long"))
+((real_literal) @builtin (#set! type "Double"))
+((character_literal) @builtin (#set! type "Char"))
+(null_literal) @builtin
