@@ -59,6 +59,11 @@
   condition: (parenthesized_expression (binary_expression left: (identifier) @name "instanceof" right: (_) @type) @local)
   consequence: (_) @within))
 
+((if_statement
+  condition: (parenthesized_expression (call_expression arguments: (arguments . (identifier) @name .)) @value @local)
+  consequence: (_) @within)
+  (#set! guard))
+
 (object_pattern) @pattern.each
 (array_pattern) @pattern.tuple
 (shorthand_property_identifier_pattern) @pattern.member

@@ -27,10 +27,12 @@
 (intersection_type) @intersection
 (tuple_type) @tuple
 ((array_type (_) @argument) @builtin (#set! type "Array"))
-((array . (spread_element (_) @inner)) @same)
+(array . (spread_element (_) @inner)) @same
+(await_expression (call_expression arguments: (arguments . (array) @tuple .)))
 ((array . (_)? @argument) @builtin (#set! type "Array"))
 ([(string) (template_string) (template_literal_type)] @builtin (#set! type "string"))
 ((number) @builtin (#set! type "number"))
-([(true) (false) (type_predicate_annotation)] @builtin (#set! type "boolean"))
+((type_predicate_annotation (type_predicate type: (_) @argument)) @builtin (#set! type "guard"))
+([(true) (false)] @builtin (#set! type "boolean"))
 ((regex) @builtin (#set! type "RegExp"))
 [(null) (undefined) (predefined_type)] @builtin

@@ -65,6 +65,9 @@ test('a comment that trails other code, or stands apart, is not a doc', async ()
 
 test.each([
   ['a.ts', 'function before() {}\nconst = = 1;\nfunction after() {}\n'],
+  ['open.ts', 'function before() {}\n\nfunction broken() {\n  if (a) { f(\n\nfunction after() {}\n'],
+  ['open.py', 'def before(): pass\n\nx = [(1,\n\ndef after(): pass\n'],
+  ['open.rs', 'fn before() {}\n\nfn broken() {\n  match a { (\n\nfn after() {}\n'],
   ['a.py', 'def before(): pass\nx = = 1\ndef after(): pass\n'],
   ['a.go', 'package a\nfunc before() {}\nvar = = 1\nfunc after() {}\n'],
   ['a.rs', 'fn before() {}\nconst = = 1;\nfn after() {}\n'],

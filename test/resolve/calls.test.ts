@@ -126,6 +126,21 @@ describe('TypeScript and JavaScript', () => {
       ['Pool.handle.stop -> Pool.stop', 'Pool.handle.restart -> Pool.handle.stop'],
     ));
 
+  test('type guards, a declared this and ReturnType type a receiver', () =>
+    checkCallers(
+      `
+      --- a.ts
+      class Cat { a() {} b() {} c() {} }
+      declare function isCat(pet: unknown): pet is Cat;
+      declare function adopt(): Promise<Cat>;
+      function pet(this: Cat, pet: unknown, stray: Awaited<ReturnType<typeof adopt>>) {
+        if (isCat(pet)) pet.a();
+        this.b();
+        stray.c();
+      }`,
+      ['pet -> isCat', 'pet -> Cat.a', 'pet -> Cat.b', 'pet -> Cat.c'],
+    ));
+
   test('a chain of this keeps the subclass', () =>
     checkCallers(
       `
@@ -353,6 +368,18 @@ describe('Java', () => {
         void use() { put(Library.value()); }
       }`,
       ['A.use -> A.put:2 (guess)', 'A.use -> A.put:3 (guess)', 'A.use -> put?'],
+    ));
+
+  test("an overload that does not fit is a library base's, and one of two hands over to the other", () =>
+    checkCallers(
+      `
+      --- A.java
+      class A extends java.io.OutputStream {
+        void write(int b) { write(new byte[] {1}); }
+        void log(int code) { log(Library.describe(code)); }
+        void log(String text) {}
+      }`,
+      ['A.write -> A.write (guess)', 'A.log -> A.log:4 (likely)', 'A.log -> A.log:3 (guess)'],
     ));
 
   test("an inner class sees the outer's methods, and a field does not hide a method", () =>

@@ -40,9 +40,22 @@ class Declarer {
     steps.sort((a, b) => a.start - b.start || b.end - a.end || Number(b.narrows) - Number(a.narrows));
     for (const { mark, start, end, narrows } of steps) {
       while (this.scope.end <= start) this.open.pop();
-      if (narrows) this.enter(new Declaration('block', '', this.scope, start, end));
-      this.visit(mark);
+      if (narrows) this.narrow(mark, start, end);
+      else this.visit(mark);
     }
+  }
+
+  /** Gives a local another type within a span. */
+  private narrow(mark: Mark, start: number, end: number): void {
+    const name = mark.part('name');
+    const outer = name && this.file.declarationOf(name, start);
+    if (outer?.kind !== 'variable' || outer.visibleFrom < 0) return;
+    const block = new Declaration('block', '', this.scope, start, end);
+    const narrowed = new Declaration('variable', outer.name, block, start, end, mark);
+    narrowed.visibleFrom = start;
+    narrowed.previous = outer;
+    block.hold(narrowed);
+    this.enter(block);
   }
 
   private visit(mark: Mark): void {
@@ -193,8 +206,7 @@ class Declarer {
       declaration.exported ||= wrappersOf(file, mark.node).some((wrapper) => wrapper.is('exported'));
     }
     if (declaration.kind === 'variable' && !parent.isOpen && !declaration.definitionKind) {
-      const isNarrowing = mark.parts('within').length > 0;
-      declaration.visibleFrom = isNarrowing ? parent.start : Math.max(value?.endIndex ?? 0, mark.start);
+      declaration.visibleFrom = Math.max(value?.endIndex ?? 0, mark.start);
       if (file.grammar.hoisting) declaration.previous = parent.names?.get(declaration.name)?.at(-1);
     }
     if (mark.role === 'field' && !parent.isOpen) {
@@ -217,6 +229,7 @@ class Declarer {
     });
     if (!scope.isFunction) return;
     const takesSelf = file.grammar.selfParameter && scope.parent?.isType && scope.name && !scope.mark?.is('static');
+    if (mark.is('self') && bound.length === 0) scope.selfType = mark.part('type');
     const isFirst = !scope.parameters;
     scope.parameters ??= [];
     if (mark.is('self') || (isFirst && takesSelf && !mark.is('variadic'))) {

@@ -27,7 +27,7 @@ export type Term =
   | [op: 'builtin', name: string, ...typeArguments: TermId[]]
   /** `first` is the first of its items that is known. */
   | [op: 'tuple' | 'union' | 'intersection' | 'first', ...items: TermId[]]
-  | [op: 'element' | 'index' | 'unwrap' | 'returned', of: TermId]
+  | [op: 'element' | 'index' | 'unwrap' | 'returned' | 'guarded', of: TermId]
   /** An item of a sequence, one of a call's several results, or a parameter of a function type. */
   | [op: 'at' | 'result' | 'parameter', of: TermId, position: number]
   /** What a pattern such as `Some(x)` takes out of a value. */

@@ -27,6 +27,9 @@ export interface Manifest {
   /** A regular expression, without capturing groups, for text that `blank` leaves alone, such as comments. */
   keep?: string;
 
+  /** Only top-level code starts at the margin, so parsing can start afresh there after a syntax error. */
+  indentedBodies?: boolean;
+
   /** Who sees a top-level name without importing it. */
   visibility?: 'file' | 'directory' | 'global';
   /** Where a class's members can be used by their bare names. By default, nowhere. */
@@ -87,6 +90,8 @@ export interface Library {
   methods?: Partial<Record<LibraryResult, string[]>>;
   /** What free functions return, in terms of their first argument. */
   functions?: Partial<Record<LibraryResult, string[]>>;
+  /** What types such as `ReturnType<F>` stand for, in the same terms. */
+  types?: Partial<Record<LibraryResult, string[]>>;
   /** Methods and functions that always return one type, by that type. */
   returns?: Record<string, string[]>;
   /** The type of the result `optional`. */
@@ -110,7 +115,10 @@ export type LibraryResult =
   | 'mapped'
   | 'applied'
   | 'holder'
-  | 'instance';
+  | 'instance'
+  | 'merged'
+  | 'unwrapped'
+  | 'allUnwrapped';
 
 export interface Grammar extends Manifest {
   /** Its folder under grammars/. */

@@ -40,6 +40,8 @@ export class Declaration {
   names?: Map<string, Declaration[]>;
   parameters?: Declaration[];
   typeParameters?: Declaration[];
+  /** The type that a function declares for `this`. */
+  selfType?: Node;
   bases?: Mark[];
   /** What is set on `this` in a function or a variable that stands in for a class. */
   fields?: Declaration[];
@@ -171,9 +173,9 @@ export class FileScopes implements FileInput {
   }
 
   /** The declaration, in this file, of a plain name. */
-  declarationOf(node: Node): Declaration | undefined {
+  declarationOf(node: Node, offset = node.startIndex): Declaration | undefined {
     const name = this.source.textOf(node);
-    const found = this.lookUp(name, node.startIndex, 'value');
+    const found = this.lookUp(name, offset, 'value');
     return 'local' in found ? found.local : found.scope.names?.get(name)?.[0];
   }
 

@@ -55,7 +55,9 @@ export class TermBuilder {
   }
 
   /** `this`, `self` or `super` in a scope. */
-  self(op: 'self' | 'super', scope: Declaration): TermId {
+  self(op: 'self' | 'super', scope: Declaration, offset = -1): TermId {
+    const declared = scope.closest(({ selfType, mark }) => !!selfType || !!mark?.is('ownSelf'))?.selfType;
+    if (declared && op === 'self' && offset > declared.endIndex) return this.type(declared);
     const holder = this.file.selfHolder(scope);
     if (holder && op === 'self' && this.file.grammar.implicitSelf) {
       const isClass = scope === holder || scope.closest(({ isFunction, isType }) => isFunction || isType)?.isStatic;
@@ -143,7 +145,7 @@ export class TermBuilder {
       case 'super':
         if (mark.is('unlessLocal') && 'local' in file.lookUp(this.textOf(mark), mark.start, want))
           return this.identifier(mark, want);
-        return this.self(mark.role, file.scopeAt(mark.start));
+        return this.self(mark.role, file.scopeAt(mark.start), want === 'value' ? mark.start : -1);
       case 'require':
         return this.import(unquoted(file.source.textOf(mark.part('source') ?? node)), file.scopeAt(mark.start));
       case 'same':

@@ -103,10 +103,20 @@ export class EdgeWriter {
     this.add(edgeKind, site, target, isAmbiguous ? 'likely' : confidenceIn(value));
   }
 
-  private addChoice(site: Site, { chosen, rivals }: Choice, source: Maybe): void {
+  private addChoice(site: Site, choice: Choice, source: Maybe): void {
+    // An overload more often hands over to its twin than calls itself.
+    const isCaller = ({ file, symbol }: Entity): boolean => file === this.session.file && symbol.definition === site[2];
+    const tied = [choice.chosen, ...choice.rivals];
+    const handsOver = tied.length === 2 && tied.some(isCaller);
+    const [chosen = choice.chosen, ...rivals] = handsOver
+      ? tied.toSorted((a, b) => Number(isCaller(a)) - Number(isCaller(b)))
+      : tied;
     // Overloads that cannot be told apart are all guesses. Of one function's variants in several files, one is likely.
     const isTied =
-      rivals.some(({ file }) => file === chosen.file) && !!chosen.symbol.parameters && !chosen.file.grammar.hoisting;
+      !handsOver &&
+      rivals.some(({ file }) => file === chosen.file) &&
+      !!chosen.symbol.parameters &&
+      !chosen.file.grammar.hoisting;
     this.add('call', site, chosen, isTied ? 'guess' : rivals.length > 0 ? 'likely' : confidenceIn(source));
     for (const rival of rivals.slice(0, MAX_RIVALS)) this.add('call', site, rival, 'guess');
     if (isTied && chosen.symbol.kind !== 'constructor') this.leaveUnresolved(site);

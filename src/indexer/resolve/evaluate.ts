@@ -95,6 +95,10 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       return indexOf(session, operand());
     case 'unwrap':
       return unwrap(session, operand());
+    case 'guarded': {
+      const test = operand();
+      return test?.kind === 'external' && /^(guard|TypeGuard|TypeIs)$/.test(test.name) ? test.args[0] : undefined;
+    }
     case 'returned':
       return returnedBy(session, operand());
     case 'at':

@@ -24,7 +24,9 @@ const SEQUENCE = 'sequence';
 export function libraryType(session: Session, name: string, args: Maybe[]): Maybe {
   const { dynamic, transparent, unions, tuples } = session.library;
   if (dynamic?.includes(name)) return undefined;
-  if (transparent?.includes(name) && args.length > 0) return args[0];
+  if (transparent?.includes(name)) return args[0];
+  const computed = resultKind(session.library.types, (type) => type === name);
+  if (computed) return resultOf(session, computed, args[0], () => args[0], name);
   if (unions?.includes(name)) return unionOf(session, args);
   // `tuple[T, ...]` is a sequence.
   if (tuples?.includes(name) && args.length > 1 && (args[1] || args.length > 2)) return { kind: 'tuple', items: args };
@@ -133,6 +135,12 @@ function resultKind(table: Library['methods'], matches: (name: string) => boolea
 
 function resultOf(session: Session, kind: LibraryResult, subject: Maybe, callback: () => Maybe, holder: string): Maybe {
   if (kind === 'same') return subject;
+  if (kind === 'unwrapped') return unwrap(session, subject);
+  if (kind === 'allUnwrapped') {
+    const all =
+      subject?.kind === 'tuple' ? { ...subject, items: subject.items.map((item) => unwrap(session, item)) } : undefined;
+    return all ?? external(SEQUENCE, [unwrap(session, elementOf(session, subject))]);
+  }
   if (kind === 'holder') return external(holder, [subject]);
   if (kind === 'instance') return instanceOf(session, subject);
   if (kind === 'applied') return returnedBy(session, callback());
@@ -171,6 +179,7 @@ export function libraryResult(session: Session, callee: External, isNew: boolean
       functions,
       (known) => known === name || (known.includes('.') && name.endsWith(`.${known}`)),
     );
+    if (kind === 'merged') return { kind: 'intersection', items: args.map((arg) => arg()) };
     if (kind && args.length > 0) return resultOf(session, kind, first(), first, words.at(-2) ?? last);
     if (isNew || /^[A-Z][a-z]/.test(last)) return external(last);
     if (/^(new|default|with_capacity)$/.test(last)) return libraryType(session, words.at(-2) ?? '', []);

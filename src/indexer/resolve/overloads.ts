@@ -2,7 +2,7 @@ import { SPREAD, type TermId } from '../parse/links.js';
 import { evaluate } from './evaluate.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
-import { lineageOf, ownerOf } from './types.js';
+import { ancestorsOf, lineageOf, ownerOf } from './types.js';
 import type { External, Maybe } from './values.js';
 
 /** How badly an argument fits a parameter: 0 is the same type, and each step up the hierarchy adds one. */
@@ -71,12 +71,26 @@ export function parameterType(session: Session, { file, symbol }: Entity, positi
   return evaluate(session, file, parameters[variadic ? Math.min(position, parameters.length - 1) : position]);
 }
 
+function hasLibraryBase(session: Session, type: Entity): boolean {
+  return ancestorsOf(session, type).some((base) => base?.kind === 'external');
+}
+
+function mayTake(session: Session, method: Entity, args: TermId[]): boolean {
+  const isRuledOut = (arg: TermId, at: number): boolean =>
+    misfit(session, parameterType(session, method, at), evaluate(session, session.file, arg)) === NEVER;
+  return acceptsCount(method, args) && (!!method.symbol.variadic || !args.some(isRuledOut));
+}
+
 /**
- * Whether a call that fits a method which the project adds to a library's type may well mean the library's own method
- * of that name: when the method would be calling itself, or serves a library's interface and no argument vouches for it.
+ * Whether a call may well mean a library's method of the same name. One kind is an overload that a library's base class
+ * has, when the project's does not fit. The other is the own method of a library's type that the project extends, when
+ * the project's would be calling itself, or serves a library's interface and no argument vouches for it.
  */
 export function mayBeTheLibrarys(session: Session, method: Entity, args: TermId[], caller: number): boolean {
   const extension = session.parentOf(method);
+  if (method.file.grammar.overloading && extension.symbol.bases && extension.symbol.kind !== 'extension') {
+    return hasLibraryBase(session, extension) && !mayTake(session, method, args);
+  }
   if (
     extension.symbol.kind !== 'extension' ||
     !extension.symbol.bases ||
