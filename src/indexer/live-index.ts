@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { CodeGraph } from '../graph/code-graph.js';
 import { CodeIndex, type IndexedFile } from '../search/code-index.js';
 import type { FileRole } from '../search/file-roles.js';
@@ -9,10 +10,14 @@ import { Binder, isConfigFile } from './resolve/binder.js';
 export class LiveIndex {
   readonly index = new CodeIndex();
   readonly graph = new CodeGraph(this.index);
-  private readonly binder = new Binder();
+  private readonly binder: Binder;
   /** For each file that has references, what its last binding relied on. Undefined until it has been bound. */
   private readonly reads = new Map<string, Int32Array | undefined>();
   private readonly changedKeys = new Set<number>();
+
+  constructor(root: string) {
+    this.binder = new Binder(basename(root));
+  }
 
   put(stored: StoredFile): IndexedFile {
     const { config, definitions: definitionsJson, chunks, surface, role, ...facts } = stored;

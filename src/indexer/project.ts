@@ -54,7 +54,7 @@ export class Project {
   failure: { error: unknown; at: number } | undefined;
   lastUsedAt: number = Date.now();
   filesParsed = 0;
-  private readonly live = new LiveIndex();
+  private readonly live: LiveIndex;
   private readonly format = currentFormat();
   private readonly lifetime = new AbortController();
   private registration: Promise<Stored> | undefined;
@@ -68,7 +68,8 @@ export class Project {
     private readonly workshop: Workshop,
   ) {
     const { homeDir, embedder, embeddingTurns: turns, activity, log, startWatch } = workshop;
-    const { live } = this;
+    const live = new LiveIndex(root);
+    this.live = live;
     this.index = live.index;
     this.graph = live.graph;
     this.feed = new ChangeFeed(root, homeDir, () => this.kick(), startWatch);
