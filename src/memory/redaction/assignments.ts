@@ -1,5 +1,6 @@
 // Secrets that only their name gives away: `DB_PASSWORD=…`, `"apiKey": "…"`, `--token …`, "the password is …".
-import { isPlaceholder, looksRandom, type Span } from './values.js';
+import { type Assignment, isSecretBare, isSecretLiteral } from './assigned-values.js';
+import { isPlaceholder, type Span } from './values.js';
 
 const PASSWORD =
   /pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pw)|secret(?:[_ -]?(?:access[_ -]?)?key(?:_base)?)?/;
@@ -21,24 +22,6 @@ const BARE_HEAD = /["'`]?([^\s"'`]{1,200})/y;
 const BARE_REST = /[^\s"'`]*/y;
 /** What follows a value in a query, a connection string or an argument list. */
 const NEXT_FIELD = /[&;,][A-Za-z_][\w-]{0,40}[=:]|;[A-Z][a-z]+$|\\[nr]/;
-
-/** Calls, members, indexing, generics, sigils and paths: code that names a secret without spelling it out. */
-const EXPRESSION =
-  /^[([{<|>=]|^[!&*@:~-]{1,2}[A-Za-z_.]+$|^[!&*@:]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*!?[([<]|^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+[?!]?$/;
-const LOCATION = /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^[a-z]+:\/\/|^arn:|\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
-const WORDS = /^[a-z]{2,}(?:[A-Z_][a-z]{2,})+(?:_?[vV])?\d?$/;
-const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
-const TECHNICAL_TERM =
-  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|\d{4}-\d\d-\d\d|[~^v]?\d+(?:\.\d+){2,}|k8s|2fa|1password)$/i;
-const ORDINARY_WORD =
-  /^(?:str(?:ing)?|text|bytes|bool(?:ean)?|int(?:eger)?|number|object|any|unknown|never|void|char|optional|required|empty|unset|missing|hidden|default|same|yes|no|off|include|omit|inherit|read|write|await|function|self|this|options?|flags?|argument|[a-z]+(?:ed|ing|ly|able))$/i;
-
-interface Assignment {
-  /** People choose passwords, so one may look like a word. A token never does. */
-  kind: 'password' | 'token' | 'key';
-  /** `setting` is `NAME=value` or `--name value`, where a bare word is a literal and not a variable. */
-  form: 'setting' | 'field' | 'code' | 'prose' | 'adjacent';
-}
 
 export function findAssignedSecrets(text: string): Span[] {
   const spans: Span[] = [];
@@ -67,7 +50,8 @@ function classify(text: string, match: RegExpExecArray): Assignment | undefined 
   const kind = password && !isWeak ? 'password' : 'token';
   if (verb) return { kind, form: 'prose' };
   if (!operator) return { kind, form: prefix.startsWith('--') && !prefix.startsWith('--no-') ? 'field' : 'adjacent' };
-  if (operator === '=' && (isUpperCase || prefix.startsWith('-') || /(?:^|[\n;?&]|; |\w )$/.test(lead))) {
+  if (operator === '=' && isUpperCase) return { kind, form: 'env' };
+  if (operator === '=' && (prefix.startsWith('-') || /(?:^|[\n;?&]|; |\w )$/.test(lead))) {
     return { kind, form: 'setting' };
   }
   return { kind, form: operator.includes('=') ? 'code' : 'field' };
@@ -89,47 +73,4 @@ function secretAt(text: string, from: number, assignment: Assignment): Span | un
   if (isPlaceholder(head) || !isSecretBare(value, text.slice(end, end + 4), assignment)) return undefined;
   BARE_REST.lastIndex = end;
   return { start, end: value.length === 200 ? end + (BARE_REST.exec(text)?.[0].length ?? 0) : end };
-}
-
-function namesSomethingElse(value: string): boolean {
-  if (value.length < 4 || isPlaceholder(value.slice(0, 300))) return true;
-  return [LOCATION, CONSTANT_NAME, TECHNICAL_TERM].some((pattern) => pattern.test(value)) && !looksRandom(value);
-}
-
-function mixesLettersAndDigits(value: string, minLength: number): boolean {
-  return value.length >= minLength && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value);
-}
-
-function isSecretLiteral(value: string, { kind, form }: Assignment): boolean {
-  if (namesSomethingElse(value) || /^[\s,.:;)+]|\s$/.test(value)) return false;
-  if (looksRandom(value)) return true;
-  if (kind === 'key') return false;
-  if (kind === 'token') return mixesLettersAndDigits(value, 8) || /^[a-z]{20,}$/.test(value);
-  if (form === 'adjacent') return mixesLettersAndDigits(value, 6);
-  // A label or a message, as in `password: "Password is too short"`.
-  return (
-    !ORDINARY_WORD.test(value) && !(/\s/.test(value) && /pass(?:word|phrase)|secret|\b(?:must|is|the)\b/i.test(value))
-  );
-}
-
-function isSecretBare(value: string, after: string, { kind, form }: Assignment): boolean {
-  if (namesSomethingElse(value)) return false;
-  const isRandom = looksRandom(value) && !LOCATION.test(value);
-  if (EXPRESSION.test(value) && !(isRandom && value.length >= 32 && !/[([]/.test(value))) return false;
-  if (kind === 'key') return isRandom;
-  if (form === 'adjacent')
-    return isRandom && value.length >= 16 && !/^[a-f\d-]+$/.test(value) && /^[\w+/=-]+$/.test(value);
-  if (kind === 'token' && form !== 'setting' && WORDS.test(value)) return false;
-  if (form === 'code' && /^\w*[a-z\d](?:Password|Secret|Token|Key)\w*$/.test(value)) return false;
-  if (isRandom) return true;
-  // A variable such as `password2`, `newToken` or `user_secret`.
-  if (/^[A-Za-z_]*(?:pass(?:word|wd)?|pwd|secret|token|key)[A-Za-z_]*\d?$/i.test(value) && form !== 'setting')
-    return false;
-  if (kind === 'token') return mixesLettersAndDigits(value, form === 'setting' ? 6 : 10) || /^[a-z]{20,}$/.test(value);
-  if (mixesLettersAndDigits(value, 5) || /\w[!@#$%^&*]/.test(value)) return true;
-  if (/^\d+$/.test(value)) return form !== 'prose' || value.length >= 6;
-  if (ORDINARY_WORD.test(value) || /^[a-z_]*(?:pass|pwd|secret)[a-z_]*$/.test(value)) return false;
-  if (form === 'setting') return !/^[,)]/.test(after);
-  // A YAML value: the line ends with it, and it is not the name of a type.
-  return form === 'field' && /^(?:\r?\n|$| #| -)/.test(after) && /^[a-z][a-z-]+$/.test(value);
 }

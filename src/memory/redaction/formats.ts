@@ -1,6 +1,6 @@
 // Secrets that their shape or their place gives away. Every pattern starts with a literal and either succeeds or
 // fails within a bounded distance, which keeps a scan linear.
-import { isPlaceholder, looksRandom, type Span } from './values.js';
+import { isPlaceholder, looksRandom, matchesOf, type Span } from './values.js';
 
 const TOKENS: Record<string, RegExp> = {
   aws: /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
@@ -63,7 +63,7 @@ const CONTEXTS: Context[] = [
   },
   {
     pattern: /\bbearer {1,4}([\w.~+/=-]{12,})/dgi,
-    accepts: (value) => looksRandom(value) || /^(?=.*\d)\w{16,}$/.test(value),
+    accepts: (value) => looksRandom(value) || /^(?:(?=.*\d)\w{16,}|[a-z]{24,})$/.test(value),
   },
   {
     pattern: /\bBasic ([A-Za-z\d+/]{8,}={0,2})/dg,
@@ -83,12 +83,12 @@ function decoded(base64: string): string {
 
 export function findKnownFormats(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (!/[xX]{12}$/.test(token.slice(-12))) spans.push({ start: index, end: index + token.length });
+  for (const { 0: token, index } of matchesOf(TOKEN, text)) {
+    spans.push({ start: index, end: index + token.length });
   }
   for (const { pattern, accepts } of CONTEXTS) {
-    for (const { 1: found = '', indices } of text.matchAll(pattern)) {
-      const value = found.length > 2000 ? found.slice(0, 2000) : found;
+    for (const { 1: found = '', indices } of matchesOf(pattern, text)) {
+      const value = found.slice(0, 2000);
       if (isPlaceholder(value.slice(0, 300)) || accepts?.(value) === false) continue;
       const [start = 0, end = 0] = indices?.[1] ?? [];
       // A full stop after a token ends the sentence.

@@ -1,4 +1,4 @@
-import type { Span } from './values.js';
+import { matchesOf, type Span } from './values.js';
 
 const ARMOUR = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}|^Private-Lines: \d+/gm;
 /** Line breaks may be real, escaped, or the quotes and joins of a string that is built line by line. */
@@ -12,7 +12,7 @@ const MIN_LINE = 20;
 /** PEM, OpenSSH, PGP and PuTTY keys, including those whose start or end was cut off. */
 export function findPrivateKeys(text: string): Span[] {
   const spans: Span[] = [];
-  const marks = [...text.matchAll(ARMOUR)];
+  const marks = matchesOf(ARMOUR, text);
   for (const [index, mark] of marks.entries()) {
     const markEnd = mark.index + mark[0].length;
     const previous = marks[index - 1];

@@ -5,12 +5,20 @@ export interface Span {
   end: number;
 }
 
+/** Like `matchAll`, which copies its pattern on every call: most of the cost for a text as short as a tag. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 /** `$VAR`, `${VAR}`, `$(command)`, `{{ value }}`, `#{value}`, `%VAR%`, `%s`, `<your key>` and `[REDACTED]`. */
 const REFERENCE =
   /^\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d)(?![\w$!@#%^&*])|[$#]\{|\$\(|\{\{|\\\(|^\{[\w.]*\}|^%(?:\w+%|\(\w+\)s|[sdvq](?!\w))|^<|^\[.*\]$|\[REDACTED/;
 const MASK = /^[\s*x•.…_#?-]*$|\*{3}|x{5}|\.{3}|…/i;
 const STAND_IN =
-  /^(?:your|my|some|the|an?|new|old|test|fake|dummy|sample|example)?[-_ ]?(?:(?:api|access|auth|db|client|secret)[-_ ]?)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value)$|^(?:your|insert|enter|replace)[-_ ]|[-_ ]here$|^(?:change[-_]?(?:me|it)|placeholder|redacted|example|todo|tbd|n\/a|null|nil|none|undefined|true|false)$/i;
+  /^(?:your|my|some|the|an?|new|old|test|fake|dummy|sample|example)?[-_ ]?(?:(?:api|access|auth|db|client|secret)[-_ ]?)?(?:pass(?:word|wd|phrase)?|pwd?|token|key|value)$|^(?:client|app|api|jwt)[-_]?secret$|^(?:your|insert|enter|replace)[-_ ]|[-_ ]here$|^(?:change[-_]?(?:me|it)|placeholder|redacted|example|todo|tbd|n\/a|null|nil|none|undefined|true|false)$/i;
 
 /** Whether a value only shows where a secret would go. */
 export function isPlaceholder(value: string): boolean {

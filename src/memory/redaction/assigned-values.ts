@@ -1,0 +1,75 @@
+// Decides whether what follows a secret's name is the secret, or code or prose about it.
+import { isPlaceholder, looksRandom } from './values.js';
+
+/** Calls, members, indexing, generics, sigils and paths: code that names a secret without spelling it out. */
+const EXPRESSION =
+  /^[([{<|>=]|^[!&*@:~-]{1,2}[A-Za-z_.]+$|^[!&*@:]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*!?[([<]|^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+[?!]?$/;
+const LOCATION = /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^[a-z]+:\/\/|^arn:|\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
+const WORDS = /^[a-z]{2,}(?:[A-Z_][a-z]+)*[A-Z_][a-z]{3,}(?:_?[vV])?\d?$/;
+const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+const TECHNICAL_TERM =
+  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|\d{4}-\d\d-\d\d|[~^v]?\d+(?:\.\d+){2,}|k8s|2fa|1password)$/i;
+const ORDINARY_WORD =
+  /^(?:str(?:ing)?|text|bytes|bool(?:ean)?|int(?:eger)?|number|object|any|unknown|never|void|char|optional|required|empty|unset|missing|hidden|default|same|yes|no|off|include|omit|inherit|read|write|await|function|self|this|options?|flags?|argument|credentials?)$/i;
+const INFLECTED = /^[a-z]+(?:ed|ing|ly|able)$/i;
+const TYPE_NAME = /^[A-Z][a-z]+$|(?:Str|String|Hash|Type|Field|Value|Key|Token|Data|Bytes|Array|Buffer|Schema|Ref)$/;
+/** `password2`, `newToken` or `user_secret`, but not `supersecret`. */
+const SECRET_VARIABLE =
+  /^(?:[a-z_]*_)?(?:pass(?:word|wd|phrase)?|pwd|secret|token|key)(?:[_A-Z][A-Za-z_]*)?\d?$|^[a-z_][A-Za-z]*(?:Pass|Pwd|Secret|Token|Key)[A-Za-z]*\d?$/;
+
+export interface Assignment {
+  /** People choose passwords, so one may look like a word. A token never does. */
+  kind: 'password' | 'token' | 'key';
+  /** In `env` (`NAME=value`) and `setting` (`name=value`, `--name=value`), a bare word is no variable. */
+  form: 'env' | 'setting' | 'field' | 'code' | 'prose' | 'adjacent';
+}
+
+function namesSomethingElse(value: string): boolean {
+  if (value.length < 4 || isPlaceholder(value.slice(0, 300))) return true;
+  return [LOCATION, CONSTANT_NAME, TECHNICAL_TERM].some((pattern) => pattern.test(value)) && !looksRandom(value);
+}
+
+function mixesLettersAndDigits(value: string, minLength: number): boolean {
+  return value.length >= minLength && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value);
+}
+
+export function isSecretLiteral(value: string, { kind, form }: Assignment): boolean {
+  if (namesSomethingElse(value) || /^[\s,.:;)+]|\s$/.test(value)) return false;
+  if (looksRandom(value)) return true;
+  if (kind === 'key') return false;
+  if (kind === 'token') return mixesLettersAndDigits(value, 8) || /^[a-z][a-z-]{19,}$/.test(value);
+  if (form === 'adjacent') return mixesLettersAndDigits(value, 6);
+  // A label or a message, as in `password: "Password is too short"`.
+  const isLabel = /\s/.test(value) && /pass(?:word|phrase)|\b(?:must|is|the)\b|^\D*secret\D*$/i.test(value);
+  return !isLabel && !ORDINARY_WORD.test(value) && !INFLECTED.test(value);
+}
+
+export function isSecretBare(value: string, after: string, { kind, form }: Assignment): boolean {
+  if (namesSomethingElse(value) || ORDINARY_WORD.test(value)) return false;
+  const isRandom = looksRandom(value) && !LOCATION.test(value);
+  const isCode = EXPRESSION.test(value) && !(isRandom && value.length >= 32 && !/[([]/.test(value));
+  if (form === 'env') {
+    if (isCode && /env|conf|setting|pass|secret|token|key|^\D*[([]/i.test(value)) return false;
+    return kind === 'password' || (value.length >= 6 && /[a-z]/i.test(value));
+  }
+  if (isCode) return false;
+  if (kind === 'key') return isRandom;
+  if (form === 'adjacent') return isRandom && /^[\w+/=-]{16,}$/.test(value) && !/^[a-f\d-]+$/.test(value);
+  if (SECRET_VARIABLE.test(value) && !isRandom) return false;
+  if (kind === 'token' && form !== 'setting' && WORDS.test(value)) return false;
+  if (form === 'code' && /^\w*[a-z\d](?:Password|Secret|Token|Key)\w*$/.test(value)) return false;
+  if (isRandom) return true;
+  if (kind === 'token') return mixesLettersAndDigits(value, form === 'setting' ? 6 : 10) || /^[a-z]{20,}$/.test(value);
+  return isChosenPassword(value, after, form);
+}
+
+function isChosenPassword(value: string, after: string, form: Assignment['form']): boolean {
+  if (mixesLettersAndDigits(value, 5) || /\w[!@#$%^&*]/.test(value)) return true;
+  if (/^\d+$/.test(value)) return form !== 'prose' || value.length >= 6;
+  if (form === 'prose' || INFLECTED.test(value)) return false;
+  if (form === 'setting') return !/^[,)]/.test(after);
+  // A plain word counts only where it ends its line, as in YAML and INI files.
+  if (!/^(?:\r?\n|$| #| -)/.test(after)) return false;
+  if (form === 'code') return /^[a-z-]{12,}$/.test(value);
+  return /^[a-z][a-z-]+$/.test(value) || (/^[A-Z][A-Za-z]+$/.test(value) && !TYPE_NAME.test(value));
+}
