@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { FoveaError, messageOf } from '../common/errors.js';
 import { expandHome } from '../common/roots.js';
 
@@ -30,6 +30,7 @@ export function openHome(env: NodeJS.ProcessEnv = process.env): Home {
     );
   }
   const dir = realpathSync.native(wanted);
+  closeToOthers(dir);
   return {
     dir,
     config: join(dir, 'config.toml'),
@@ -38,6 +39,18 @@ export function openHome(env: NodeJS.ProcessEnv = process.env): Home {
     log: join(dir, 'daemon.log'),
     store: join(dir, 'store'),
   };
+}
+
+/** A home made by hand is open to all. One that also holds other things, such as /tmp, is not ours to close. */
+function closeToOthers(dir: string): void {
+  const { mode, uid } = lstatSync(dir);
+  if ((mode & 0o077) === 0 || uid !== process.getuid?.()) return;
+  if (basename(dir) !== '.fovea' && readdirSync(dir).some((name) => name !== 'config.toml')) return;
+  try {
+    chmodSync(dir, 0o700);
+  } catch {
+    // Some file systems have no permissions. What is created inside is private wherever it can be.
+  }
 }
 
 // Hosts pass different variables, so the path depends on the home alone: not on TMPDIR or XDG_RUNTIME_DIR.
