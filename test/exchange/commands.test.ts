@@ -65,7 +65,7 @@ describe('fovea import', () => {
     const first = await json(['import', 'subcog.json']);
     expect(first).toMatchObject({ imported: 3, duplicates: 0, rejected: [] });
     expect(first.notes.join('\n')).toContain('unknown namespaces as tags: "prompts" (1 row)');
-    expect(await json(['import', 'subcog.json'])).toMatchObject({ imported: 0, duplicates: 3 });
+    expect(await json(['import', '--skip-duplicates', 'subcog.json'])).toMatchObject({ imported: 0, duplicates: 3 });
     expect(await stored()).toMatchObject([
       {
         id: 'aaaaaaaaaaa1',
@@ -143,6 +143,7 @@ describe('fovea import', () => {
 
   test.each([
     [['import', 'missing.csv'], 1, 'Cannot read missing.csv: there is no such file'],
+    [['import'], 2, "missing required argument 'file'"],
     [['import', '.'], 1, 'it is a folder'],
     [['import', 'a.csv', '--namespace', 'misc'], 2, '--namespace: "misc" is not one of decisions'],
     [['import', 'a.csv', '--format', 'xml'], 2, '--format must be'],
@@ -198,7 +199,7 @@ describe('fovea export', () => {
     },
     { content: 'Scratch that stays', memoryType: 'working', ttl: 0, created_at: 1700000003 },
     { content: 'Expired', expiresAt: '2024-01-01T00:00:00Z', created_at: 1700000004 },
-    ...[1, 2, 3].map((n) => ({ content: `${n} ${'long '.repeat(90_000)}`, created_at: 1700000004 + n })),
+    ...[1, 2, 3].map((n) => ({ content: `${n} ${'long\n'.repeat(90_000)}.`, created_at: 1700000004 + n })),
   ];
   let source;
   let original;
@@ -213,6 +214,18 @@ describe('fovea export', () => {
     const { path } = await source.json(['export', name]);
     expect(await source.json(['import', path])).toMatchObject({ imported: 0, duplicates: rows.length });
     await expectSameAfterImport(path);
+  });
+
+  test("memory_gdpr_export's file does too", async () => {
+    const first = new Sandbox();
+    try {
+      await first.run(['embedding', 'stop']);
+      const { json } = project({}, first);
+      await json(['import', '-'], JSON.stringify(original));
+      await expectSameAfterImport((await json(['call', 'memory_gdpr_export'])).path);
+    } finally {
+      await first.dispose();
+    }
   });
 
   async function expectSameAfterImport(path) {

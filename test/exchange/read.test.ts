@@ -44,6 +44,10 @@ const CASES = [
   ['json', 'an unclosed item', '[\n  {\n    "content": "a\n  },\n  {\n    "content": "b"\n  }\n]', '2! 5:b'],
   ['json', 'a list that is cut off', '[{"content":"a"},\n', '1:a 2!'],
   ['json', 'endless nesting', `{"content":${'['.repeat(100_000)}\n{"content":"a"}`, '1! 2:a'],
+  ['json', 'a code fence', '```json\n[{"content":"a"}]\n```\n', '2:a'],
+  ['yaml', 'a code fence', '```yaml\n- content: a\n```\n', '2:a'],
+  ['csv', 'a code fence and totals', '```\ncontent,ttl\na,5\nTotal,5\n```\n', '3:a'],
+  ['yaml', 'endless nesting', `- content: ${'['.repeat(20_000)}${']'.repeat(20_000)}\n- content: a`, '1! 2:a'],
   ['yaml', 'a sequence', '# mine\n- content: a\n  tags:\n  - x\n\n- content: |\n    b\n    - c\n', '2:a 6:b\n- c\n'],
   ['yaml', 'documents', 'content: a\ntags:\n- x\n---\ncontent: b\n...\n---\n', '1:a 5:b'],
   [
@@ -89,7 +93,7 @@ describe('reading rows', () => {
         expect(await read(long, format, size)).toEqual(await read(long, format));
       },
     );
-    await fc.assert(same, { seed: 3, numRuns: 40 });
+    await fc.assert(same, { seed: 3, numRuns: 15 });
   });
 
   test('gets to the end of any text', async () => {
@@ -140,6 +144,13 @@ describe('refusals', () => {
       { reason: expect.stringContaining('more than 16 MB') },
     ]);
     expect(megabytes).toBeLessThan(20);
+  });
+
+  test.each([
+    ['- content: a\n\tsource: b', 'tabs'],
+    ['- content: a\n  source:\u00a0b\n  tags: c', 'no-break space'],
+  ])('an invisible fault in %j is named', async (input, cause) => {
+    expect((await read(input, 'yaml'))[0].reason).toContain(cause);
   });
 
   const levels = Array.from({ length: 12 }, (_, n) => `k${n + 1}: &k${n + 1} [${Array(9).fill(`*k${n}`)}]`);

@@ -18,6 +18,8 @@ test.each([
   ['Fri, 14 Mar 2025 15:30:00 GMT', instant],
   ['Fri Mar 14 2025 16:30:00 GMT+0100 (Central European Standard Time)', instant],
   ['2025-03-14', localDay],
+  ['２０２５-０３-１４', localDay],
+  ['1\u00a0741\u00a0966\u00a0200', instant],
   ['2025/3/14', localDay],
   [20250314, localDay],
   ['14.03.25', localDay],

@@ -8,7 +8,8 @@ export function addExchangeCommands(program: Command): void {
   program
     .command('import')
     .description("load memories from JSON, YAML, CSV or TSV, Subcog's exports included")
-    .argument('<file>', 'the file, or - for standard input')
+    .usage('[options] <file>')
+    .argument('[file]', 'the file, or - for standard input')
     .option('--format <format>', 'json, ndjson, yaml, csv or tsv (default: by extension, else by content)')
     .option('--namespace <namespace>', 'for rows that name none')
     .option('--domain <domain>', 'for rows that name none: project, user or org')
@@ -16,9 +17,14 @@ export function addExchangeCommands(program: Command): void {
     .option('--no-skip-duplicates', 'the same as --skip-duplicates=false')
     .option('--date-order <dmy|mdy>', 'how to read 03/04/2025 when no other date in the file settles it')
     .option('--dry-run', 'report what would happen, and store nothing')
-    .action(async (file: string, options: ImportOptions, command: Command) =>
-      (await import('../exchange/import.js')).runImport(file, options, command),
-    );
+    .action(async (file: string | undefined, options: ImportOptions, command: Command) => {
+      const { runImport } = await import('../exchange/import.js');
+      if (file !== undefined) return runImport(file, options, command);
+      // In `--skip-duplicates notes.csv`, the file is taken for the option's value.
+      const taken = String(options.skipDuplicates);
+      if (/^(?:true|false)$/i.test(taken)) command.error("error: missing required argument 'file'");
+      return runImport(taken, { ...options, skipDuplicates: true }, command);
+    });
   program
     .command('export')
     .description("save this project's memories, and your own, to a file")

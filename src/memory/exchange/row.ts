@@ -87,12 +87,20 @@ export function checkRow(row: unknown, defaults: RowDefaults, tally: Tally): Che
   if (memory.confidence !== undefined && (memory.confidence < 0 || memory.confidence > 1)) {
     throw badValue('confidence', memory.confidence, 'is not between 0 and 1');
   }
-  checked.size = Buffer.byteLength(JSON.stringify(memory));
+  checked.size = sizeOf(memory);
   if (checked.size > MAX_ROW_BYTES)
     throw new FoveaError('too_large', `Its fields come to more than ${byteSize(MAX_ROW_BYTES)}.`);
   adapt(memory, defaults, tally);
   for (const name of unknownNames) tally.add('Left out fields that memories do not have', quoted(name));
   return checked;
+}
+
+function sizeOf(memory: MemoryDraft): number {
+  try {
+    return Buffer.byteLength(JSON.stringify(memory));
+  } catch {
+    throw new FoveaError('invalid_argument', 'One of its values contains itself, or is nested too deeply.');
+  }
 }
 
 function cellsOf(row: Record<string, unknown>): { cells: Map<Field | 'ttl', Cell>; unknownNames: string[] } {
@@ -154,7 +162,7 @@ function readTimeInto(checked: CheckedRow, field: Field, { name, value }: Cell):
 function readLifetime(cell: Cell, checked: CheckedRow, hasExpiry: boolean): void {
   const text = asText(cell.name, cell.value).trim();
   if (hasExpiry) return;
-  const seconds = /^never$/i.test(text) ? 0 : asDuration(text.slice(0, 80));
+  const seconds = /^never$/i.test(text) ? 0 : asDuration(text.slice(0, 80).normalize('NFKC'));
   // Thirty years of seconds and more are a point in Unix time.
   if (seconds !== undefined && seconds < 1e9) {
     Object.assign(checked.memory, seconds > 0 ? { expiresAt: Date.now() + Math.round(seconds * 1000) } : { ttlMs: 0 });

@@ -14,7 +14,7 @@ const SPREADSHEET_DAYS = { from: 20_000, to: 80_000 };
 
 /** Reads Unix time in any unit, a spreadsheet's day number, or a written date. Without a zone it is local time. */
 export function readTime(value: string | number): TimeReading {
-  const text = String(value).trim().replace(/\s+/g, ' ');
+  const text = String(value).slice(0, 200).normalize('NFKC').trim().replace(/\s+/g, ' ');
   if (text.length > 80) return UNREADABLE;
   if (/^\d[.,]\d{1,4}e\+?\d+$/i.test(text)) {
     return { problem: 'was rounded by a spreadsheet. Format the column as a plain number and save it again' };
@@ -32,7 +32,7 @@ export function readTime(value: string | number): TimeReading {
 
 /** A number as spreadsheets of any country show it. */
 export function readNumber(text: string): number | undefined {
-  const ungrouped = /^\d{1,3}([,.' \u00a0\u202f])\d{3}(?:\1\d{3})+(?:[.,]\d+)?$/.exec(text)?.[1];
+  const ungrouped = /^\d{1,3}([,.' ])\d{3}(?:\1\d{3})+(?:[.,]\d+)?$/.exec(text)?.[1];
   const plain = (ungrouped ? text.replaceAll(ungrouped, '') : text).replace(',', '.');
   return /^\+?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i.test(plain) ? Number(plain) : undefined;
 }

@@ -34,7 +34,8 @@ export function asList(name: string, value: unknown): string[] {
 }
 
 export function asNumber(name: string, value: unknown): number {
-  const number = typeof value === 'number' ? value : readNumber(asText(name, value).trim());
+  const number =
+    typeof value === 'number' ? value : readNumber(asText(name, value).slice(0, 80).normalize('NFKC').trim());
   if (number === undefined || !Number.isFinite(number)) throw badValue(name, value, 'is not a number');
   return number;
 }

@@ -1,5 +1,8 @@
 // csv-parse cannot go on after a quote that is never closed: the rows below would be lost, or merged into one.
 
+export const DELIMITERS = [',', ';', '\t', '|'];
+const CELL_ENDS = new Map(DELIMITERS.map((delimiter) => [delimiter, new RegExp(`[${delimiter}\\r\\n]`)]));
+
 export interface Cells {
   /** Absent when the record opens a quote that nothing closes. `end` is then the end of its first line. */
   cells?: string[];
@@ -32,7 +35,10 @@ export function splitRecord(text: string, delimiter: string, atEnd: boolean): Ce
       }
       // Otherwise the quotes are part of the text, as in: "Fast" means 20 ms
     }
-    while (!endsCell(end)) end++;
+    if (!endsCell(end)) {
+      const length = text.slice(end).search(CELL_ENDS.get(delimiter) ?? /[\r\n]/);
+      end = length < 0 ? text.length : end + length;
+    }
     if (end + 1 >= text.length && !atEnd) return undefined;
     cells.push(cell ?? text.slice(start, end).trim());
     if (text[end] !== delimiter) return { cells, end: end + (text.startsWith('\r\n', end) ? 2 : 1) };

@@ -3,6 +3,9 @@ import { FoveaError } from '../../../common/errors.js';
 /** Far more than a memory takes with every character escaped, and little enough to refuse at once. */
 export const MAX_ROW_LENGTH = 16_000_000;
 
+/** The line above or below text that was copied out of Markdown. */
+export const CODE_FENCE = /^```\w*\s*$/;
+
 /** Looks at the unread text. Returns undefined to be called again with more, which it may not do `atEnd`. */
 export type Scan<T> = (text: string, atEnd: boolean) => T | undefined;
 

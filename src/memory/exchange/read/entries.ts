@@ -15,7 +15,7 @@ export async function* readEntries(
   const cursor = new Cursor(text);
   try {
     const head = await cursor.peek(4000);
-    const chosen = format ?? guessFormat(head);
+    const chosen = format ?? guessFormat(head.replace(/^```\w*\s/, ''));
     if (chosen === 'parquet') throw new FoveaError('invalid_argument', 'Fovea writes Parquet but does not read it.');
     if (chosen === 'yaml') yield* (await import('./yaml.js')).readYaml(cursor);
     else yield* chosen === 'csv' || chosen === 'tsv' ? readTable(cursor) : readJson(cursor);

@@ -1,7 +1,7 @@
 // Finds where each row starts and ends, so that a file of any size is parsed a row at a time and a broken row costs
 // only itself. One reader serves a list, one object a line, and an object with a `memories` list.
 import { type ParseError, parse as parseWithComments, printParseErrorCode } from 'jsonc-parser';
-import type { Cursor } from './cursor.js';
+import { CODE_FENCE, type Cursor } from './cursor.js';
 import type { Entry } from './entry.js';
 
 const GAP = /^(?:[\s,]+|\/\/[^\r\n]*|\/\*[\s\S]*?(?:\*\/|$))*/;
@@ -39,7 +39,12 @@ export async function* readJson(cursor: Cursor): AsyncGenerator<Entry> {
       inside = 'wrapper';
       continue;
     }
-    const parsed = parseRow(await cursor.peek(end));
+    const row = await cursor.peek(end);
+    if (CODE_FENCE.test(row)) {
+      cursor.take(end);
+      continue;
+    }
+    const parsed = parseRow(row);
     lastWasBroken = 'reason' in parsed && kind === 'broken';
     if ('value' in parsed) cursor.take(end);
     else await skipBrokenRow(cursor, gap, kind === 'value' ? end : undefined);
@@ -93,13 +98,20 @@ function parseRow(text: string): { value: unknown } | { reason: string } {
   try {
     return { value: JSON.parse(text) };
   } catch {
-    if (/^(?:[[{][^[\]{}]*){200}/.test(text)) return { reason: 'Not valid JSON: it is nested too deeply.' };
-    const errors: ParseError[] = [];
+    return parseLeniently(text);
+  }
+}
+
+function parseLeniently(text: string): { value: unknown } | { reason: string } {
+  const errors: ParseError[] = [];
+  try {
     const value: unknown = parseWithComments(text, errors, { allowTrailingComma: true });
     if (!errors[0]) return { value };
-    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    return { reason: `Not valid JSON: ${cause.toLowerCase()} at character ${errors[0].offset + 1} of the row.` };
+  } catch {
+    return { reason: 'Not valid JSON: it is nested too deeply.' };
   }
+  const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
+  return { reason: `Not valid JSON: ${cause.toLowerCase()} at character ${errors[0].offset + 1} of the row.` };
 }
 
 /** Goes on at the next line that opens a row or closes the list, or at the row's own end if that comes first. */

@@ -2,13 +2,12 @@ import { FoveaError } from '../../../common/errors.js';
 import { clip, counted } from '../../../common/text.js';
 import { fieldNamed } from '../fields.js';
 import { unguardFormula } from '../formula-guard.js';
-import { splitRecord } from './cells.js';
-import type { Cursor } from './cursor.js';
+import { DELIMITERS, splitRecord } from './cells.js';
+import { CODE_FENCE, type Cursor } from './cursor.js';
 import type { Entry } from './entry.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
 /** For a table of one column, whose text may hold any of the others. */
-const NO_DELIMITER = '\uffff';
+const NO_DELIMITER = '';
 const HEADER_SEARCH_LINES = 30;
 const HEADER_SEARCH_LENGTH = 64_000;
 
@@ -44,7 +43,12 @@ export async function* readTable(cursor: Cursor): AsyncGenerator<Entry> {
     }
     const width = cells.findLastIndex((cell) => cell !== '' && cell !== '\x1a') + 1;
     const repeatsHeader = names.length > 1 && names.every((name, column) => name === cells[column]);
-    if (width === 0 || repeatsHeader) continue;
+    const [first = ''] = cells;
+    if (width === 0 || repeatsHeader || (width === 1 && CODE_FENCE.test(first))) continue;
+    if (names.length > 1 && /^(?:grand |sub)?total:?$/i.test(first)) {
+      yield { note: `Left out the row of totals on line ${line}.` };
+      continue;
+    }
     if (width > names.length) {
       const advice = `Put quotes around text that holds ${JSON.stringify(delimiter)}.`;
       yield { line, reason: `It has ${counted(width, 'cell')}, but the header has ${names.length}. ${advice}` };

@@ -1,25 +1,30 @@
-// Cuts the text into rows by indentation and parses each by itself, so that a file of any size can be read and a
-// broken row costs only itself.
-import { Document, isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visit, YAMLSeq } from 'yaml';
+import {
+  Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  type Node,
+  Parser,
+  parseDocument,
+  visit,
+  YAMLSeq,
+} from 'yaml';
 import { messageOf } from '../../../common/errors.js';
-import { type Cursor, countLines, MAX_ROW_LENGTH, rowTooLong } from './cursor.js';
+import { type Cursor, countLines } from './cursor.js';
 import type { Entry } from './entry.js';
+import { MAX_PARSED_LENGTH, type Piece, pieces } from './yaml-pieces.js';
 
-const DOCUMENT_MARK = /^(?:---|\.\.\.)(?=\s|$)|^%(?:YAML|TAG) .*/;
-const BLANK = /^\s*(?:#|$)/;
-const ITEM = /^( *)-(?:\s|$)/;
-const MEMORIES_KEY = /^["']?memories["']? *:\s*(?:#.*\s*)?$/i;
-/** The parser needs about a second for this much. */
-const MAX_PARSED_LENGTH = 4_000_000;
+const MAX_DEPTH = 100;
 const MAX_ANCHORS = 1000;
 const OPTIONS = { merge: true, prettyErrors: false, logLevel: 'silent' } as const;
 
-interface Piece {
-  line: number;
-  text: string;
-  /** What surrounds a `memories` list is read for its anchors alone. */
-  holdsRows: boolean;
-}
+const INVISIBLE_FAULTS: [RegExp, string][] = [
+  [/^ *\t/m, 'it is indented with tabs, and YAML needs spaces'],
+  [/[:-]\u00a0|^ *\u00a0/m, 'it has a no-break space where YAML needs a plain one'],
+];
 
 export async function* readYaml(cursor: Cursor): AsyncGenerator<Entry> {
   const anchors = new Map<string, Node>();
@@ -29,48 +34,16 @@ export async function* readYaml(cursor: Cursor): AsyncGenerator<Entry> {
   }
 }
 
-async function* pieces(cursor: Cursor): AsyncGenerator<Piece> {
-  let piece: Piece | undefined;
-  let itemIndent: number | undefined;
-  let isWrapped = false;
-  for (;;) {
-    const { line } = cursor;
-    const raw = await cursor.takeLine();
-    if (raw === '') break;
-    let text = raw.replace(/\r\n?$/, '\n');
-    const mark = DOCUMENT_MARK.exec(text)?.[0];
-    if (mark) {
-      if (piece) yield piece;
-      [piece, itemIndent, isWrapped] = [undefined, undefined, false];
-      text = text.slice(mark.length);
-    }
-    if (!piece && BLANK.test(text)) continue;
-    if (MEMORIES_KEY.test(text)) {
-      if (piece) yield { ...piece, holdsRows: false };
-      [piece, itemIndent, isWrapped] = [undefined, undefined, true];
-      continue;
-    }
-    const indent = ITEM.exec(text)?.[1]?.length;
-    if (!piece) itemIndent = indent;
-    const startsItem = indent !== undefined && itemIndent !== undefined && indent <= itemIndent;
-    const leavesList = isWrapped && piece?.holdsRows === true && /^["'\w]/.test(text);
-    if (leavesList) itemIndent = undefined;
-    if (piece && (startsItem || leavesList)) yield piece;
-    if (!piece || startsItem || leavesList) piece = { line, text: '', holdsRows: !leavesList };
-    if (piece.holdsRows || piece.text.length < MAX_PARSED_LENGTH) piece.text += text;
-    if (piece.text.length > MAX_ROW_LENGTH) throw rowTooLong();
-  }
-  if (piece) yield piece;
-}
-
 function parsePiece({ line, text }: Piece, anchors: Map<string, Node>): Entry[] {
   if (text.length > MAX_PARSED_LENGTH) {
     return [{ line, reason: `This row is over ${MAX_PARSED_LENGTH / 1e6} MB, and a memory holds at most 500 KB.` }];
   }
+  if (isTooDeep(text)) return [{ line, reason: `Its YAML is nested more than ${MAX_DEPTH} levels deep.` }];
   const { contents, errors } = parseDocument(text, OPTIONS);
   if (errors[0]) {
     const where = line + countLines(text.slice(0, errors[0].pos[0]).trimEnd());
-    return [{ line, reason: `Not valid YAML near line ${where}: ${errors[0].message.slice(0, 200)}.` }];
+    const cause = INVISIBLE_FAULTS.find(([pattern]) => pattern.test(text))?.[1] ?? errors[0].message.slice(0, 200);
+    return [{ line, reason: `Not valid YAML near line ${where}: ${cause}.` }];
   }
   const list = isMap(contents) ? contents.get('memories', true) : contents;
   const scope = prepare(contents, anchors);
@@ -91,6 +64,17 @@ function parsePiece({ line, text }: Piece, anchors: Map<string, Node>): Entry[] 
       return [{ line: rowLine, reason: `${reason}.` }];
     }
   });
+}
+
+/** Building a document recurses, and running out of stack there can abort the process. Its parser does not recurse. */
+function isTooDeep(text: string): boolean {
+  if ((text.match(/[[{]|[-?:]\s/g)?.length ?? 0) <= MAX_DEPTH) return false;
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > MAX_DEPTH) return true;
+  }
+  return false;
 }
 
 /** Returns a document in which the piece's aliases resolve, and remembers its anchors for later pieces. */
