@@ -3,18 +3,12 @@ import { clip, firstSentence } from '../common/text.js';
 import { refOf } from '../drilldown/refs.js';
 import { callersOf, importersOf } from '../graph/neighbours.js';
 import type { Project } from '../indexer/project.js';
+import type { MemoryLink } from '../memory/anchors/links.js';
 import type { Ranked } from '../search/code-ranking.js';
 import { chooseSnippet, type SnippetRequest } from '../search/snippet.js';
 
 const MAX_CALLERS = 10;
 const MAX_IMPORTERS = 20;
-
-export interface MemoryLink {
-  id: string;
-  drilldownID?: string;
-  preview: string;
-  freshness?: string;
-}
 
 export interface CodeHit extends Ref {
   score: number;

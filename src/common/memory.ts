@@ -1,3 +1,5 @@
+import type { AnchorFacts, StoredAnchor } from './anchor.js';
+
 export const NAMESPACES = [
   'decisions',
   'patterns',
@@ -71,16 +73,20 @@ export interface MemoryRecord extends MemoryFields {
   expiresAt?: number;
   /** The status that a restore brings back. */
   deletedFrom?: MemoryStatus;
+  anchors?: StoredAnchor[];
 }
 
 /** A record without its long texts: enough to filter and rank by. */
-export type MemoryFacts = Omit<MemoryRecord, 'content' | 'reasoning'>;
+export type MemoryFacts = Omit<MemoryRecord, 'content' | 'reasoning' | 'anchors'> & { anchors?: AnchorFacts[] };
 
 export interface Anchor {
   path: string;
   name?: string;
   drilldownID?: string;
-  freshness: Freshness;
+  /** Absent when the worktree that asks cannot tell. */
+  freshness?: Freshness;
+  /** Its earlier `path:name`, if it was moved or renamed. */
+  was?: string;
 }
 
 /** A memory as callers see it. */

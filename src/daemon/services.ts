@@ -33,9 +33,9 @@ export function startServices({ home, settings, log, store, activity }: Foundati
     stopMarkerPath: join(home.dir, 'embedding.stopped'),
     log,
   });
-  const memories = new Memories({ homeDir: home.dir, store, embedder, activity, log });
-  memories.start();
   const projects = new Projects({ homeDir: home.dir, homeId: homeIdOf(home), store, embedder, activity, log });
+  const memories = new Memories({ homeDir: home.dir, store, embedder, projects, activity, log });
+  memories.start();
   const services: Services = { home, log, store, embedder, projects, memories };
   return {
     handle: (message, signal, progress) => {

@@ -1,9 +1,9 @@
-import type { MemoryLink } from '../code-search/hits.js';
 import type { Confidence, Ref } from '../common/code.js';
 import { clip } from '../common/text.js';
 import { calleesOf, callersOf, membersOf, type Neighbour, usersOf } from '../graph/neighbours.js';
 import type { Project } from '../indexer/project.js';
 import type { Sources } from '../indexer/reading.js';
+import type { MemoryLink } from '../memory/anchors/links.js';
 import type { Place } from '../search/code-index.js';
 import { refOf } from './refs.js';
 import type { ZoomLevel } from './zoom.js';

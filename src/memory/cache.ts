@@ -1,10 +1,11 @@
 import { pacer, Serial } from '../common/async.js';
 import { batches } from '../common/collections.js';
-import type { MemoryRecord } from '../common/memory.js';
+import type { MemoryFacts, MemoryRecord } from '../common/memory.js';
 import { MemoryIndex } from '../search/memory-index.js';
 import { packTerms, termsOf } from '../search/tokens.js';
 import { PAGE_SIZE, readChangedIds, tidyMemoryTables } from '../store/memory-table.js';
 import { readSignedMemories } from '../store/memory-vector-table.js';
+import { factsOfAnchors } from './anchors/versions.js';
 import type { Ledger } from './journal/ledger.js';
 
 const CHARACTERS_PER_STEP = 20_000;
@@ -13,6 +14,10 @@ const REWRITES_BEFORE_TIDYING = 2000;
 /** Keeps a `MemoryIndex` equal to the store, whichever daemon wrote to it. */
 export class MemoryCache {
   readonly index = new MemoryIndex();
+  /** The memories that are tied to code, by id. */
+  readonly anchored = new Map<string, MemoryFacts>();
+  /** Grows whenever `anchored` changes. */
+  anchorEdition = 0;
   private readonly serial = new Serial();
   private revision = -1;
   private rewrites = 0;
@@ -31,8 +36,8 @@ export class MemoryCache {
       const db = await this.ledger.database();
       const { written, erased } = await readChangedIds(db, this.revision);
       const sizeBefore = this.index.size;
-      for (const id of erased) this.index.delete(id);
-      await this.load(written);
+      for (const id of erased) this.drop(id);
+      await this.load(written, true);
       this.revision = revision;
       this.rewrites += written.length - (this.index.size - sizeBefore);
       if (db.kind !== 'embedded' || this.rewrites < REWRITES_BEFORE_TIDYING) return;
@@ -43,21 +48,35 @@ export class MemoryCache {
 
   /** Reads some memories again, because their vectors have changed. */
   refresh(ids: readonly string[]): Promise<void> {
-    return this.serial.run(() => this.load(ids));
+    return this.serial.run(() => this.load(ids, false));
   }
 
-  private async load(ids: readonly string[]): Promise<void> {
+  private async load(ids: readonly string[], wereWritten: boolean): Promise<void> {
     const db = await this.ledger.database();
     const pace = pacer();
     for (const page of batches(ids, PAGE_SIZE)) {
       const gone = new Set(page);
       for (const { record, signs } of await readSignedMemories(db, this.space, page)) {
         const { content: _content, reasoning: _reasoning, ...facts } = record;
-        this.index.set(facts, await packedTermsOf(record, pace), signs);
+        const anchors = record.anchors && (await factsOfAnchors(record.anchors));
+        const light = anchors ? { ...facts, anchors } : facts;
+        this.index.set(light, await packedTermsOf(record, pace), signs);
+        if (wereWritten) this.noteAnchors(record.id, light);
         gone.delete(record.id);
       }
-      for (const id of gone) this.index.delete(id);
+      for (const id of gone) this.drop(id);
     }
+  }
+
+  private drop(id: string): void {
+    this.index.delete(id);
+    this.noteAnchors(id, undefined);
+  }
+
+  private noteAnchors(id: string, facts: MemoryFacts | undefined): void {
+    if (facts?.anchors) this.anchored.set(id, facts);
+    else if (!this.anchored.delete(id)) return;
+    this.anchorEdition++;
   }
 }
 

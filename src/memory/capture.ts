@@ -4,6 +4,7 @@ import { counted } from '../common/text.js';
 import type { Sql } from '../store/database.js';
 import { contentHash, readByHash, readMemories } from '../store/memory-table.js';
 import { type PassageVector, saveVectors } from '../store/memory-vector-table.js';
+import { addAnchors, tie, tieLater } from './anchors/tie.js';
 import type { MemoryContext } from './context.js';
 import { Intake, type MemoryDraft, recordFrom } from './draft.js';
 import { duplicateCosine, saysTheSame } from './duplicates.js';
@@ -18,6 +19,8 @@ const SIMILAR = { cosine: 0.72, count: 3 };
 export interface CaptureOptions {
   /** The memory that this one replaces. */
   supersedes?: string;
+  /** Symbols or paths to tie it to, besides those that its text and source name. */
+  anchors?: readonly string[];
   /** Tells apart several captures within one call. */
   step?: string;
 }
@@ -56,6 +59,8 @@ export async function capture(
   const record = recordFrom(context, { author: standpoint.author, ...draft }, intake);
   if (record.domain === 'project') record.branch ??= standpoint.branch;
   const supersedes = options.supersedes === undefined ? undefined : context.idIn(options.supersedes);
+  const tied = await tie(context, record, { anchors: options.anchors, infers: true });
+  record.anchors = tied.anchors;
   const hash = contentHash(record.content);
   const mayRepeat = (existing: MemoryFacts): boolean =>
     caller.settings.dedup && couldRepeat(context, record, existing, draft.occurredAt !== undefined);
@@ -80,6 +85,14 @@ export async function capture(
     return { neighbours, outcome: await context.write((tx) => planCapture(context, tx, candidate), options.step) };
   });
   memories.recentCaptures.add(hash, outcome.id, context.now);
+
+  if (tied.isDeferred) tieLater(context, outcome.id);
+  // Saying it again about the code as it is now confirms it.
+  if (outcome.duplicate && record.anchors && record.status === 'active') {
+    await addAnchors(context, outcome.id, { anchors: options.anchors, confirms: true });
+  }
+  if (record.anchors) await memories.sync().then(() => context.checkAnchors());
+  notes.push(...tied.notes);
 
   const stored = outcome.id === record.id ? record : await context.require(outcome.id);
   const similar = neighbours.filter((near) => near.record.id !== stored.id && context.isActive(near.record));

@@ -6,6 +6,9 @@ import type { MemoryIndex } from '../search/memory-index.js';
 import type { CallSettings } from '../settings/settings.js';
 import type { Database, Sql } from '../store/database.js';
 import { readMemories } from '../store/memory-table.js';
+import type { Surveyed } from './anchors/anchors.js';
+import { emptySurvey } from './anchors/judge.js';
+import { presentAnchors } from './anchors/present.js';
 import type { Plan } from './journal/ledger.js';
 import type { Memories } from './memories.js';
 import type { Repository } from './repository/repositories.js';
@@ -35,8 +38,8 @@ const MIN_SHARED_DIGITS = 9;
 export class MemoryContext {
   readonly now = Date.now();
   readonly index: MemoryIndex;
-  /** By memory id, for those that are tied to code. It depends on the worktree that asks. */
-  readonly freshness = new Map<string, Freshness>();
+  /** How anchored memories stand in the worktree that asks. */
+  code: Surveyed = { ...emptySurvey(), notes: [] };
 
   constructor(
     readonly memories: Memories,
@@ -45,6 +48,22 @@ export class MemoryContext {
     readonly standpoint: Standpoint,
   ) {
     this.index = memories.cache.index;
+  }
+
+  /** By memory id, for those that are tied to code. */
+  get freshness(): ReadonlyMap<string, Freshness> {
+    return this.code.freshness;
+  }
+
+  /** What any reply that shows memories should say. */
+  get notes(): string[] {
+    return [...this.memories.ledger.notes, ...this.code.notes];
+  }
+
+  /** Judges the anchors that the cache holds. A call that writes some does this again before it shows them. */
+  async checkAnchors(patienceMs?: number): Promise<void> {
+    const { root, repository } = this.standpoint;
+    this.code = await this.memories.anchors.survey(root, repository, { signal: this.caller.signal, patienceMs });
   }
 
   /** Whether a memory is this project's, the user's or the organisation's. */
@@ -102,7 +121,8 @@ export class MemoryContext {
     return result;
   }
 
-  present(record: MemoryRecord): Memory {
+  /** For an export, `whole` adds the versions of the anchored code. */
+  present(record: MemoryRecord, whole = false): Memory {
     const { id, content, namespace, domain, scope, deletedFrom: _deletedFrom, ...rest } = record;
     const iso = (time: number): string => new Date(time).toISOString();
     return {
@@ -119,7 +139,7 @@ export class MemoryContext {
       occurredAt: iso(record.occurredAt),
       expiresAt: record.expiresAt === undefined ? undefined : iso(record.expiresAt),
       freshness: this.freshness.get(id),
-      anchors: [],
+      anchors: presentAnchors(this.code, record, whole),
     };
   }
 

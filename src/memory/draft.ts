@@ -3,6 +3,7 @@ import { FoveaError } from '../common/errors.js';
 import type { Domain, MemoryRecord } from '../common/memory.js';
 import { byteSize } from '../common/text.js';
 import { parseMemoryId } from '../drilldown/ids.js';
+import { checkedAnchors } from './anchors/versions.js';
 import type { MemoryContext } from './context.js';
 import { inferNamespace } from './namespaces.js';
 import { redactSecrets } from './redaction/redact.js';
@@ -121,6 +122,7 @@ export function recordFrom(context: MemoryContext, draft: MemoryDraft, intake: I
     entities: intake.labels(draft.entities, 'entities'),
     context: intake.labels(draft.context, 'context'),
     reasoning: draft.reasoning?.trim() ? intake.content(draft.reasoning, 'reasoning') : undefined,
+    anchors: checkedAnchors(draft.anchors),
     supersededBy: intake.label(draft.supersededBy, 'supersededBy'),
     sourceIds: draft.sourceIds?.length ? draft.sourceIds.flatMap((id) => parseMemoryId(id) ?? []) : undefined,
   };

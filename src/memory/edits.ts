@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { batches } from '../common/collections.js';
 import { FoveaError } from '../common/errors.js';
 import { type Memory, type MemoryRecord, statusAt } from '../common/memory.js';
 import { counted } from '../common/text.js';
 import { MEMORIES, PAGE_SIZE, readMemories } from '../store/memory-table.js';
 import { saveVectors } from '../store/memory-vector-table.js';
+import { tie, tieLater } from './anchors/tie.js';
 import type { MemoryContext } from './context.js';
 import { Intake } from './draft.js';
 import { revision } from './history.js';
@@ -12,7 +14,9 @@ import type { Change } from './journal/format.js';
 import type { Embedded } from './vectors.js';
 
 export interface Update extends Partial<Pick<MemoryRecord, 'content' | 'tags' | 'namespace' | 'importance'>> {
-  /** Activates a pending memory. */
+  /** Symbols or paths. They replace its anchors. */
+  anchors?: string[];
+  /** Activates a pending memory, and accepts its anchored code as it is now. */
   confirm?: boolean;
 }
 
@@ -39,8 +43,15 @@ export async function updateMemory(context: MemoryContext, reference: string, up
       ? await memories.vectors.embedNow({ id, content }, caller.settings.embeddingTimeoutMs, caller.signal)
       : { vectors: [], notes: [] };
 
-  await context.write(async (tx) => {
+  const read = await context.require(id);
+  const request = { anchors: update.anchors, infers: content !== undefined, confirms: confirm };
+  const tied = await tie(context, { ...read, ...patch }, request);
+  const changed = { ...patch, anchors: tied.anchors };
+
+  const wasOvertaken = await context.write(async (tx) => {
     const before = await context.require(id, tx);
+    // Another worktree confirmed it meanwhile, and its version must not be lost.
+    if (!isDeepStrictEqual(before.anchors, read.anchors)) return { changes: [], result: true };
     if (before.status === 'deleted')
       throw new FoveaError('conflict', `The memory ${id} is deleted. Call memory_restore first.`);
     const activates = confirm === true && before.status === 'pending';
@@ -48,13 +59,17 @@ export async function updateMemory(context: MemoryContext, reference: string, up
       changes: revision(
         context,
         before,
-        activates ? { ...patch, status: 'active' } : patch,
-        activates ? 'confirmed' : 'updated',
+        activates ? { ...changed, status: 'active' } : changed,
+        activates || (confirm && Object.keys(patch).length === 0) ? 'confirmed' : 'updated',
       ),
-      result: null,
+      result: false,
       alongside: () => saveVectors(tx, memories.vectors.space, vectors),
     };
   });
+  if (wasOvertaken) return updateMemory(context, id, update);
+  if (tied.isDeferred) tieLater(context, id);
+  if (read.anchors || tied.anchors) await memories.sync().then(() => context.checkAnchors());
+  notes.push(...tied.notes);
   if (intake.redactions > 0)
     notes.push(`${counted(intake.redactions, 'secret was', 'secrets were')} redacted before saving.`);
   return { ...context.present(await context.require(id)), redacted: intake.redactions > 0, notes };

@@ -67,7 +67,7 @@ export async function findMemories(context: MemoryContext, request: FindRequest,
     const record = byId.get(facts.id);
     return record ? { memory: context.present(record), score, terms, passage, fallback, recent } : [];
   });
-  return { ...findings, found, notes: [...findings.notes, ...context.memories.ledger.notes] };
+  return { ...findings, found, notes: [...findings.notes, ...context.notes] };
 }
 
 function listPeriod(context: MemoryContext, accept: Accept, when: TimePhrase, { limit }: Lens): Choices {

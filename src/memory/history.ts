@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { StoredAnchor } from '../common/anchor.js';
 import type { MemoryEvent, MemoryRecord } from '../common/memory.js';
 import { MEMORIES, MEMORY_EVENTS, readEvents } from '../store/memory-table.js';
+import { describeVersions } from './anchors/present.js';
 import type { MemoryContext } from './context.js';
 import { newId } from './draft.js';
 import { put } from './journal/collections.js';
@@ -38,7 +40,11 @@ export function revision(
   for (const field of Object.keys(patch) as (keyof MemoryRecord)[]) {
     if (field === 'deletedFrom' || isDeepStrictEqual(before[field], patch[field])) continue;
     const shown = (value: unknown): unknown =>
-      field.endsWith('At') && typeof value === 'number' ? new Date(value).toISOString() : (value ?? null);
+      field === 'anchors'
+        ? ((value ?? []) as StoredAnchor[]).map(describeVersions)
+        : field.endsWith('At') && typeof value === 'number'
+          ? new Date(value).toISOString()
+          : (value ?? null);
     changes[field] = { from: shown(before[field]), to: shown(patch[field]) };
   }
   if (Object.keys(changes).length === 0) return [];

@@ -10,8 +10,12 @@ export interface MemoryPage {
   total: number;
 }
 
-export async function presentAll(context: MemoryContext, memories: readonly { id: string }[]): Promise<Memory[]> {
-  return (await context.read(memories)).map((record) => context.present(record));
+export async function presentAll(
+  context: MemoryContext,
+  memories: readonly { id: string }[],
+  whole = false,
+): Promise<Memory[]> {
+  return (await context.read(memories)).map((record) => context.present(record, whole));
 }
 
 /** Newest first. */
@@ -41,7 +45,7 @@ export function scanMemories(context: MemoryContext, selection: Selection | Acce
   async function* pages(): AsyncGenerator<Memory[]> {
     for (const page of batches(chosen, PAGE_SIZE)) {
       context.caller.signal.throwIfAborted();
-      yield await presentAll(context, page);
+      yield await presentAll(context, page, true);
     }
   }
   return { total: chosen.length, ids: chosen.map(({ id }) => id), pages: pages() };
@@ -52,6 +56,8 @@ export interface MemoryCounts {
   /** Only namespaces that hold something. */
   byNamespace: Partial<Record<Namespace, number>>;
   stale: number;
+  /** Left out when there are none. */
+  orphaned?: number;
   vectorsPending: number;
 }
 
@@ -64,6 +70,7 @@ export function countMemories(context: MemoryContext, selection: Selection = {})
     total: active.length,
     byNamespace: Object.fromEntries([...counts].filter(([, count]) => count > 0)),
     stale: active.filter(({ id }) => context.freshness.get(id) === 'stale').length,
+    orphaned: active.filter(({ id }) => context.freshness.get(id) === 'orphaned').length || undefined,
     vectorsPending: countUnembedded(context, (facts) => context.sees(facts)),
   };
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import type { Activity } from '../common/activity.js';
@@ -5,7 +6,9 @@ import { abortable } from '../common/async.js';
 import type { Log } from '../common/log.js';
 import { isTooBroad, realFolder } from '../common/roots.js';
 import type { Embedder } from '../embedding-server/embedder.js';
+import type { Projects } from '../indexer/projects.js';
 import type { Store } from '../store/store.js';
+import { Anchors } from './anchors/anchors.js';
 import { MemoryCache } from './cache.js';
 import { type Caller, MemoryContext } from './context.js';
 import { RecentCaptures } from './duplicates.js';
@@ -20,6 +23,7 @@ export interface MemoriesOptions {
   homeDir: string;
   store: Store;
   embedder: Embedder;
+  projects: Projects;
   activity: Activity;
   log: Log;
 }
@@ -27,6 +31,8 @@ export interface MemoriesOptions {
 export interface Reach {
   projectPath?: string;
   allProjects?: boolean;
+  /** How long to wait for the code index, if there are anchors to judge. */
+  patienceMs?: number;
 }
 
 /** The daemon's memories. Whatever reads or writes them starts with `open`. */
@@ -37,15 +43,20 @@ export class Memories {
   readonly vectors: MemoryVectors;
   readonly embedder: Embedder;
   readonly recentCaptures = new RecentCaptures();
-  private readonly log: Log;
+  readonly anchors: Anchors;
+  readonly log: Log;
+  /** A new home has no memories, so code tools need not wait for its database to be created. */
+  isKnownEmpty: boolean;
   private readonly localUser = localUserName();
 
-  constructor({ homeDir, store, embedder, activity, log }: MemoriesOptions) {
+  constructor({ homeDir, store, embedder, projects, activity, log }: MemoriesOptions) {
     this.embedder = embedder;
     this.log = log;
     this.ledger = new Ledger(store, join(homeDir, JOURNAL_FILE), log);
     this.repositories = new Repositories(this.ledger);
     this.cache = new MemoryCache(this.ledger, spaceOf(embedder));
+    this.anchors = new Anchors(projects, this.cache, this.repositories);
+    this.isKnownEmpty = store.kind === 'embedded' && !existsSync(join(homeDir, JOURNAL_FILE));
     this.vectors = new MemoryVectors({ ledger: this.ledger, cache: this.cache, embedder, activity, log });
   }
 
@@ -55,7 +66,7 @@ export class Memories {
   }
 
   /** The memories as one call sees them, with every acknowledged write in place. */
-  async open(caller: Caller, { projectPath, allProjects = false }: Reach = {}): Promise<MemoryContext> {
+  async open(caller: Caller, { projectPath, allProjects = false, patienceMs }: Reach = {}): Promise<MemoryContext> {
     const root = projectPath === undefined ? caller.root : realFolder(projectPath, caller.root, 'projectPath');
     const locate = isTooBroad(root) ? this.repositories.list().then(() => undefined) : this.repositories.identify(root);
     const [place, db, owner] = await abortable(
@@ -63,12 +74,15 @@ export class Memories {
       caller.signal,
     );
     const author = db.kind === 'server' ? owner : this.localUser;
-    return new MemoryContext(this, db, caller, { root, allProjects, author, ...place });
+    const context = new MemoryContext(this, db, caller, { root, allProjects, author, ...place });
+    await context.checkAnchors(patienceMs);
+    return context;
   }
 
   /** Brings the cache up to date, and starts on any vectors that are missing. */
   async sync(): Promise<void> {
     await this.cache.sync();
+    this.isKnownEmpty = false;
     this.vectors.fill();
   }
 

@@ -27,7 +27,7 @@ export interface Recalled {
 export async function recall(context: MemoryContext, request: RecallRequest): Promise<Recalled> {
   const { query = '*', mode = 'hybrid', offset = 0 } = request;
   const accept = acceptor(context, request);
-  const standing = context.memories.ledger.notes;
+  const standing = context.notes;
   if (query === '*') {
     const page = await listMemories(context, accept, request.limit ?? DEFAULT_LIMITS.listing, offset);
     return { ...page, intent: 'general', notes: [...standing] };

@@ -13,6 +13,7 @@ import { ZOOM_LEVELS, type ZoomLevel } from '../drilldown/zoom.js';
 import type { Project } from '../indexer/project.js';
 import { catchUp, projectNotes, type Sources, withCurrentSources } from '../indexer/reading.js';
 import { parentOf } from '../indexer/walk/ignore-rules.js';
+import { type CodeSpot, memoriesAbout } from '../memory/anchors/links.js';
 import { projectsHolding } from './project-of.js';
 import { projectPath } from './search-arguments.js';
 import { defineTool } from './tool.js';
@@ -24,6 +25,7 @@ interface Choice extends Omit<CodeView, 'target'> {
 }
 
 const MAX_CANDIDATES = 200;
+const MAX_MEMORIES = 20;
 /** Top-level code asked for by line is shown from a little above that line, not from the top of the file. */
 const LINES_ABOVE = 10;
 
@@ -64,7 +66,9 @@ export const drillDown = defineTool({
         const view = await withCurrentSources(project, call, (sources) =>
           viewCode(project, sources, reference, zoomLevel, offset),
         );
-        return { ...view, notes: projectNotes(project) };
+        const request = { root: project.root, spots: spotsOf(view), limit: MAX_MEMORIES };
+        const { links, notes } = await memoriesAbout(call.services.memories, call, request);
+        return { ...view, memories: links.flat(), notes: [...projectNotes(project), ...notes] };
       } catch (error) {
         if (systemCodeOf(error) !== 'not_found') throw error;
         firstFailure ??= error;
@@ -79,6 +83,13 @@ export const drillDown = defineTool({
     return renderCodeView(view, { offset, budget, audience });
   },
 });
+
+/** What a view's memories are about: the folder, file or definition that it shows. */
+function spotsOf({ target, zoomLevel }: CodeView | Choice): CodeSpot[] {
+  if (!target || zoomLevel === 'macro') return [];
+  if (zoomLevel === 'wide' || target.drilldownID?.endsWith('/')) return [{ path: target.path }];
+  return [zoomLevel === 'ultra-wide' ? { path: parentOf(target.path) } : target];
+}
 
 function viewCode(
   project: Project,

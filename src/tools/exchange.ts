@@ -77,6 +77,7 @@ export const exportPage = defineTool({
       memories: await presentAll(
         context,
         ids.slice(0, taken).map((id) => ({ id })),
+        true,
       ),
       taken,
     };

@@ -7,6 +7,7 @@ import { DEFINITION_KINDS } from '../common/code.js';
 import { isTooBroad } from '../common/roots.js';
 import { lensFor, type ZoomLevel } from '../drilldown/zoom.js';
 import type { Project } from '../indexer/project.js';
+import { memoriesAbout } from '../memory/anchors/links.js';
 import { type CodeFilters, chunkFilter, isOfLanguage } from '../search/code-filters.js';
 import { parseCodeQuery } from '../search/code-query.js';
 import { rootOf } from './project-of.js';
@@ -39,6 +40,7 @@ interface CodeSearchResult {
   notes: string[];
 }
 
+const MEMORIES_PER_HIT = 3;
 const ZOOM_OF_LEVEL: Record<ZoomLevel, number> = { 'ultra-wide': 0, wide: 0, normal: 50, close: 85, macro: 100 };
 
 /** The first hits are usually the ones that get read, so they get the most lines. */
@@ -84,6 +86,7 @@ export const findCodePointers = defineTool({
       explain: args.explain ? rounded(hit.terms) : undefined,
       analysis: gallery?.analyses[position],
     }));
+    if (args.includeMemoryLinks) outcome.notes.push(...(await linkMemories(call, results)));
     if (!args.cameraRollMode) {
       for (const shown of results.flatMap((hit) => [hit, ...hit.callers, ...hit.memories]))
         shown.drilldownID = undefined;
@@ -96,6 +99,18 @@ export const findCodePointers = defineTool({
     return renderHits({ ...result, level: byZoom ?? lensFor(args).level, budget, audience });
   },
 });
+
+/** Fills in each hit's memories, and returns any notes. */
+async function linkMemories(call: Call, hits: readonly CodeHit[]): Promise<string[]> {
+  const notes = new Set<string>();
+  for (const root of new Set(hits.map(({ project }) => project))) {
+    const spots = hits.filter(({ project }) => project === root);
+    const about = await memoriesAbout(call.services.memories, call, { root, spots, limit: MEMORIES_PER_HIT });
+    for (const [position, hit] of spots.entries()) hit.memories = about.links[position] ?? [];
+    for (const note of about.notes) notes.add(note);
+  }
+  return [...notes];
+}
 
 async function projectsToSearch({ services }: Call, root: string, allProjects: boolean): Promise<Project[]> {
   const others = allProjects ? await services.projects.roots() : [];

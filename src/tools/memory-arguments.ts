@@ -6,6 +6,7 @@ export const namespace = z.enum(NAMESPACES);
 export const importance = z.enum(IMPORTANCES);
 export const label = z.string().trim().min(1).max(2000);
 export const tags = z.array(z.string()).max(200);
+export const anchors = z.array(label).max(20);
 
 export const filter = z
   .string()

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { DOMAINS, MEMORY_TYPES, ROLES } from '../common/memory.js';
+import { anchorLines } from '../drilldown/anchor-text.js';
 import { memoryDrilldownId } from '../drilldown/ids.js';
 import { labelsOf, memoryLine } from '../drilldown/memory-text.js';
 import { type Captured, capture } from '../memory/capture.js';
 import { requireTime, requireTtl } from '../memory/times.js';
-import { importance, namespace, tags } from './memory-arguments.js';
+import { anchors, importance, namespace, tags } from './memory-arguments.js';
 import { defineTool } from './tool.js';
 
 const input = z.object({
@@ -17,6 +18,7 @@ const input = z.object({
   importance: importance.optional(),
   role: z.enum(ROLES).optional().describe('Who said it'),
   ttl: z.string().optional().describe('Expire after "30s", "60m", "24h" or "7d"; "0" is never'),
+  anchors: anchors.optional().describe('Symbols or paths that it is about. It is marked stale when they change'),
   supersedes: z.string().trim().min(1).optional().describe('Id of an outdated memory that this one replaces'),
   occurredAt: z.string().optional().describe('ISO date or time, if not now'),
 });
@@ -32,13 +34,13 @@ export const memoryCapture = defineTool({
   example: { content: 'We chose Postgres over MySQL because we need JSONB.', tags: ['database'] },
   hints: { text: 'Use "content".', memory: 'Use "content".', type: 'Use "memoryType" or "namespace".' },
   numericText: ['ttl', 'supersedes'],
-  async run({ ttl, occurredAt, supersedes, ...fields }, call): Promise<Captured & { drilldownID: string }> {
+  async run({ ttl, occurredAt, supersedes, anchors, ...fields }, call): Promise<Captured & { drilldownID: string }> {
     const draft = {
       ...fields,
       ttlMs: ttl === undefined ? undefined : requireTtl(ttl),
       occurredAt: occurredAt === undefined ? undefined : requireTime(occurredAt, 'occurredAt'),
     };
-    const captured = await capture(await call.services.memories.open(call), draft, { supersedes });
+    const captured = await capture(await call.services.memories.open(call), draft, { supersedes, anchors });
     return { ...captured, drilldownID: memoryDrilldownId(captured.id) };
   },
   render(memory, { args, audience }): string {
@@ -48,6 +50,7 @@ export const memoryCapture = defineTool({
       duplicate
         ? `Already saved, so nothing was added:\n${memoryLine(memory, 300)}`
         : `Saved ${id} ${labelsOf(memory)}`,
+      ...anchorLines(memory.anchors),
       args.supersedes && !args.supersedes.includes(id) && `It replaces ${args.supersedes}.`,
       similar.length > 0 && `Similar memories. If one is now outdated, ${replace}:`,
       ...similar.map((other) => memoryLine(other, 300)),

@@ -71,7 +71,7 @@ export const memoryInit = defineTool({
       memories: key.memories.map(listed),
       pending: pending.results.map(listed),
       pendingTotal: pending.total,
-      notes: [...key.notes, ...memories.ledger.notes],
+      notes: [...key.notes, ...context.notes],
     };
   },
   render({ guide, status, memories, pending, pendingTotal }, { budget, audience }): string {

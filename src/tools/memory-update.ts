@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { anchorLines } from '../drilldown/anchor-text.js';
 import { memoryLine } from '../drilldown/memory-text.js';
 import { type Updated, updateMemory } from '../memory/edits.js';
-import { importance, memoryId, namespace, oneMemory, tags } from './memory-arguments.js';
+import { anchors, importance, memoryId, namespace, oneMemory, tags } from './memory-arguments.js';
 import { defineTool } from './tool.js';
 
 const input = z
@@ -11,11 +12,15 @@ const input = z
     tags: tags.optional().describe('Replaces all its tags'),
     namespace: namespace.optional(),
     importance: importance.optional(),
-    confirm: z.boolean().optional().describe('It is true: activates a pending memory'),
+    anchors: anchors.optional().describe('Symbols or paths. Replaces all its anchors'),
+    confirm: z
+      .boolean()
+      .optional()
+      .describe('It is true: activates a pending memory, and accepts its anchored code as it is now'),
   })
   .refine(
     ({ memoryId: _memoryId, ...changes }) => Object.values(changes).some((value) => value !== undefined),
-    'Give something to change: content, tags, namespace, importance or confirm',
+    'Give something to change: content, tags, namespace, importance, anchors or confirm',
   );
 
 export const memoryUpdate = defineTool({
@@ -30,5 +35,5 @@ export const memoryUpdate = defineTool({
   async run({ memoryId, ...update }, call): Promise<Updated> {
     return updateMemory(await call.services.memories.open(call), memoryId, update);
   },
-  render: (memory): string => `Updated ${memoryLine(memory, 300)}`,
+  render: (memory): string => [`Updated ${memoryLine(memory, 300)}`, ...anchorLines(memory.anchors)].join('\n'),
 });

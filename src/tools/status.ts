@@ -74,6 +74,7 @@ export function describeStatus({ version, status, daemon, store, index, memories
   const namespaces = Object.entries(memories.byNamespace).map(([name, count]) => `${count} ${name}`);
   const backlog = [
     memories.stale > 0 && `${memories.stale} stale`,
+    memories.orphaned && `${memories.orphaned} orphaned`,
     memories.vectorsPending > 0 && `${memories.vectorsPending} without vectors`,
   ];
   return [

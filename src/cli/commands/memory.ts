@@ -18,11 +18,16 @@ export function addMemoryCommands(program: Command): void {
     .option('--type <name>', 'semantic (default), episodic, procedural or working')
     .option('--importance <level>', 'critical, high, medium (default), low or trivial')
     .option('--ttl <duration>', 'expire after 30s, 60m, 24h, 7d…')
+    .option(
+      '--anchor <symbol-or-path>',
+      'code that it is about; repeat for several',
+      (next: string, all: string[] = []) => [...all, next],
+    )
     .option('--supersedes <id>', 'the memory that this one replaces')
     .option('--occurred-at <date>', 'when it happened, if not now')
-    .action(async (words: string[], { type, ...options }: Options, command: Command) => {
+    .action(async (words: string[], { type, anchor, ...options }: Options, command: Command) => {
       const content = words.join(' ') === '-' ? (await readAll(process.stdin)).trimEnd() : words.join(' ');
-      await runTool(command, 'memory_capture', { content, memoryType: type, ...options });
+      await runTool(command, 'memory_capture', { content, memoryType: type, anchors: anchor, ...options });
     });
 
   program

@@ -61,7 +61,7 @@ export function glanceAt(root: string): Glance {
 }
 
 /** Empty when git is missing or has no answer. */
-function askGit(folder: string, args: string[]): Promise<string> {
+export function askGit(folder: string, args: string[]): Promise<string> {
   // A daemon started from a git hook inherits variables that point at that hook's repository.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
   return new Promise((settle, reject) => {

@@ -1,0 +1,107 @@
+import type { AnchorFacts } from '../../common/anchor.js';
+import { messageOf } from '../../common/errors.js';
+import type { MemoryFacts } from '../../common/memory.js';
+import type { Project } from '../../indexer/project.js';
+import type { Projects } from '../../indexer/projects.js';
+import { isBehind, PATIENCE_MS, waitOn } from '../../indexer/reading.js';
+import type { MemoryCache } from '../cache.js';
+import type { Repositories, Repository } from '../repository/repositories.js';
+import { emptySurvey, Judge, type Subject, type Survey } from './judge.js';
+
+export const UNJUDGED_NOTE =
+  'The code is still being read, so some memories have no freshness yet and may be out of date. Ask again shortly.';
+/** Judging gets this long even when waiting for the index used up the call's patience. */
+const MIN_JUDGING_MS = 300;
+
+export interface Surveyed extends Survey {
+  notes: string[];
+}
+
+interface Patience {
+  signal: AbortSignal;
+  patienceMs?: number;
+}
+
+/** The daemon's link between memories and the projects that they are about. */
+export class Anchors {
+  private readonly judges = new WeakMap<Project, Judge>();
+  private readonly behindSince = new WeakMap<Project, number>();
+  /** The repositories that have anchored memories, as of one edition of the cache. */
+  private owners = { edition: -1, answers: new Map<string, boolean>() };
+
+  constructor(
+    private readonly projects: Projects,
+    private readonly cache: MemoryCache,
+    private readonly repositories: Repositories,
+  ) {}
+
+  /** Starts indexing the project, if it is not open yet. */
+  judgeAt(root: string): Judge {
+    const project = this.projects.open(root);
+    const judge = this.judges.get(project) ?? new Judge(project);
+    this.judges.set(project, judge);
+    return judge;
+  }
+
+  /** Gives the index a moment to catch up. All calls share that moment, so a long first index delays only the first. */
+  async catchUp(project: Project, { signal, patienceMs = PATIENCE_MS }: Patience): Promise<void> {
+    const since = this.behindSince.get(project) ?? performance.now();
+    this.behindSince.set(project, since);
+    const caughtUp = project.searchable().then(() => void this.behindSince.delete(project));
+    const left = Math.max(isBehind(project) ? 1 : MIN_JUDGING_MS, since + patienceMs - performance.now());
+    await waitOn(project, caughtUp, { signal, progress: () => undefined }, left);
+  }
+
+  /** How a repository's anchored memories stand in one worktree. A project without any is not even opened. */
+  async survey(root: string, repository: Repository | undefined, patience: Patience): Promise<Surveyed> {
+    if (!repository || !this.hasAny(repository)) return { ...emptySurvey(), notes: [] };
+    const { signal, patienceMs = PATIENCE_MS } = patience;
+    const deadline = performance.now() + patienceMs;
+    try {
+      const judge = this.judgeAt(root);
+      const { project } = judge.worktree;
+      let survey: Survey | undefined;
+      // A file that changed unnoticed spoils the first attempt, which also starts its update.
+      for (let attempt = 0; attempt < 2 && (!survey || survey.isPartial); attempt++) {
+        await this.catchUp(project, patience);
+        survey = undefined;
+        const judged = judge.survey(() => this.subjects(repository), `${this.cache.anchorEdition} ${repository.ids}`);
+        const left = Math.max(Math.min(MIN_JUDGING_MS, patienceMs), deadline - performance.now());
+        const keep = (found: Survey): void => {
+          survey = found;
+        };
+        await waitOn(project, judged.then(keep), { signal, progress: () => undefined }, left);
+        if (performance.now() > deadline) break;
+      }
+      survey ??= { ...(judge.underway ?? emptySurvey(judge.worktree)), isPartial: true };
+      return { ...survey, notes: survey.isPartial ? [UNJUDGED_NOTE] : [] };
+    } catch (error) {
+      signal.throwIfAborted();
+      return { ...emptySurvey(), notes: [`Memories could not be checked against the code: ${messageOf(error)}`] };
+    }
+  }
+
+  private hasAny(repository: Repository): boolean {
+    if (this.cache.anchored.size === 0) return false;
+    const edition = this.cache.anchorEdition;
+    if (this.owners.edition !== edition) this.owners = { edition, answers: new Map() };
+    const key = repository.ids.join();
+    const answer = this.owners.answers.get(key) ?? !this.subjects(repository).next().done;
+    this.owners.answers.set(key, answer);
+    return answer;
+  }
+
+  private *subjects(repository: Repository): Generator<Subject> {
+    for (const memory of this.cache.anchored.values()) {
+      const isOurs = (anchor: AnchorFacts): boolean => this.isIn(repository, memory, anchor);
+      if (memory.anchors?.some(isOurs)) yield [memory, isOurs];
+    }
+  }
+
+  /** Whether an anchor is about this repository's code. One imported from another store knows it only by name. */
+  isIn(repository: Repository, memory: Pick<MemoryFacts, 'domain' | 'scope'>, anchor: AnchorFacts): boolean {
+    if (memory.domain === 'project') return repository.ids.includes(memory.scope);
+    const { id = '', name } = anchor.repository ?? {};
+    return repository.ids.includes(id) || (name === repository.name && !this.repositories.get(id));
+  }
+}

@@ -1,0 +1,111 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CodeVersion } from '../../common/anchor.js';
+import { readSourceFile } from '../../indexer/read/source-file.js';
+import { askGit, glanceAt } from '../repository/observe.js';
+
+const MAX_TIPS = 40;
+/** Git's folders show most changes of its refs at once. This catches the rest, and edits in other worktrees. */
+const RECHECK_MS = 30_000;
+
+interface Refs {
+  /** The commits at the ends of branches that are not merged into this one, the most recently changed first. */
+  tips: { commit: string; name: string }[];
+  otherWorktrees: string[];
+  /** What git said about each version, which holds until a ref moves. */
+  answers: Map<string, Promise<string>>;
+  listing: string;
+}
+
+/** Tells code that was deleted from code that this worktree's branch never had. */
+export class Branches {
+  private last: { stamp: string; refs: Promise<Refs> } | undefined;
+
+  constructor(private readonly top: string) {}
+
+  /** Changes whenever the answers may have. Empty outside git. */
+  stamp(): string {
+    const { isGit, place, branch } = glanceAt(this.top);
+    if (!isGit) return '';
+    const times = ['.', 'refs/heads', 'worktrees'].map(
+      (path) => statSync(join(place, path), { throwIfNoEntry: false })?.mtimeMs,
+    );
+    return [branch, Math.floor(Date.now() / RECHECK_MS), ...times].join(' ');
+  }
+
+  /** Whether code that is not in this worktree is on a branch that it does not have. */
+  async holdElsewhere(versions: readonly CodeVersion[], stamp: string): Promise<boolean> {
+    if (!stamp) return false;
+    const refs = await this.refsAt(stamp);
+    let isElsewhere = false;
+    for (const version of versions) isElsewhere ||= await this.isOnAnother(refs, version);
+    if (!isElsewhere) return false;
+    for (const version of versions) if (await this.wasEverHere(refs, version)) return false;
+    return true;
+  }
+
+  private refsAt(stamp: string): Promise<Refs> {
+    if (this.last?.stamp !== stamp) {
+      const previous = this.last?.refs.catch(() => undefined);
+      this.last = { stamp, refs: this.readRefs(previous) };
+    }
+    return this.last.refs;
+  }
+
+  private async readRefs(earlier: Promise<Refs | undefined> | undefined): Promise<Refs> {
+    const format = ['--format=%(objectname) %(refname)', '--sort=-committerdate'];
+    const [branches, worktrees, previous] = await Promise.all([
+      askGit(this.top, ['for-each-ref', '--no-merged=HEAD', ...format, 'refs/heads', 'refs/remotes']),
+      askGit(this.top, ['worktree', 'list', '--porcelain']),
+      earlier,
+    ]);
+    const listing = `${branches}\n${worktrees}`;
+    if (previous?.listing === listing) return previous;
+    return {
+      tips: [...branches.matchAll(/^(\w+) (.+)/gm)].map(([, commit = '', name = '']) => ({ commit, name })),
+      otherWorktrees: [...worktrees.matchAll(/^worktree (.+)/gm)].flatMap(([, path]) =>
+        path && path !== this.top ? path : [],
+      ),
+      answers: new Map(),
+      listing,
+    };
+  }
+
+  private ask({ answers }: Refs, args: string[]): Promise<string> {
+    const key = args.join('\0');
+    const answer = answers.get(key) ?? askGit(this.top, ['--literal-pathspecs', ...args]);
+    answers.set(key, answer);
+    return answer;
+  }
+
+  private async isOnAnother(refs: Refs, version: CodeVersion): Promise<boolean> {
+    const { path, symbol, branch, commit } = version;
+    // The other branch may have changed the signature since, so names alone are looked for.
+    const names = symbol ? [symbol.name, ...containersOf(version)] : [];
+    for (const worktree of refs.otherWorktrees) {
+      const source = readSourceFile(worktree, path);
+      if (source && !source.skipReason && names.every((name) => source.text.includes(name))) return true;
+    }
+    const ownTips = refs.tips.filter(({ name }) => name.endsWith(`/${branch}`));
+    const tips = [...new Set([...ownTips, ...refs.tips.slice(0, MAX_TIPS)].map((tip) => tip.commit))];
+    const patterns = symbol ? ['-w', '--all-match', ...names.flatMap((name) => ['-e', name])] : ['-e', ''];
+    if (tips.length > 0 && (await this.ask(refs, ['grep', '-l', '-F', ...patterns, ...tips, '--', path]))) return true;
+    // A commit that this clone has never seen came with an import or from a teammate.
+    if (!commit || branch === glanceAt(this.top).branch) return false;
+    return !(await this.ask(refs, ['cat-file', '-t', commit]));
+  }
+
+  /** By content rather than by ancestry, which a squash or a rebase would hide. */
+  private async wasEverHere(refs: Refs, version: CodeVersion): Promise<boolean> {
+    const texts = version.symbol ? [version.symbol.header, ...containersOf(version)] : [];
+    for (const search of texts.length > 0 ? texts.map((text) => [`-S${text}`]) : [[]]) {
+      const log = ['log', '-1', '--format=%H', '--no-textconv', '--no-show-signature', ...search, 'HEAD'];
+      if (!(await this.ask(refs, [...log, '--', version.path]))) return false;
+    }
+    return true;
+  }
+}
+
+function containersOf({ symbol }: CodeVersion): string[] {
+  return symbol && symbol.kind !== 'section' ? symbol.qualifiedName.split('.').slice(-2, -1) : [];
+}

@@ -1,0 +1,158 @@
+// Finds where a confirmed version of some code is now. What resembled it back then is never taken for it.
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import type { CodeVersion } from '../../common/anchor.js';
+import type { DefinitionKind } from '../../common/code.js';
+import { overloadKey } from '../../common/definition-keys.js';
+import { moduleOf } from '../../drilldown/refs.js';
+import type { CodeIndex, Place } from '../../search/code-index.js';
+import { highest } from '../../search/memory-index.js';
+import { isSameRenamed, resemblance } from './print.js';
+import { isFile, type Worktree } from './worktree.js';
+
+const MAX_NAMESAKES = 12;
+const MAX_BY_TERMS = 8;
+const MAX_LOOKALIKES = 60;
+/** Code with fewer tokens than this is too common to recognise by itself. */
+const MIN_TELLING_SIZE = 16;
+/** The resemblance that changed code must keep. The more of its name and place it has kept, the less. */
+const NEEDED = { sameFullName: 0.2, sameName: 0.45, sameFile: 0.5, otherwise: 0.65 };
+/** What is nearly alike today may be alike after an edit. */
+const LOOKALIKE_MARGIN = 0.15;
+const KIND_FAMILY: Partial<Record<DefinitionKind, DefinitionKind>> = {
+  method: 'function',
+  constructor: 'function',
+  constant: 'variable',
+  interface: 'type',
+};
+
+export interface Sighting extends Place {
+  isUnchanged: boolean;
+}
+
+/** The definition that has the version's path and name. */
+export async function findInPlace(worktree: Worktree, version: CodeVersion): Promise<Sighting | undefined> {
+  const file = worktree.fileAt(version.path);
+  if (!file || file.skipReason) return undefined;
+  const namesakes = version.symbol
+    ? file.definitions.filter(({ qualifiedName }) => qualifiedName === version.symbol?.qualifiedName)
+    : [moduleOf(file).definition];
+  const [only, ...overloads] = namesakes;
+  if (only && overloads.length === 0 && file.contentHash === version.fileHash) {
+    return { file, definition: only, isUnchanged: true };
+  }
+  let best: (Sighting & { merit: number }) | undefined;
+  for (const definition of namesakes) {
+    const place = { file, definition };
+    const print = await worktree.printOf(place);
+    if (print.hash === version.print.hash) return { ...place, isUnchanged: true };
+    if (version.lookalikes.includes(identityOf(worktree, version, place))) continue;
+    const merit = resemblance(version.print, print) + Number(definition.key === version.symbol?.key);
+    if (merit > (best?.merit ?? -1)) best = { ...place, isUnchanged: false, merit };
+  }
+  return best && { file, definition: best.definition, isUnchanged: false };
+}
+
+/** The code after a move or a rename, if one candidate fits better than all others. */
+export async function findMoved(worktree: Worktree, version: CodeVersion): Promise<Sighting | undefined> {
+  const [best, second] = (await matchesOf(worktree, version, 0)).filter(
+    (match) => !version.lookalikes.includes(identityOf(worktree, version, match)),
+  );
+  if (!best || best.merit === second?.merit) return undefined;
+  return { file: best.file, definition: best.definition, isUnchanged: best.isUnchanged };
+}
+
+/** What could be mistaken for this code once it is gone. */
+export async function lookalikesOf(worktree: Worktree, version: CodeVersion, own: Place): Promise<string[]> {
+  const identities = (await matchesOf(worktree, version, LOOKALIKE_MARGIN)).map((match) =>
+    identityOf(worktree, version, match),
+  );
+  const ownIdentity = identityOf(worktree, version, own);
+  return [...new Set(identities)].filter((identity) => identity !== ownIdentity).slice(0, MAX_LOOKALIKES);
+}
+
+function identityOf(worktree: Worktree, version: CodeVersion, { file, definition }: Place): string {
+  const path = worktree.storedPath(file.path);
+  const isOverload = path === version.path && definition.qualifiedName === version.symbol?.qualifiedName;
+  const name = isOverload ? overloadKey(definition) : definition.qualifiedName;
+  return createHash('sha256')
+    .update(`${path} ${definition.parent < 0 ? '' : name}`)
+    .digest('base64url')
+    .slice(0, 6);
+}
+
+/** Best first. */
+async function matchesOf(
+  worktree: Worktree,
+  version: CodeVersion,
+  margin: number,
+): Promise<(Sighting & { merit: number })[]> {
+  const { symbol, path } = version;
+  const matches: (Sighting & { merit: number })[] = [];
+  for (const place of candidatesFor(worktree, version)) {
+    const { file, definition } = place;
+    const print = await worktree.printOf(place);
+    const inSameFile = file.path === worktree.localPath(path);
+    const hasFileName = posix.basename(file.path) === posix.basename(path);
+    const hasName = symbol ? definition.name === symbol.name : hasFileName;
+    const hasFullName = definition.qualifiedName === symbol?.qualifiedName;
+    const isUnchanged = hasName ? print.hash === version.print.hash : isSameRenamed(print, version.print);
+    const likeness = isUnchanged ? 1 : resemblance(version.print, print);
+    const isTelling = version.print.size >= MIN_TELLING_SIZE;
+    let needed = inSameFile ? NEEDED.sameFile : NEEDED.otherwise;
+    if (hasFullName) needed = inSameFile ? 0 : NEEDED.sameFullName;
+    else if (hasName) needed = NEEDED.sameName;
+    else if (!isTelling) needed = inSameFile ? 1 : Infinity;
+    if (likeness < needed - margin) continue;
+    const closeness = [hasFullName, hasName, inSameFile, hasFileName].filter(Boolean).length;
+    const merit =
+      Number(isUnchanged) + likeness + closeness / 10 + sharedFolders(worktree.localPath(path), file.path) / 100;
+    matches.push({ file, definition, isUnchanged, merit });
+  }
+  return matches.sort((a, b) => b.merit - a.merit);
+}
+
+function sharedFolders(a: string, b: string): number {
+  const folders = posix.dirname(a).split('/');
+  return posix
+    .dirname(b)
+    .split('/')
+    .filter((folder) => folders.includes(folder)).length;
+}
+
+function candidatesFor(worktree: Worktree, { symbol, path, terms, language }: CodeVersion): Place[] {
+  const { index } = worktree.project;
+  const found = holdersOf(index, terms);
+  if (symbol) {
+    const file = worktree.fileAt(path);
+    const namesakes = index.named(symbol.name);
+    const exact = namesakes.filter(({ definition }) => definition.qualifiedName === symbol.qualifiedName);
+    found.push(...(namesakes.length > MAX_NAMESAKES ? exact.slice(0, MAX_NAMESAKES * 4) : namesakes));
+    for (const definition of file?.definitions ?? []) if (file) found.push({ file, definition });
+  } else {
+    const name = `/${posix.basename(path)}`;
+    const namesakes = [...index.files.values()].filter((file) => !file.skipReason && `/${file.path}`.endsWith(name));
+    found.push(...namesakes.slice(0, MAX_NAMESAKES * 4).map(moduleOf));
+  }
+  const familyOf = (kind: DefinitionKind): DefinitionKind =>
+    (Object.hasOwn(KIND_FAMILY, kind) && KIND_FAMILY[kind]) || kind;
+  const candidates = found.flatMap((place): Place[] => {
+    if (!symbol) return [moduleOf(place.file)];
+    // The words of a class are in its members.
+    for (let { definition } = place; !isFile({ ...place, definition }); ) {
+      if (familyOf(definition.kind) === familyOf(symbol.kind)) return [{ file: place.file, definition }];
+      definition = place.file.definitions[definition.parent] as Place['definition'];
+    }
+    return [];
+  });
+  // Code that is quoted in the documentation has not moved there.
+  const inCode = candidates.filter(({ file }) => file.role !== 'prose' || file.language === language);
+  return [...new Map(inCode.map((place) => [place.definition, place])).values()];
+}
+
+/** The pieces of code that hold most of these rare words. */
+function holdersOf(index: CodeIndex, terms: readonly string[]): Place[] {
+  const counts = new Map<number, number>();
+  for (const term of terms) index.body.forEachHolder(term, (chunk) => counts.set(chunk, (counts.get(chunk) ?? 0) + 1));
+  return highest([...counts], MAX_BY_TERMS, ([, count]) => count).flatMap(([chunk]) => index.chunk(chunk) ?? []);
+}

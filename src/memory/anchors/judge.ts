@@ -1,0 +1,198 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AnchorFacts, CodeVersion } from '../../common/anchor.js';
+import { pacer, Serial } from '../../common/async.js';
+import { pushTo } from '../../common/collections.js';
+import { isTransient } from '../../common/errors.js';
+import type { Freshness, MemoryFacts } from '../../common/memory.js';
+import type { Project } from '../../indexer/project.js';
+import { isBehind } from '../../indexer/reading.js';
+import type { IndexedFile, Place } from '../../search/code-index.js';
+import { Branches } from './branches.js';
+import { findInPlace, findMoved, type Sighting } from './follow.js';
+import { Worktree } from './worktree.js';
+
+/** A memory is as fresh as the worst of its anchors. */
+const WORST_FIRST: readonly Freshness[] = ['orphaned', 'stale', 'elsewhere', 'fresh'];
+
+export interface Verdict {
+  /** Absent when this worktree cannot tell. */
+  freshness?: Freshness;
+  /** Where the code is now. */
+  place?: Place;
+  /** The position of the version that the code was recognised by. */
+  version: number;
+}
+
+/** The anchored memories of one repository, as one worktree finds them. */
+export interface Survey {
+  worktree?: Worktree;
+  /** By memory id. */
+  freshness: Map<string, Freshness>;
+  /** By memory id, in the order of its anchors. */
+  verdicts: Map<string, Verdict[]>;
+  /** By the path that an anchor's code has now. A folder's ends with a slash. */
+  byPath: Map<string, { id: string; place?: Place }[]>;
+  /** Whether some anchors could not be judged yet. */
+  isPartial: boolean;
+}
+
+export function emptySurvey(worktree?: Worktree): Survey {
+  return { worktree, freshness: new Map(), verdicts: new Map(), byPath: new Map(), isPartial: false };
+}
+
+export type Subject = [memory: MemoryFacts, isOurs: (anchor: AnchorFacts) => boolean];
+
+/** Judges anchors against one worktree. A verdict is kept until one of the files that it rests on changes. */
+export class Judge {
+  readonly worktree: Worktree;
+  private readonly branches: Branches;
+  private readonly serial = new Serial();
+  private readonly kept = new WeakMap<AnchorFacts, { verdict: Verdict; files: (IndexedFile | undefined)[] }>();
+  /** For lost code: the state of the index in which it was looked for, and of git when it was asked. */
+  private readonly lost = new WeakMap<AnchorFacts, string>();
+  private readonly elsewhere = new WeakMap<AnchorFacts, { gitStamp: string; isElsewhere: boolean }>();
+  private last: { stamp: string; gitStamp?: string; survey: Survey } | undefined;
+  /** What the survey that is running has found so far. */
+  underway: Survey | undefined;
+
+  constructor(private readonly project: Project) {
+    this.worktree = new Worktree(project);
+    this.branches = new Branches(this.worktree.top);
+  }
+
+  /** A changed file gets a new id, and a removed one lowers the count. */
+  private get indexStamp(): string {
+    return `${this.project.index.fileIdLimit} ${this.project.index.files.size}`;
+  }
+
+  /** `edition` changes whenever the memories do. With nothing changed, this costs no more than comparing stamps. */
+  survey(subjects: () => Iterable<Subject>, edition: string): Promise<Survey> {
+    return this.serial.run(async () => {
+      const stamp = `${edition} ${this.indexStamp}`;
+      const { last } = this;
+      const isCurrent =
+        last?.stamp === stamp && (last.gitStamp === undefined || last.gitStamp === this.branches.stamp());
+      if (isCurrent && !last.survey.isPartial && !isBehind(this.project)) return last.survey;
+      const { survey, gitStamp } = await this.judgeAll([...subjects()]);
+      this.last = { stamp, gitStamp, survey };
+      return survey;
+    });
+  }
+
+  /** Where one anchor's code is. Lost code is called orphaned without asking git. Throws while a file is changing. */
+  async locate(anchor: AnchorFacts): Promise<Verdict> {
+    const { worktree, indexStamp } = this;
+    const isSettled = !isBehind(this.project);
+    const filesNow = (place?: Place): (IndexedFile | undefined)[] => [
+      ...anchor.versions.map(({ path }) => worktree.fileAt(path)),
+      place && this.project.index.files.get(place.file.path),
+    ];
+    const known = this.kept.get(anchor);
+    if (known && isSettled && filesNow(known.verdict.place).every((file, at) => file === known.files[at]))
+      return known.verdict;
+
+    const newestFirst = [...anchor.versions.entries()].reverse();
+    const homes = filesNow().slice(0, -1);
+    const maySearch = isSettled && this.lost.get(anchor) !== indexStamp;
+    for (const find of maySearch ? [findInPlace, findMoved] : [findInPlace]) {
+      let changed: Verdict | undefined;
+      for (const [version, code] of newestFirst) {
+        const sighting = code.isFolder ? undefined : await find(worktree, isSettled ? code : { ...code, fileHash: '' });
+        if (!sighting) continue;
+        const verdict = await this.verdictOn(anchor, sighting, version);
+        changed = verdict.freshness === 'fresh' ? verdict : (changed ?? verdict);
+        if (verdict.freshness === 'fresh') break;
+      }
+      if (!changed) continue;
+      if (isSettled) this.kept.set(anchor, { verdict: changed, files: [...homes, changed.place?.file] });
+      return changed;
+    }
+    if (isSettled) this.lost.set(anchor, indexStamp);
+    return {
+      freshness: isSettled ? this.withoutSighting(anchor.versions) : undefined,
+      version: anchor.versions.length - 1,
+    };
+  }
+
+  /** Code that was recognised by one version may equal another, which was confirmed under another name. */
+  private async verdictOn({ versions }: AnchorFacts, sighting: Sighting, version: number): Promise<Verdict> {
+    const { isUnchanged, ...place } = sighting;
+    const hash = isUnchanged ? undefined : (await this.worktree.printOf(place)).hash;
+    const isFresh = isUnchanged || versions.some(({ print }) => print.hash === hash);
+    return { freshness: isFresh ? 'fresh' : 'stale', place, version };
+  }
+
+  private withoutSighting(versions: readonly CodeVersion[]): Freshness | undefined {
+    const { worktree } = this;
+    for (const { path, isFolder } of versions) {
+      if (worktree.localPath(path).startsWith('..')) return undefined;
+      const file = worktree.fileAt(path);
+      if (file && !file.skipReason && !isFolder) continue;
+      // A file that is there but no longer indexed is not gone.
+      if (existsSync(join(worktree.top, path))) return isFolder ? 'fresh' : undefined;
+    }
+    return 'orphaned';
+  }
+
+  private async judgeAll(subjects: Iterable<Subject>): Promise<{ survey: Survey; gitStamp?: string }> {
+    const survey = emptySurvey(this.worktree);
+    this.underway = survey;
+    survey.isPartial = isBehind(this.project);
+    const pace = pacer();
+    const unlessChanging = (error: unknown): undefined => {
+      if (!isTransient(error)) throw error;
+      survey.isPartial = true;
+    };
+    const withLosses: [MemoryFacts, Verdict[]][] = [];
+    for (const [memory, isOurs] of subjects) {
+      const verdicts: Verdict[] = [];
+      for (const anchor of memory.anchors ?? []) {
+        const verdict = isOurs(anchor) ? await this.locate(anchor).catch(unlessChanging) : undefined;
+        verdicts.push(verdict ?? { version: anchor.versions.length - 1 });
+      }
+      if (verdicts.some(({ freshness }) => freshness === 'orphaned')) withLosses.push([memory, verdicts]);
+      else this.record(survey, memory, verdicts);
+      await pace();
+    }
+    // Last, since git may be slow and a caller that cannot wait takes what there is.
+    const gitStamp = withLosses.length > 0 ? this.branches.stamp() : undefined;
+    for (const [memory, verdicts] of withLosses) {
+      for (const [at, verdict] of verdicts.entries()) {
+        const anchor = memory.anchors?.[at];
+        if (verdict.freshness !== 'orphaned' || !anchor || anchor.mayBeGone) continue;
+        const isElsewhere = await this.isElsewhere(anchor, gitStamp ?? '').catch(unlessChanging);
+        if (isElsewhere !== false) verdict.freshness = isElsewhere && 'elsewhere';
+      }
+      this.record(survey, memory, verdicts);
+      await pace();
+    }
+    this.underway = undefined;
+    return { survey, gitStamp };
+  }
+
+  private async isElsewhere(anchor: AnchorFacts, gitStamp: string): Promise<boolean> {
+    const known = this.elsewhere.get(anchor);
+    if (known?.gitStamp === gitStamp) return known.isElsewhere;
+    const isElsewhere = await this.branches.holdElsewhere(anchor.versions, gitStamp);
+    this.elsewhere.set(anchor, { gitStamp, isElsewhere });
+    return isElsewhere;
+  }
+
+  private record(survey: Survey, { id, anchors = [] }: MemoryFacts, verdicts: Verdict[]): void {
+    survey.verdicts.set(id, verdicts);
+    const counting = verdicts.filter((verdict, at) => !isWrittenOff(anchors[at], verdict));
+    const worst = WORST_FIRST.find((level) => counting.some(({ freshness }) => freshness === level));
+    if (worst && (worst !== 'fresh' || counting.every(({ freshness }) => freshness))) survey.freshness.set(id, worst);
+    verdicts.forEach(({ place, version, freshness }, at) => {
+      const { path = '', isFolder } = anchors[at]?.versions[version] ?? {};
+      if (place) pushTo(survey.byPath, place.file.path, { id, place });
+      else if (isFolder && freshness === 'fresh') pushTo(survey.byPath, `${this.worktree.localPath(path)}/`, { id });
+    });
+  }
+}
+
+/** The memory was confirmed when this code was gone. The anchor then counts only where the code still is. */
+export function isWrittenOff(anchor: AnchorFacts | undefined, verdict: Verdict | undefined): boolean {
+  return anchor?.mayBeGone === true && verdict?.freshness === 'orphaned';
+}

@@ -1,0 +1,39 @@
+import type { AnchorFacts } from '../../common/anchor.js';
+import type { Anchor, MemoryRecord } from '../../common/memory.js';
+import { codeId } from '../../drilldown/ids.js';
+import { isWrittenOff, type Survey, type Verdict } from './judge.js';
+import { isFile } from './worktree.js';
+
+/** For a memory's history: an anchor as it was last confirmed. */
+export function describeVersions({ versions, mayBeGone }: AnchorFacts): string {
+  const { path, symbol, commit } = versions.at(-1) ?? {};
+  const state = mayBeGone ? ' (gone)' : versions.length > 1 ? ` (${versions.length} versions)` : '';
+  return `${path}${symbol ? `:${symbol.qualifiedName}` : ''}${commit ? ` at ${commit.slice(0, 8)}` : ''}${state}`;
+}
+
+export function presentAnchor({ worktree }: Survey, anchor: AnchorFacts, verdict: Verdict | undefined): Anchor {
+  const { freshness, place, version = -1 } = verdict ?? {};
+  const { path = '', symbol, isFolder } = anchor.versions.at(version) ?? {};
+  const recorded = { path: (verdict && worktree?.localPath(path)) || path, name: symbol?.qualifiedName };
+  if (!place || !worktree) {
+    return { ...recorded, drilldownID: isFolder && freshness === 'fresh' ? `${recorded.path}/` : undefined, freshness };
+  }
+  const now = { path: place.file.path, name: isFile(place) ? undefined : place.definition.qualifiedName };
+  const hasMoved = now.path !== recorded.path || now.name !== recorded.name;
+  return {
+    ...now,
+    drilldownID: codeId(worktree.project.root, now.path, place.definition),
+    freshness,
+    was: hasMoved ? [recorded.path, recorded.name].filter(Boolean).join(':') : undefined,
+  };
+}
+
+/** A memory's anchors, where they are now. With `whole`, they also hold all that an import needs. */
+export function presentAnchors(survey: Survey, { id, anchors = [] }: MemoryRecord, whole = false): Anchor[] {
+  const verdicts = survey.verdicts.get(id);
+  return anchors.flatMap((anchor, at) => {
+    const verdict = verdicts?.length === anchors.length ? verdicts[at] : undefined;
+    if (whole) return { ...presentAnchor(survey, anchor, verdict), ...anchor };
+    return isWrittenOff(anchor, verdict) ? [] : presentAnchor(survey, anchor, verdict);
+  });
+}

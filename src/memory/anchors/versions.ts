@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import type { AnchorFacts, CodeVersion, StoredAnchor, StoredVersion } from '../../common/anchor.js';
+import { DEFINITION_KINDS } from '../../common/code.js';
+import { FoveaError } from '../../common/errors.js';
+import type { Place } from '../../search/code-index.js';
+import { highest } from '../../search/memory-index.js';
+import { termsOf } from '../../search/tokens.js';
+import { redactSecrets } from '../redaction/redact.js';
+import { lookalikesOf } from './follow.js';
+import { PRINT_FORMAT, printOf } from './print.js';
+import { isFile, type Worktree } from './worktree.js';
+
+export const MAX_ANCHORS = 20;
+export const MAX_VERSIONS = 8;
+const MAX_TEXT_LENGTH = 12_000;
+const MAX_HEADER_LENGTH = 200;
+const TERMS = { kept: 8, weighed: 120 };
+
+/** Where and when a version is confirmed. */
+export type Occasion = Pick<CodeVersion, 'commit' | 'branch' | 'confirmedAt'>;
+
+/** Source as it may be stored: without secrets, and cut at a line if it is long. */
+export function keptText(source: string): { text: string; isCut: boolean } {
+  // With a margin, so that a secret across the cut is still recognised.
+  const { text } = redactSecrets(source.slice(0, MAX_TEXT_LENGTH * 2));
+  if (source.length <= MAX_TEXT_LENGTH && text.length <= MAX_TEXT_LENGTH) return { text, isCut: false };
+  return { text: text.slice(0, MAX_TEXT_LENGTH).replace(/\n.*$/, '').toWellFormed(), isCut: true };
+}
+
+/** A definition or file as it is now. */
+export async function versionAt(worktree: Worktree, place: Place, occasion: Occasion): Promise<StoredVersion> {
+  const { file, definition } = place;
+  const { name, qualifiedName, kind, key, nameLine, startLine } = definition;
+  const source = worktree.sourceOf(place);
+  const { text, isCut } = keptText(source);
+  const line = (source.split('\n', nameLine - startLine + 1).at(-1) ?? '').trim().slice(0, MAX_HEADER_LENGTH);
+  const header = line.includes(name) && text.includes(line) ? line : name;
+  const words = [...new Set(termsOf(text))].slice(0, TERMS.weighed);
+  const version: StoredVersion = {
+    path: worktree.storedPath(file.path),
+    symbol: isFile(place) ? undefined : { name, qualifiedName, kind, key, header },
+    language: file.language,
+    fileHash: file.contentHash,
+    print: await worktree.printOf(place),
+    terms: highest(words, TERMS.kept, (word) => worktree.project.index.body.weightOf(word)),
+    lookalikes: [],
+    ...occasion,
+    text,
+    textIs: isCut ? 'cut' : text === source ? 'exact' : 'redacted',
+  };
+  return { ...version, lookalikes: await lookalikesOf(worktree, version, place) };
+}
+
+/** A folder has no code of its own, so it is fresh for as long as it exists. */
+export async function folderVersion(path: string, occasion: Occasion): Promise<StoredVersion> {
+  const print = await printOf('', '');
+  return {
+    path,
+    isFolder: true,
+    language: '',
+    fileHash: '',
+    print,
+    terms: [],
+    lookalikes: [],
+    ...occasion,
+    text: '',
+    textIs: 'exact',
+  };
+}
+
+/** Adds a confirmed version. The others stay, since each may be what another branch has. */
+export function withVersion(anchor: StoredAnchor, version: StoredVersion): StoredAnchor {
+  const isKnown = ({ path, symbol, print }: CodeVersion): boolean =>
+    path === version.path && symbol?.key === version.symbol?.key && print.hash === version.print.hash;
+  if (anchor.versions.some(isKnown)) return anchor;
+  // The first is kept too: it is the one that a long-lived branch is most likely to have.
+  const versions = [...anchor.versions, version];
+  if (versions.length > MAX_VERSIONS) versions.splice(1, 1);
+  return { ...anchor, versions };
+}
+
+/** What the daemon keeps in memory: no source text, and prints of today's format wherever the text allows. */
+export async function factsOfAnchors(anchors: readonly StoredAnchor[]): Promise<AnchorFacts[]> {
+  const lighten = async ({ text, textIs, ...version }: StoredVersion): Promise<CodeVersion> =>
+    version.print.format === PRINT_FORMAT || textIs !== 'exact'
+      ? version
+      : { ...version, print: await printOf(text, version.language, version.symbol?.name) };
+  return Promise.all(
+    anchors.map(async (anchor) => ({ ...anchor, versions: await Promise.all(anchor.versions.map(lighten)) })),
+  );
+}
+
+const short = z
+  .string()
+  .max(2000)
+  .refine((text) => !text.includes('\0'), 'holds a NUL');
+const importedVersion = z.object({
+  path: short.refine(
+    (path) => !/^$|^[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)|\n/.test(path),
+    'is not a path inside the project',
+  ),
+  symbol: z
+    .object({ name: short, qualifiedName: short, kind: z.enum(DEFINITION_KINDS), key: short, header: short })
+    .optional(),
+  isFolder: z.literal(true).optional(),
+  language: short,
+  fileHash: short,
+  print: z.object({ format: z.int(), hash: short, renamedHash: short.optional(), size: z.int(), sketch: short }),
+  terms: z.array(short).max(TERMS.kept),
+  lookalikes: z.array(short).max(200),
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{40,64}$/)
+    .optional(),
+  branch: short.optional(),
+  confirmedAt: z.int().min(0).max(8e15),
+  text: z.string().max(MAX_TEXT_LENGTH),
+  textIs: z.enum(['exact', 'redacted', 'cut']),
+});
+const importedAnchors = z
+  .array(
+    z.object({
+      mention: short.optional(),
+      repository: z.object({ id: short, name: short }).optional(),
+      mayBeGone: z.literal(true).optional(),
+      versions: z.array(importedVersion).min(1).max(MAX_VERSIONS),
+    }),
+  )
+  .max(MAX_ANCHORS);
+
+/** Checks the anchors of an imported row. Those without versions say nothing that could be judged, and are left out. */
+export function checkedAnchors(given: unknown): StoredAnchor[] | undefined {
+  const withVersions = Array.isArray(given) ? given.filter((anchor) => anchor?.versions !== undefined) : [];
+  if (withVersions.length === 0) return undefined;
+  const { data, error } = importedAnchors.safeParse(withVersions);
+  if (!data) {
+    const { path = [], message } = error.issues[0] ?? {};
+    throw new FoveaError('invalid_argument', `"anchors" is not as Fovea exports it, at ${path.join('.')}: ${message}.`);
+  }
+  for (const version of data.flatMap(({ versions }) => versions)) {
+    const { text, count } = redactSecrets(version.text);
+    if (count > 0 && text !== version.text)
+      Object.assign(version, { text, textIs: version.textIs === 'cut' ? 'cut' : 'redacted' });
+  }
+  return data;
+}

@@ -1,0 +1,64 @@
+import { posix, relative, sep } from 'node:path';
+import type { CodePrint } from '../../common/anchor.js';
+import type { Definition } from '../../common/code.js';
+import { FoveaError } from '../../common/errors.js';
+import { worktreeAround } from '../../common/roots.js';
+import type { Project } from '../../indexer/project.js';
+import { linesOf } from '../../indexer/read/source-file.js';
+import type { IndexedFile, Place } from '../../search/code-index.js';
+import { printOf } from './print.js';
+
+const FILES_KEPT = 4;
+
+/** A project as anchors see it. They hold paths from the top of the worktree, whichever folder is the root. */
+export class Worktree {
+  readonly top: string;
+  private readonly prefix: string;
+  private readonly prints = new WeakMap<Definition, CodePrint>();
+  private readonly lastRead = new Map<IndexedFile, string[]>();
+
+  constructor(readonly project: Project) {
+    this.top = worktreeAround(project.root) ?? project.root;
+    this.prefix = relative(this.top, project.root).split(sep).join('/');
+  }
+
+  storedPath(path: string): string {
+    return posix.join(this.prefix, path);
+  }
+
+  /** Starts with `../` if it is outside the root. */
+  localPath(storedPath: string): string {
+    return this.prefix ? posix.relative(this.prefix, storedPath) || '.' : storedPath;
+  }
+
+  fileAt(storedPath: string): IndexedFile | undefined {
+    return this.project.index.files.get(this.localPath(storedPath));
+  }
+
+  /** Throws `unavailable` if the file has changed since it was indexed. */
+  sourceOf({ file, definition }: Place): string {
+    let lines = this.lastRead.get(file);
+    if (!lines) {
+      const text = this.project.currentText(file);
+      if (text === undefined) throw new FoveaError('unavailable', `${file.path} is changing. Try again in a moment.`);
+      if (this.lastRead.size >= FILES_KEPT) this.lastRead.clear();
+      lines = linesOf(text);
+      this.lastRead.set(file, lines);
+    }
+    return lines.slice(definition.startLine - 1, definition.endLine).join('\n');
+  }
+
+  async printOf(place: Place): Promise<CodePrint> {
+    const { file, definition } = place;
+    let print = this.prints.get(definition);
+    if (!print) {
+      print = await printOf(this.sourceOf(place), file.language, isFile(place) ? undefined : definition.name);
+      this.prints.set(definition, print);
+    }
+    return print;
+  }
+}
+
+export function isFile({ definition }: Place): boolean {
+  return definition.parent < 0;
+}
