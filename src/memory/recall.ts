@@ -1,13 +1,15 @@
 import type { Memory } from '../common/memory.js';
 import type { Intent } from '../search/memory-intent.js';
-import { wordsScore } from '../search/memory-ranking.js';
+import { byRank } from '../search/memory-ranking.js';
 import type { MemoryContext } from './context.js';
 import { listMemories, presentAll } from './listing.js';
-import { type SearchMode, searchMemories } from './search.js';
+import { type Match, type SearchMode, searchMemories } from './search.js';
 import { acceptor, type Selection } from './selection.js';
 
 const DEFAULT_LIMITS = { search: 10, listing: 50 };
 const MIN_SCORE = 0.25;
+const FIRST_DEPTH = 100;
+const DEEPENING = 8;
 
 export interface RecallRequest extends Selection {
   query?: string;
@@ -34,29 +36,31 @@ export async function recall(context: MemoryContext, request: RecallRequest): Pr
   }
 
   const end = offset + (request.limit ?? DEFAULT_LIMITS.search);
-  const search = await searchMemories(context, { query, accept, mode, wanted: end });
-  const { matches, wordMatches, intent, lacksVectors, notes } = search;
-  let threshold = mode === 'text' || lacksVectors ? 0 : MIN_SCORE;
-  let passing = matches.filter(({ score }) => score >= threshold);
-  const fallsBack = passing.length === 0 && matches.some(({ sharesWords }) => sharesWords);
-  if (fallsBack) {
-    notes.push('Nothing is close in meaning. These only share words with the query, and may be beside the point.');
-    [threshold, passing] = [0, matches.filter(({ sharesWords }) => sharesWords)];
+  // Looking deeper can turn up a better match. Each round's finds go after the last's, so that pages never overlap.
+  const ranked = new Map<string, Match>();
+  for (let depth = FIRST_DEPTH; ; depth *= DEEPENING) {
+    const search = await searchMemories(context, { query, accept, mode, wanted: depth });
+    const { matches, intent, lacksVectors, notes } = search;
+    const isByWords = mode === 'text' || lacksVectors;
+    const fallsBack = !isByWords && matches.every(({ score }) => score < MIN_SCORE);
+    const threshold = isByWords || fallsBack ? 0 : MIN_SCORE;
+    for (const match of matches) {
+      if (threshold > 0 ? match.score >= threshold : match.sharesWords) ranked.set(match.facts.id, match);
+    }
+    const total = ranked.size + search.countBeyond(threshold);
+    const mayHaveMore = depth < context.index.size && (total > ranked.size || ranked.size >= depth);
+    if (ranked.size < end && mayHaveMore) continue;
+
+    if (fallsBack && total > 0) {
+      notes.push('Nothing is close in meaning. These only share words with the query, and may be beside the point.');
+    }
+    const page = [...ranked.values()].slice(offset, end).sort(byRank);
+    const memories = await presentAll(
+      context,
+      page.map(({ facts }) => facts),
+    );
+    const fallback = fallsBack || lacksVectors || undefined;
+    const results = memories.map((memory) => ({ ...memory, score: ranked.get(memory.id)?.score, fallback }));
+    return { results, total, intent, notes: [...notes, ...standing] };
   }
-
-  // Good keyword matches that were not among the candidates will be on later pages, so they count.
-  const scored = new Set(matches.map(({ facts }) => facts.id));
-  const beyond = wordMatches.flatMap((words) => words.idsWhere((match) => wordsScore(match) >= threshold));
-  const unscored = beyond.filter((id) => !scored.has(id));
-  const total = passing.length + (wordMatches.length > 1 ? new Set(unscored).size : unscored.length);
-
-  const page = passing.slice(offset, end);
-  const scores = new Map(page.map(({ facts, score }) => [facts.id, score]));
-  const fallback = fallsBack || lacksVectors || undefined;
-  const memories = await presentAll(
-    context,
-    page.map(({ facts }) => facts),
-  );
-  const results = memories.map((memory) => ({ ...memory, score: scores.get(memory.id), fallback }));
-  return { results, total, intent, notes: [...notes, ...standing] };
 }

@@ -5,7 +5,7 @@ import { counted } from '../common/text.js';
 import type { Accept, WordMatches } from '../search/memory-index.js';
 import { FAVOURED, type Intent, intentOf } from '../search/memory-intent.js';
 import type { Period } from '../search/memory-period.js';
-import { byRank, type Preferences, type Scored, scoreMemory } from '../search/memory-ranking.js';
+import { byRank, type Preferences, type Scored, scoreMemory, wordsScore } from '../search/memory-ranking.js';
 import { queryTerms } from '../search/tokens.js';
 import { readSimilarities, type Similarity } from '../store/memory-vector-table.js';
 import type { MemoryContext } from './context.js';
@@ -39,8 +39,8 @@ export interface Match extends Scored {
 export interface Search {
   /** Every candidate, however weak, best first. */
   matches: Match[];
-  /** One for each alternative. They reach beyond the candidates. */
-  wordMatches: WordMatches[];
+  /** How many memories that were not candidates would score this much by their words alone. */
+  countBeyond(threshold: number): number;
   intent: Intent;
   /** Whether meaning was asked for and could not be used. */
   lacksVectors: boolean;
@@ -94,7 +94,9 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
     notes.push(`${counted(waiting, 'memory has', 'memories have')} no vectors yet, and can only be found by keyword.`);
   }
   const matches = [...best.values()].filter((match) => match.sharesWords || match.passage !== undefined).sort(byRank);
-  return { matches, wordMatches, intent, lacksVectors, partial: notes.length > 0, notes };
+  const countBeyond = (threshold: number): number =>
+    index.countMatching(wordMatches, (match) => threshold === 0 || wordsScore(match) >= threshold, accept, best.keys());
+  return { matches, countBeyond, intent, lacksVectors, partial: notes.length > 0, notes };
 }
 
 function alternativesIn(query: string): string[] {

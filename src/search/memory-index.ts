@@ -19,8 +19,9 @@ export interface WordMatches {
   /** Best first. */
   best: MemoryFacts[];
   of(id: string): WordMatch;
-  /** The ids of all accepted memories that match well enough. */
-  idsWhere(isGood: (match: WordMatch) => boolean): string[];
+  /** The document numbers of all that hold a term, accepted or not. */
+  docs: readonly number[];
+  at(doc: number): WordMatch;
 }
 
 /** What the daemon keeps of every memory, so that filtering and finding candidates need no database. */
@@ -107,9 +108,29 @@ export class MemoryIndex {
     return {
       best: this.factsAt(best.docs()),
       of: (id) => matchAt(this.docs.get(id) ?? -1),
-      idsWhere: (isGood) =>
-        this.factsAt(docs.filter((doc) => isGood(matchAt(doc)) && this.accepts(doc, accept))).map(({ id }) => id),
+      docs,
+      at: matchAt,
     };
+  }
+
+  /** How many accepted memories, other than `excluded`, match any of several queries well enough. */
+  countMatching(
+    queries: readonly WordMatches[],
+    isGood: (match: WordMatch) => boolean,
+    accept: Accept,
+    excluded: Iterable<string>,
+  ): number {
+    const isSettled = new Uint8Array(this.facts.length);
+    for (const id of excluded) isSettled[this.docs.get(id) ?? -1] = 1;
+    let count = 0;
+    for (const { docs, at } of queries) {
+      for (const doc of docs) {
+        if (isSettled[doc] || !isGood(at(doc))) continue;
+        isSettled[doc] = 1;
+        if (this.accepts(doc, accept)) count++;
+      }
+    }
+    return count;
   }
 
   /** The memories worth an exact comparison with a vector: up to `count`, and a few more by their later passages. */
