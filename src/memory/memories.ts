@@ -86,6 +86,13 @@ export class Memories {
     this.vectors.fill();
   }
 
+  /** Reads every memory into the cache again, while it goes on serving. */
+  async reindex(): Promise<void> {
+    await this.cache.sync();
+    await this.cache.refresh([...this.cache.index.ids()]);
+    this.vectors.fill();
+  }
+
   async close(): Promise<void> {
     await this.vectors.close();
     await this.ledger.close();

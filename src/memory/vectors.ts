@@ -122,6 +122,7 @@ export class MemoryVectors {
     );
     await db.transaction((tx) => saveVectors(tx, this.space, vectors));
     await cache.refresh(ids);
+    if (ids.every((id) => unembedded.has(id))) throw new Error('The memories changed while they were being embedded');
   }
 
   private async embed(

@@ -69,7 +69,7 @@ export const findMemory = defineTool({
       footer: overview && `Overview: ${overview}`,
       brief: args.zoomLevel === 'ultra-wide' && !args.explain && !args.galleryMode,
       showProject: args.allProjects,
-      more: (shown: number) => `Narrow the search, or page with memory_recall from offset ${shown}.`,
+      more: () => 'Narrow the search, or page through it with memory_recall.',
       audience,
     };
     return renderMemoryList(results, layout, budget);

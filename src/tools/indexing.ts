@@ -114,7 +114,7 @@ export const reindex = defineTool({
   example: { force: true },
   async run({ repoPath, force, projectPath: path }, call): Promise<Indexed> {
     const project = projectOf(call, repoPath === undefined ? path : realFolder(repoPath, call.root, '"repoPath"'));
-    await call.services.memories.sync();
+    await call.services.memories.reindex();
     return indexNow(project, call, force, false);
   },
   render: describeIndexed,

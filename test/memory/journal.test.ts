@@ -1,0 +1,127 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, describe, expect, it } from 'vitest';
+import { compact } from '../../src/memory/journal/compaction.js';
+import { Journal } from '../../src/memory/journal/journal.js';
+import { tempFolder } from '../support/sandbox.js';
+
+const dir = tempFolder();
+let files = 0;
+afterAll(() => rmSync(dir, { recursive: true, force: true }));
+
+async function journalOf(changeLists) {
+  const journal = await Journal.open(join(dir, `journal-${files++}`));
+  await journal.rewrite((async function* () {})());
+  for (const changes of changeLists) await journal.append({ number: journal.lastNumber + 1, changes });
+  await journal.close();
+  return journal;
+}
+
+async function entriesIn(journal) {
+  const entries = [];
+  for await (const entry of journal.entries()) entries.push({ number: entry.number, changes: entry.changes() });
+  return entries;
+}
+
+const note = (id, value) => [{ in: 'note', id, value }];
+const TEXTS = ['plain', 'line\nbreak', 'nul \0 and \ud800', '验证 😀'];
+
+describe('the journal', () => {
+  it('keeps every whole entry and goes on, when cut at any byte', async () => {
+    const { path } = await journalOf(TEXTS.map((text, i) => note(`${i}`, text)));
+    const bytes = readFileSync(path);
+    for (let length = 0; length <= bytes.length; length++) {
+      const kept = bytes.subarray(0, length);
+      writeFileSync(path, kept);
+      const whole = Math.max(0, kept.filter((byte) => byte === 10).length - 1);
+      const journal = await Journal.open(path);
+      expect(journal.damagedLines).toEqual([]);
+      if (!journal.id) await journal.rewrite((async function* () {})());
+      await journal.append({ number: journal.lastNumber + 1, changes: note('next', 'after') });
+      await journal.close();
+      const values = (await entriesIn(await Journal.open(path))).map(({ changes }) => changes[0].value);
+      expect(values).toEqual([...TEXTS.slice(0, whole), 'after']);
+    }
+  });
+
+  it('reports any changed byte, and never yields a changed entry', async () => {
+    const { path } = await journalOf(TEXTS.map((text, i) => note(`${i}`, text)));
+    const bytes = readFileSync(path);
+    const position = fc.integer({ min: bytes.indexOf(10) + 1, max: bytes.length - 2 });
+    const property = fc.asyncProperty(position, fc.integer({ min: 1, max: 255 }), async (at, flip) => {
+      writeFileSync(
+        path,
+        bytes.map((byte, i) => (i === at ? byte ^ flip : byte)),
+      );
+      const journal = await Journal.open(path);
+      const entries = await entriesIn(journal);
+      expect(journal.damagedLines).not.toEqual([]);
+      expect(entries.length).toBeGreaterThanOrEqual(TEXTS.length - 2);
+      for (const { number, changes } of entries) expect(changes[0].value).toBe(TEXTS[number - 1]);
+    });
+    await fc.assert(property, { seed: 7, numRuns: 300 });
+  });
+
+  it('leads to the same state after compaction, from whichever entry a database had reached', async () => {
+    const change = fc.record({
+      in: fc.constant('note'),
+      id: fc.constantFrom('a', 'b', 'c'),
+      value: fc.option(fc.nat(), { nil: undefined }),
+    });
+    const apply = (state, entries) => {
+      const next = { ...state };
+      for (const { id, value } of entries.flatMap(({ changes }) => changes)) next[id] = value;
+      return next;
+    };
+    const property = fc.asyncProperty(fc.array(change, { maxLength: 12 }), fc.nat(12), async (changes, reached) => {
+      const journal = await journalOf(changes.map((one) => [one]));
+      const before = await entriesIn(journal);
+      await compact(journal);
+      const reopened = await Journal.open(journal.path);
+      const rest = (await entriesIn(reopened)).filter(({ number }) => number > reached);
+      expect(apply(apply({}, before.slice(0, reached)), rest)).toEqual(apply({}, before));
+      expect(reopened.lastNumber).toBe(changes.length);
+      expect(reopened.awaitsErasure).toBe(false);
+    });
+    await fc.assert(property, { seed: 11, numRuns: 40 });
+  });
+
+  it('drops replaced and expired values, and what belonged to something erased', async () => {
+    const journal = await journalOf([
+      [
+        ...note('a', 'old text'),
+        ...note('b', 'private text'),
+        { in: 'event', id: 'e', parent: 'b', value: 'private past' },
+      ],
+      [...note('a', 'new text'), { in: 'receipt', id: 'r', value: 'expired text', expiresAt: 5 }],
+      note('b', undefined),
+    ]);
+    expect((await Journal.open(journal.path)).awaitsErasure).toBe(true);
+    await compact(journal);
+    expect(readFileSync(journal.path, 'utf8').match(/\w+ (text|past)/g)).toEqual(['new text']);
+  });
+
+  it('is not compacted over damage that happened while it was open', async () => {
+    const journal = await journalOf([note('a', 'first'), note('b', 'second')]);
+    const damaged = readFileSync(journal.path, 'utf8').replace('first', 'fixst');
+    writeFileSync(journal.path, damaged);
+    await expect(compact(journal)).rejects.toThrow('line 2 is damaged');
+    expect(readFileSync(journal.path, 'utf8')).toBe(damaged);
+  });
+
+  it('stays as it was when it cannot be rewritten', async () => {
+    const journal = await journalOf([note('a', 'kept')]);
+    mkdirSync(`${journal.path}.new`);
+    await expect(compact(journal)).rejects.toThrow();
+    await journal.append({ number: 2, changes: note('b', 'added') });
+    await journal.close();
+    expect(await entriesIn(journal)).toHaveLength(2);
+  });
+
+  it("refuses a newer version's file", async () => {
+    const path = join(dir, 'newer');
+    writeFileSync(path, 'fovea-journal 2 in some other layout\n');
+    await expect(Journal.open(path)).rejects.toThrow(/Upgrade Fovea/);
+  });
+});
