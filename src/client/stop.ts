@@ -1,21 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FoveaError } from '../common/errors.js';
-import { lockHolder } from '../daemon/lock.js';
+import { isLocked, lockHolder } from '../daemon/lock.js';
 import type { Home } from '../settings/home.js';
 import { Connection } from './connection.js';
 
+const WELCOME_MS = 2000;
+/** A daemon that has only just taken the lock has not yet replaced its predecessor's pid. */
+const PID_WRITE_MS = 200;
 const GRACE_MS = 10_000;
 
 /** Stops the home's daemon, by force if it is frozen. Returns its pid once it is gone, or undefined if none ran. */
 export async function stopDaemon(home: Home): Promise<number | undefined> {
-  const pid = lockHolder(home);
+  if (!isLocked(home)) return undefined;
+  const connection = await Connection.open(home.socket, WELCOME_MS).catch(() => undefined);
+  const pid = connection?.welcome.pid ?? (await sleep(PID_WRITE_MS).then(() => lockHolder(home)));
   if (pid === undefined) return undefined;
-  const connection = await Connection.open(home.socket, 2000).catch(() => undefined);
   if (connection) connection.requestShutdown();
   else for (const name of ['SIGTERM', 'SIGCONT'] as const) signal(pid, name);
   if (await endsInTime(pid)) return pid;
-  if (lockHolder(home) === pid) signal(pid, 'SIGKILL');
+  // The daemon leads a process group, which holds the embedding server too.
+  if (lockHolder(home) === pid) for (const target of [-pid, pid]) signal(target, 'SIGKILL');
   if (await endsInTime(pid)) return pid;
   throw new FoveaError('timeout', `The daemon, pid ${pid}, did not stop.`);
 }

@@ -1,4 +1,4 @@
-import { existsSync, fstatSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, statSync, watch } from 'node:fs';
 import { Activity } from '../common/activity.js';
 import { redactSecrets } from '../memory/redaction/redact.js';
 import type { Home } from '../settings/home.js';
@@ -59,16 +59,27 @@ export async function runDaemon(home: Home, settings: DaemonSettings, lockFd: nu
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => shutDown(signal));
   process.on('uncaughtException', crash);
   process.on('unhandledRejection', (error) => log.error('Unhandled rejection', error));
-  setInterval(() => {
-    if (!isReachable(home, lockFd)) void shutDown('its home or socket was removed');
-  }, HOME_CHECK_MS).unref();
+  guardLock(home, lockFd);
 
   await server.listen();
+  setInterval(() => {
+    if (process.platform !== 'win32' && !existsSync(home.socket)) void shutDown('its socket was removed');
+  }, HOME_CHECK_MS).unref();
   log.info(`Started, pid ${process.pid}, ${store.kind} store`);
 }
 
-/** Once its lock file or socket is deleted, no client can find this daemon, and another may start beside it. */
-function isReachable(home: Home, lockFd: number): boolean {
-  const ownsLock = statSync(home.lock, { throwIfNoEntry: false })?.ino === fstatSync(lockFd).ino;
-  return ownsLock && (process.platform === 'win32' || existsSync(home.socket));
+/**
+ * Once the lock file is deleted, as with the whole home, another daemon may own the same paths. An orderly shutdown would
+ * write into its store and unlink its socket, so this one ends as if killed.
+ */
+function guardLock(home: Home, lockFd: number): void {
+  const check = (): void => {
+    if (statSync(home.lock, { throwIfNoEntry: false })?.ino !== fstatSync(lockFd).ino) process.exit(1);
+  };
+  setInterval(check, HOME_CHECK_MS).unref();
+  try {
+    watch(home.lock, { persistent: false }, check).on('error', check);
+  } catch {
+    // Out of watches: the timer is left.
+  }
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { affectsRules, IgnoreRules, parentOf } from './walk/ignore-rules.js';
 import { entryType } from './walk/walk.js';
 import { Watcher, type WatchFunction } from './walk/watcher.js';
@@ -68,7 +68,8 @@ export class ChangeFeed {
   }
 
   private onEvent(path: string | undefined): void {
-    if (path === undefined || ++this.events > BURST_EVENTS) this.addEverything();
+    // A watch reports the move or deletion of its own folder under that folder's name.
+    if (path === undefined || path === basename(this.root) || ++this.events > BURST_EVENTS) this.addEverything();
     // Git touches its folder at every command, so only a .git that points elsewhere counts.
     else if (affectsRules(path) && entryType(join(this.root, path)) !== 'folder') this.add(parentOf(path));
     else if (this.isIgnored(path)) return;
@@ -79,9 +80,9 @@ export class ChangeFeed {
     }, DEBOUNCE_MS).unref();
   }
 
-  /** Spares an update for each line added to a log file. Anything less certain is left to the survey. */
+  /** Spares an update for each line added to a log file. A path that is gone may have been a file or a folder. */
   private isIgnored(path: string): boolean {
-    return this.rules.reasonToIgnore(path, false) !== undefined && entryType(join(this.root, path)) === 'file';
+    return [false, true].every((isFolder) => this.rules.reasonToIgnore(path, isFolder));
   }
 }
 

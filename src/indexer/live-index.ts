@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { pacer } from '../common/async.js';
 import { CodeGraph } from '../graph/code-graph.js';
 import { CodeIndex, type IndexedFile } from '../search/code-index.js';
 import type { FileRole } from '../search/file-roles.js';
@@ -15,8 +15,8 @@ export class LiveIndex {
   private readonly reads = new Map<string, Int32Array | undefined>();
   private readonly changedKeys = new Set<number>();
 
-  constructor(root: string) {
-    this.binder = new Binder(basename(root));
+  constructor(rootName: string) {
+    this.binder = new Binder(rootName);
   }
 
   put(stored: StoredFile): IndexedFile {
@@ -58,11 +58,13 @@ export class LiveIndex {
   }
 
   /** The files that are new or changed, or whose edges relied on something that has changed, since the last call. */
-  takeFilesToBind(): string[] {
+  async takeFilesToBind(): Promise<string[]> {
+    const pace = pacer();
     const { changedKeys } = this;
     const paths: string[] = [];
     for (const [path, reads] of this.reads) {
       if (!reads || (changedKeys.size > 0 && reads.some((key) => changedKeys.has(key)))) paths.push(path);
+      await pace();
     }
     changedKeys.clear();
     return paths;

@@ -1,7 +1,8 @@
+import { setMaxListeners } from 'node:events';
+import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Activity } from '../common/activity.js';
-import type { Serial } from '../common/async.js';
-import { FoveaError, messageOf } from '../common/errors.js';
+import { FoveaError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import type { Progress } from '../common/progress.js';
 import type { Embedder } from '../embedding-server/embedder.js';
@@ -18,7 +19,7 @@ import { readSourceFile } from './read/source-file.js';
 import { StoreWriter } from './store-writer.js';
 import { survey } from './survey.js';
 import { currentFormat, load, update } from './update.js';
-import { VectorFiller } from './vector-filler.js';
+import { type Claims, VectorFiller } from './vector-filler.js';
 import type { WatchFunction } from './walk/watcher.js';
 
 /** What all projects share. */
@@ -28,11 +29,12 @@ export interface Workshop {
   store: Store;
   embedder: Embedder;
   pool: ParserPool;
-  embeddingTurns: Serial;
+  claims: Claims;
   activity: Activity;
   log: Log;
   /** Told how many files an update replaced or removed. */
   onChurn(files: number): void;
+  maxFiles: number;
   startWatch?: WatchFunction;
 }
 
@@ -41,6 +43,8 @@ interface Stored {
   vectors: CodeVectors;
   edgesCurrent: boolean;
 }
+
+const SCANNING: Progress = { phase: 'Scanning', done: 0 };
 
 /** One open worktree: loads its index, keeps it current, and fills in its vectors. Updates run one at a time. */
 export class Project {
@@ -59,22 +63,26 @@ export class Project {
   private readonly lifetime = new AbortController();
   private registration: Promise<Stored> | undefined;
   private updating: Promise<void> | undefined;
-  private waiters: (() => void)[] = [];
+  private round: Promise<void> | undefined;
+  private readonly waiters: (() => void)[] = [];
   private isLoaded = false;
   private force = false;
 
+  /** `predecessor` ends when an earlier project at this root has stopped writing to the store. */
   constructor(
     readonly root: string,
     private readonly workshop: Workshop,
+    private readonly predecessor?: Promise<unknown>,
   ) {
-    const { homeDir, embedder, embeddingTurns: turns, activity, log, startWatch } = workshop;
-    const live = new LiveIndex(root);
+    const { homeDir, embedder, claims, activity, log, startWatch } = workshop;
+    const live = new LiveIndex(basename(root));
+    setMaxListeners(0, this.lifetime.signal);
     this.live = live;
     this.index = live.index;
     this.graph = live.graph;
     this.feed = new ChangeFeed(root, homeDir, () => this.kick(), startWatch);
     const stored = (): Promise<Stored> => this.stored();
-    this.vectors = new VectorFiller({ live, embedder, stored, turns, activity, log, signal: this.lifetime.signal });
+    this.vectors = new VectorFiller({ live, embedder, stored, claims, activity, log, signal: this.lifetime.signal });
     this.kick();
   }
 
@@ -87,8 +95,10 @@ export class Project {
     // The kernel queued the events of earlier writes already; a turn of the event loop delivers them.
     await nextTurn();
     await nextTurn();
-    if (this.progress === undefined) this.feed.poll();
+    this.feed.poll();
     if (this.failure || (this.feed.isEmpty && this.progress === undefined)) return;
+    // The previous update may still be storing. A caller that gives up meanwhile must see that the index is behind.
+    this.progress ??= SCANNING;
     const caughtUp = new Promise<void>((resolve) => this.waiters.push(resolve));
     this.kick();
     return caughtUp;
@@ -97,15 +107,14 @@ export class Project {
   /** As `searchable`, and stored too. */
   async settled(): Promise<void> {
     await this.searchable();
-    await this.updating;
+    await this.round?.catch(() => undefined);
   }
 
   /** Scans the whole project, and resolves once the result is stored. `force` parses unchanged files too. */
   async rescan(force: boolean): Promise<void> {
     this.force ||= force;
     this.feed.addEverything();
-    this.kick();
-    await this.updating;
+    await this.settled();
     if (this.failure) throw this.failure.error;
   }
 
@@ -123,29 +132,44 @@ export class Project {
   }
 
   async close(): Promise<void> {
-    this.lifetime.abort(new FoveaError('unavailable', `The index of ${this.root} was closed.`));
-    this.feed.close();
+    this.stop(new FoveaError('unavailable', `The index of ${this.root} was closed.`));
     await this.updating;
+    await this.predecessor;
+  }
+
+  private stop(error: unknown): void {
+    this.failure ??= { error, at: performance.now() };
+    this.lifetime.abort(error);
+    this.feed.close();
   }
 
   private stored(): Promise<Stored> {
-    const { store, homeId, embedder } = this.workshop;
-    this.registration ??= store.open().then(async (db) => {
-      const { id, edgesCurrent } = await new ProjectRows(db, homeId).register(this.root);
-      return { files: new CodeFiles(db, id), vectors: new CodeVectors(db, embedder.modelId), edgesCurrent };
-    });
+    this.registration ??= this.register();
     return this.registration;
+  }
+
+  private async register(): Promise<Stored> {
+    const { store, homeId, embedder } = this.workshop;
+    await this.predecessor;
+    const db = await store.open();
+    const { id, edgesCurrent } = await new ProjectRows(db, homeId).register(this.root);
+    return { files: new CodeFiles(db, id), vectors: new CodeVectors(db, embedder.modelId), edgesCurrent };
   }
 
   private kick(): void {
     if (this.updating || this.failure || this.feed.isEmpty) return;
     this.updating = this.workshop.activity.during(async () => {
-      try {
-        while (!this.feed.isEmpty) await this.runUpdate();
-      } catch (error) {
-        this.failure = { error, at: performance.now() };
-        if (!this.lifetime.signal.aborted)
-          this.workshop.log.error(`Cannot index ${this.root}: ${messageOf(error)}`, error);
+      const { signal } = this.lifetime;
+      while (!this.feed.isEmpty && !this.failure) {
+        const writer = new StoreWriter(() => this.storedFiles(), signal);
+        try {
+          this.round = this.runUpdate(writer);
+          await this.round;
+        } catch (error) {
+          if (!this.failure) this.workshop.log.error(`Cannot index ${this.root}`, error);
+          this.stop(error);
+          await writer.abandon();
+        }
       }
       this.progress = undefined;
       this.updating = undefined;
@@ -153,68 +177,52 @@ export class Project {
     });
   }
 
-  private async runUpdate(): Promise<void> {
-    const { root, live, index, format, feed, workshop } = this;
+  private async runUpdate(writer: StoreWriter): Promise<void> {
+    const { root, live, format, feed, workshop } = this;
+    const { pool, maxFiles } = workshop;
     const { signal } = this.lifetime;
+    const known = this.index.files;
     const isFirst = !this.isLoaded;
     if (isFirst) await this.loadStored();
-    const { force } = this;
-    const served = this.waiters.length;
-    const startedAt = performance.now();
-    const filesBefore = index.counts.files;
+    const [force, served, hadFiles, startedAt] = [this.force, this.waiters.length, known.size > 0, performance.now()];
     this.force = false;
-    this.progress = { phase: 'Scanning', done: 0 };
-    const paths = feed.take();
-    const known = index.files;
-    // No file has the empty format, so a forced scan suspects them all.
-    const found = await survey(paths, {
-      root,
-      rules: feed.rules,
-      watcher: feed.watcher,
-      known,
-      format: force ? '' : format,
-      signal,
-    });
+    this.progress = SCANNING;
 
-    const storedFiles = async (): Promise<CodeFiles> => (await this.stored()).files;
-    const writer = new StoreWriter(storedFiles);
+    const paths = feed.take();
+    const { rules, watcher } = feed;
+    const found = await survey(paths, { root, rules, watcher, known, format, force, maxFiles, signal });
+    const storedFiles = (): Promise<CodeFiles> => this.storedFiles();
     const progress = (current: Progress): void => {
       this.progress = current;
     };
-    const parsed = await update(found, {
-      root,
-      live,
-      format,
-      pool: workshop.pool,
-      writer,
-      storedFiles,
-      force,
-      signal,
-      progress,
-    });
-    this.progress = undefined;
+    const parsed = await update(found, { root, live, format, pool, writer, storedFiles, force, signal, progress });
     this.filesParsed += parsed.length;
     // Those who began to wait during this update are served too, unless it missed something.
     for (const resolve of this.waiters.splice(0, feed.isEmpty ? this.waiters.length : served)) resolve();
+    this.progress = this.waiters.length > 0 ? SCANNING : undefined;
 
     await writer.finish();
     if (isFirst) await this.stored();
     const changed = parsed.flatMap((path) => known.get(path) ?? []);
     await this.vectors.adopt(changed);
     this.vectors.enqueue(isFirst ? [...known.values()] : changed);
-    if (filesBefore > 0) workshop.onChurn(parsed.length + found.removed.length);
-    if (!paths.has('')) return;
-    const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
-    if (parsed.length + found.removed.length > 0) {
+    const churn = parsed.length + found.removed.length;
+    if (hadFiles) workshop.onChurn(churn);
+    if (churn > 0 && paths.has('')) {
+      const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
       workshop.log.info(`Indexed ${root} in ${seconds} s: ${parsed.length} parsed, ${found.removed.length} removed`);
     }
+  }
+
+  private async storedFiles(): Promise<CodeFiles> {
+    return (await this.stored()).files;
   }
 
   private async loadStored(): Promise<void> {
     // Parsing need not wait for a database that is only now being created.
     if (!this.workshop.store.isNew) {
       const { files, edgesCurrent } = await this.stored();
-      await load(this.live, files, edgesCurrent, this.lifetime.signal);
+      await load(this.live, files, edgesCurrent, this.format, this.lifetime.signal);
       await this.vectors.adopt([...this.index.files.values()]);
     }
     this.isLoaded = true;

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { Serial } from '../common/async.js';
 import { FoveaError } from '../common/errors.js';
 import { isTooBroad } from '../common/roots.js';
 import { CodeVectors } from '../store/code-vectors.js';
 import { type ProjectRow, ProjectRows } from '../store/projects.js';
 import { shrinkCodeTables } from '../store/upkeep.js';
+import { MAX_FILES } from './limits.js';
 import { Project, type Workshop } from './project.js';
 import { ParserPool } from './read/pool.js';
 
@@ -16,18 +16,20 @@ const REOPEN_AFTER_MS = 3000;
 const CHURN_BEFORE_RECLAIM = 200;
 const SPARE_VECTORS = 2000;
 
-export type ProjectsOptions = Omit<Workshop, 'pool' | 'embeddingTurns' | 'onChurn'>;
+export type ProjectsOptions = Omit<Workshop, 'pool' | 'claims' | 'onChurn' | 'maxFiles'> & { maxFiles?: number };
 
 /** The open projects of a daemon, and the upkeep of those that are stored. */
 export class Projects {
   private readonly workshop: Workshop;
   private readonly opened = new Map<string, Project>();
+  /** By root, until its last write to the store is over. */
+  private readonly leaving = new Map<string, Promise<unknown>>();
   private readonly sweeper = setInterval(() => this.unloadIdle(UNLOAD_AFTER_MS), SWEEP_MS).unref();
   private churn = 0;
 
   constructor(options: ProjectsOptions) {
     const onChurn = (files: number): void => this.noteChurn(files);
-    this.workshop = { ...options, pool: new ParserPool(), embeddingTurns: new Serial(), onChurn };
+    this.workshop = { maxFiles: MAX_FILES, ...options, pool: new ParserPool(), claims: new Map(), onChurn };
   }
 
   /** The project at a real, absolute folder. Indexing starts in the background. */
@@ -43,7 +45,7 @@ export class Projects {
       void this.unload(root);
       project = undefined;
     }
-    project ??= new Project(root, this.workshop);
+    project ??= new Project(root, this.workshop, this.leaving.get(root));
     project.lastUsedAt = Date.now();
     this.opened.set(root, project);
     return project;
@@ -68,10 +70,7 @@ export class Projects {
   /** Deletes the code indexes of the given roots and every unused code vector, and returns how many of those. */
   async prune(roots: readonly string[]): Promise<number> {
     const rows = await this.rows();
-    for (const root of roots) {
-      await this.unload(root);
-      await rows.remove(root);
-    }
+    for (const root of roots) await this.unload(root, () => rows.remove(root));
     const vectors = await this.deleteUnusedVectors(0);
     const db = await this.workshop.store.open();
     if (db.kind === 'embedded') await shrinkCodeTables(db);
@@ -88,15 +87,20 @@ export class Projects {
 
   async close(): Promise<void> {
     clearInterval(this.sweeper);
-    const closing = [...this.opened.keys()].map((root) => this.unload(root));
+    for (const root of this.opened.keys()) void this.unload(root);
+    await Promise.all(this.leaving.values());
     await this.workshop.pool.close();
-    await Promise.all(closing);
   }
 
-  private async unload(root: string): Promise<void> {
-    const project = this.opened.get(root);
+  /** A project that is opened again meanwhile waits for this, `afterwards` included, before it reads the store. */
+  private async unload(root: string, afterwards?: () => Promise<void>): Promise<void> {
+    const done = Promise.all([this.leaving.get(root), this.opened.get(root)?.close()]).then(afterwards);
+    const over = Promise.allSettled([done]);
     this.opened.delete(root);
-    await project?.close();
+    this.leaving.set(root, over);
+    await over;
+    if (this.leaving.get(root) === over) this.leaving.delete(root);
+    await done;
   }
 
   private async rows(): Promise<ProjectRows> {
@@ -111,7 +115,7 @@ export class Projects {
   }
 
   private async deleteUnusedVectors(spare: number): Promise<number> {
-    const { store, embedder } = this.workshop;
-    return new CodeVectors(await store.open(), embedder.modelId).deleteUnused(spare);
+    const { store, embedder, homeId } = this.workshop;
+    return new CodeVectors(await store.open(), embedder.modelId).deleteUnused(homeId, spare);
   }
 }

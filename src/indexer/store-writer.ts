@@ -14,7 +14,10 @@ export class StoreWriter {
   private writing: Promise<void> = Promise.resolve();
   private hasWritten = false;
 
-  constructor(private readonly files: () => Promise<CodeFiles>) {}
+  constructor(
+    private readonly files: () => Promise<CodeFiles>,
+    private readonly signal: AbortSignal,
+  ) {}
 
   add<Kind extends keyof FileChanges>(kind: Kind, change: FileChanges[Kind][number], bytes = 0): void {
     (this.batch[kind] as unknown[]).push(change);
@@ -28,10 +31,18 @@ export class StoreWriter {
     return this.writing;
   }
 
+  /** Resolves when nothing more is being written, without calling the update complete. */
+  async abandon(): Promise<void> {
+    await this.writing.catch(() => undefined);
+  }
+
   private send(isLast: boolean): void {
     const { batch } = this;
     [this.batch, this.bytes, this.rows, this.hasWritten] = [noChanges(), 0, 0, true];
-    this.writing = this.writing.then(async () => (await this.files()).apply(batch, isLast));
+    this.writing = this.writing.then(async () => {
+      this.signal.throwIfAborted();
+      await (await this.files()).apply(batch, isLast);
+    });
     this.writing.catch(() => undefined);
   }
 }

@@ -4,7 +4,7 @@ import { pacer } from '../common/async.js';
 import type { IndexedFile } from '../search/code-index.js';
 import { stampOf } from './read/source-file.js';
 import { type IgnoreRules, parentOf } from './walk/ignore-rules.js';
-import { entryType, walk } from './walk/walk.js';
+import { entryType, requireFewFiles, walk } from './walk/walk.js';
 import type { Watcher } from './walk/watcher.js';
 
 export interface SurveyOptions {
@@ -14,6 +14,9 @@ export interface SurveyOptions {
   known: ReadonlyMap<string, IndexedFile>;
   /** Files indexed in another format are read again. */
   format: string;
+  /** Suspect every file. */
+  force: boolean;
+  maxFiles: number;
   signal: AbortSignal;
 }
 
@@ -25,7 +28,7 @@ export interface Survey {
 
 /** Compares the disk with the index at and under the given paths. The empty path is the whole project. */
 export async function survey(paths: ReadonlySet<string>, options: SurveyOptions): Promise<Survey> {
-  const { root, rules, watcher, known, signal } = options;
+  const { root, rules, watcher, known, maxFiles, signal } = options;
   const pace = pacer();
   const present = new Set<string>();
   const folders = new Set<string>();
@@ -35,24 +38,33 @@ export async function survey(paths: ReadonlySet<string>, options: SurveyOptions)
   };
   let onlyFiles = true;
   for (const path of paths) {
+    await pace();
     if (path !== '' && isWithin(parentOf(path), paths)) continue;
     const type = entryType(join(root, path));
     const isWanted = type && (path === '' || !rules.reasonToIgnore(path, type === 'folder'));
     onlyFiles &&= isWanted === true && type === 'file' && known.has(path);
     if (isWanted && type === 'file') present.add(path);
     else if (isWanted)
-      for (const file of await walk({ root, folder: path, rules, onFolder, signal })) present.add(file);
+      for (const file of await walk({ root, folder: path, rules, onFolder, maxFiles, signal })) present.add(file);
   }
 
   const suspects: string[] = [];
   for (const path of present) {
     await pace();
-    if (paths.has(path) || !looksUnchanged(known.get(path), options)) suspects.push(path);
+    if (options.force || paths.has(path) || !looksUnchanged(known.get(path), options)) suspects.push(path);
   }
   // The common case, a saved file, needs no look at the rest of the project.
   if (onlyFiles) return { suspects, removed: [] };
   watcher.removeWhere((folder) => !folders.has(folder) && isWithin(folder, paths));
-  return { suspects, removed: [...known.keys()].filter((path) => !present.has(path) && isWithin(path, paths)) };
+  const removed: string[] = [];
+  let total = present.size;
+  for (const path of known.keys()) {
+    await pace();
+    if (!isWithin(path, paths)) total++;
+    else if (!present.has(path)) removed.push(path);
+  }
+  requireFewFiles(root, total, maxFiles);
+  return { suspects, removed };
 }
 
 function isWithin(path: string, scopes: ReadonlySet<string>): boolean {

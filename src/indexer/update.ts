@@ -37,12 +37,14 @@ export async function load(
   live: LiveIndex,
   stored: CodeFiles,
   edgesCurrent: boolean,
+  format: string,
   signal: AbortSignal,
 ): Promise<void> {
   const pace = pacer();
   for await (const file of stored.files()) {
     signal.throwIfAborted();
-    live.put(file);
+    // A file of another format is searched until it has been parsed again, but the binder could misread it.
+    live.put(file.format === format ? file : { ...file, surface: null });
     await pace();
   }
   live.forgetChanges();
@@ -99,18 +101,20 @@ async function readAll(suspects: string[], options: UpdateOptions): Promise<Map<
       signal.throwIfAborted();
       const known = live.index.files.get(path);
       const knownHash = !force && known?.format === format ? known.contentHash : undefined;
-      take(path, await pool.read({ root, path, format, knownHash }));
+      take(path, await pool.read({ root, path, format, knownHash }, signal));
       progress({ phase: 'Parsing', done: ++done, total: suspects.length });
     }
   };
-  await Promise.all(Array.from({ length: pool.threads * 3 }, lane));
+  // No lane may outlive a failed update: it would go on changing the index.
+  const lanes = await Promise.allSettled(Array.from({ length: pool.threads + 1 }, lane));
+  for (const ended of lanes) if (ended.status === 'rejected') throw ended.reason;
   return parsed;
 }
 
 async function bindAffected(parsed: Map<string, string | null>, options: UpdateOptions): Promise<void> {
   const { live, writer, storedFiles, signal, progress } = options;
   const pace = pacer();
-  const paths = live.takeFilesToBind();
+  const paths = await live.takeFilesToBind();
   let done = 0;
   for (const group of batches(paths, USES_PER_QUERY)) {
     const unchanged = group.filter((path) => !parsed.has(path));

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Activity } from '../common/activity.js';
-import type { Serial } from '../common/async.js';
+import { abortable } from '../common/async.js';
 import { batches } from '../common/collections.js';
 import { FoveaError, isTransient, messageOf } from '../common/errors.js';
 import type { Log } from '../common/log.js';
@@ -16,17 +16,21 @@ import { DIGEST_MAX_TOKENS } from './read/digest.js';
 
 /** About two seconds of work: the longest that a saved file waits for its turn. */
 const GROUP_SIZE = 64 * Math.min(8, availableParallelism());
+/** What a save leaves to embed. A search waits for it, so it goes ahead of other projects' backlogs. */
+const FEW_TEXTS = 8;
 const KEYS_PER_QUERY = 1000;
 const GROUP_TIMEOUT_MS = 300_000;
 const RETRY_MS = 2000;
 const ROLE_ORDER: FileRole[] = ['source', 'prose', 'example', 'test', 'data', 'generated'];
 
+/** The keys being embedded, each with the end of that work. Projects share it, so two worktrees embed a text once. */
+export type Claims = Map<string, Promise<unknown>>;
+
 export interface FillerOptions {
   live: LiveIndex;
   embedder: Embedder;
   stored(): Promise<{ files: CodeFiles; vectors: CodeVectors }>;
-  /** Shared by all projects, so that two worktrees never embed the same text at once. */
-  turns: Serial;
+  claims: Claims;
   activity: Activity;
   log: Log;
   signal: AbortSignal;
@@ -48,7 +52,7 @@ export class VectorFiller {
     for (const group of batches(chunks, KEYS_PER_QUERY)) {
       this.options.signal.throwIfAborted();
       const { vectors } = await this.options.stored();
-      this.assign(group, await vectors.signs(group.map(({ vectorKey }) => vectorKey as string)));
+      this.assign(group, await vectors.signs(keysOf(group)));
     }
   }
 
@@ -64,14 +68,14 @@ export class VectorFiller {
   }
 
   private async run(): Promise<void> {
-    const { embedder, turns, activity, log, signal } = this.options;
+    const { embedder, activity, log, signal } = this.options;
     this.running = true;
     while (this.nextGroup().length > 0 && !signal.aborted) {
       try {
         embedder.warmUp();
         // Waiting for a stopped embedder is not work, and must not keep the daemon awake.
         await embedder.whenReady(signal);
-        await activity.during(() => turns.run(() => this.fill(this.nextGroup())));
+        await activity.during(() => this.claimAndFill(this.nextGroup()));
         this.lastError = undefined;
       } catch (error) {
         if (signal.aborted) break;
@@ -93,16 +97,31 @@ export class VectorFiller {
     return group.slice(0, GROUP_SIZE);
   }
 
+  private async claimAndFill(group: Chunk[]): Promise<void> {
+    const { claims, signal } = this.options;
+    const keys = keysOf(group);
+    const rivals = keys.flatMap((key) => claims.get(key) ?? []);
+    if (rivals.length > 0) {
+      await abortable(Promise.allSettled(rivals), signal);
+      return;
+    }
+    const work = this.fill(group).finally(() => {
+      for (const key of keys) claims.delete(key);
+    });
+    for (const key of keys) claims.set(key, work);
+    await work;
+  }
+
   private async fill(group: Chunk[]): Promise<void> {
     const { embedder, signal } = this.options;
     const { files, vectors } = await this.options.stored();
-    this.assign(group, await vectors.signs(group.map(({ vectorKey }) => vectorKey as string)));
+    this.assign(group, await vectors.signs(keysOf(group)));
     const missing = group.filter((chunk) => this.lacks(chunk));
     if (missing.length === 0) return;
 
     const stored = await files.column('digests', [...new Set(missing.map(({ file }) => file.path))]);
     const digests: Record<string, string> = Object.assign({}, ...[...stored.values()].map((json) => JSON.parse(json)));
-    const keys = [...new Set(missing.map(({ vectorKey }) => vectorKey as string))].filter((key) => key in digests);
+    const keys = keysOf(missing).filter((key) => key in digests);
     if (keys.length === 0 && missing.some((chunk) => this.lacks(chunk))) {
       throw new FoveaError('unavailable', 'The texts to embed are not in the store yet.');
     }
@@ -110,7 +129,7 @@ export class VectorFiller {
       keys.map((key) => digests[key] as string),
       {
         role: 'document',
-        priority: 'background',
+        priority: keys.length <= FEW_TEXTS ? 'interactive' : 'background',
         maxTokens: DIGEST_MAX_TOKENS,
         timeoutMs: GROUP_TIMEOUT_MS,
         retries: 0,
@@ -140,4 +159,8 @@ export class VectorFiller {
   private isCurrent(file: IndexedFile): boolean {
     return this.options.live.index.fileById(file.id) === file;
   }
+}
+
+function keysOf(chunks: readonly Chunk[]): string[] {
+  return [...new Set(chunks.map(({ vectorKey }) => vectorKey as string))];
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parse } from 'smol-toml';
+import { decodeText } from '../common/decode.js';
 import { FoveaError, messageOf, systemCodeOf } from '../common/errors.js';
 import { closestTo } from '../common/text.js';
 
@@ -90,7 +91,8 @@ export class SettingSources {
 function readConfig(path: string): Record<string, unknown> {
   let config: Record<string, unknown>;
   try {
-    config = parse(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+    const bytes = readFileSync(path);
+    config = parse(decodeText(bytes) ?? bytes.toString());
   } catch (error) {
     if (systemCodeOf(error) === 'ENOENT') return {};
     // The parser's message goes on to quote the line, which may hold a password.
@@ -100,7 +102,10 @@ function readConfig(path: string): Record<string, unknown> {
   }
   const known = Object.keys(SETTINGS).map((name) => name.toLowerCase());
   for (const key of Object.keys(config)) {
-    if (known.includes(key)) continue;
+    if (known.includes(key)) {
+      if ([config[key]].flat().every((value) => typeof value !== 'object')) continue;
+      throw new FoveaError('invalid_argument', `${key} in ${path} must be text, a number, true or false.`);
+    }
     const [suggestion] = closestTo(key.replace(/^fovea_/i, ''), known);
     const hint = suggestion ? `Did you mean ${suggestion}?` : `The settings are ${known.join(', ')}.`;
     throw new FoveaError('invalid_argument', `${path} has an unknown setting, ${key}. ${hint}`);

@@ -47,13 +47,17 @@ export class CodeVectors {
 
   /**
    * Deletes the vectors that no indexed file has under this model, except for the `spare` newest: those make a return
-   * to the previous branch free. Returns how many went.
+   * to the previous branch free. Another home on the same server may use any model, so what its files have stays under
+   * all of them. Returns how many went.
    */
-  async deleteUnused(spare: number): Promise<number> {
+  async deleteUnused(homeId: string, spare: number): Promise<number> {
     const [row] = await this.sql.query<{ count: number }>(
       `with unused as (
          select key, model from code_vectors where owner = current_user
          except select unnest(vector_keys), $1 from files where owner = current_user
+         except select key, model from code_vectors where key in (
+           select unnest(vector_keys) from files join projects on id = project_id where home_id <> $3
+         )
        ), doomed as (
          select key, model from unused join code_vectors using (key, model)
          where owner = current_user order by created_at desc offset $2
@@ -61,7 +65,7 @@ export class CodeVectors {
          delete from code_vectors v using doomed
          where v.key = doomed.key and v.model = doomed.model and v.owner = current_user returning 1
        ) select count(*)::int from deleted`,
-      [this.model, spare],
+      [this.model, spare, homeId],
     );
     return row?.count ?? 0;
   }

@@ -1,4 +1,5 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { counted } from '../common/text.js';
 import type { Project } from '../indexer/project.js';
@@ -24,7 +25,10 @@ function verdictOn(project: Project, path: string): Verdict {
     const found = `it is read as ${file.language} and has ${counted(file.definitions.length - 1, 'definition')}`;
     return { indexed: true, reason: file.remark ? `${found}. ${file.remark.replace(/\.$/, '')}` : found };
   }
-  if (entryType(join(root, path)) !== 'folder') return { indexed: false, reason: 'there is no such file' };
+  const absolute = join(root, path);
+  if (entryType(absolute) !== 'folder') {
+    return { indexed: false, reason: existsSync(absolute) ? 'it is not a regular file' : 'there is no such file' };
+  }
   const within = [...index.files.values()].filter((each) => path === '' || each.path.startsWith(`${path}/`));
   const indexed = within.filter(({ skipReason }) => !skipReason).length;
   return {
@@ -44,7 +48,7 @@ export const why = defineTool({
     const project = projectOf(call);
     await waitOn(project, project.searchable(), call);
     if (project.failure) throw project.failure.error;
-    const path = relative(project.root, args.path).split(sep).join('/');
+    const path = relative(project.root, resolve(project.root, args.path)).split(sep).join('/');
     return { path, root: project.root, ...verdictOn(project, path), notes: projectNotes(project) };
   },
   render: ({ path, indexed, reason }): string => `${path || '.'} is ${indexed ? '' : 'not '}indexed: ${reason}.`,

@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { Client } from '../../client/client.js';
 import { Connection } from '../../client/connection.js';
 import { FoveaError } from '../../common/errors.js';
 import { openHome } from '../../settings/home.js';
-import { printResult, runTool } from '../run-tool.js';
+import { askTool, formatOf, printReply, printResult, runTool } from '../run-tool.js';
 
 /** Commands that control the daemon and its embedding server. */
 export function addProcessCommands(program: Command): void {
@@ -12,7 +11,12 @@ export function addProcessCommands(program: Command): void {
   daemon
     .command('start')
     .description('start it now, rather than on first use')
-    .action(async (_options, command: Command) => printDaemon(command, await new Client().connect(openHome())));
+    .action(async (_options, command: Command) => {
+      // A real call, so that a daemon with other settings refuses it.
+      const reply = await askTool(command, 'embedding_status', {});
+      if (reply.errorCode) printReply(reply, formatOf(command));
+      else printDaemon(command, await Connection.open(openHome().socket));
+    });
   daemon
     .command('stop')
     .description('stop it, and wait until its processes are gone')

@@ -16,6 +16,8 @@ const KILL_AFTER_MS = PARSE_TIMEOUT_MS * 6;
 export class ParserPool {
   readonly threads: number = Math.min(MAX_THREADS, availableParallelism());
   private readonly piscina: Piscina<ReadTask, ReadResult>;
+  private readonly queue: (() => void)[] = [];
+  private tasks = 0;
 
   constructor(
     filename: string = packagePath('dist/indexer/read/worker.js'),
@@ -32,17 +34,25 @@ export class ParserPool {
     this.piscina.on('error', () => undefined);
   }
 
-  async read(task: ReadTask): Promise<ReadResult> {
+  /** A file that takes its thread down, or hangs it, is read again as plain text. */
+  async read(task: ReadTask, signal: AbortSignal): Promise<ReadResult> {
+    // Tasks queue here rather than in piscina, so that time spent behind a hung one is not held against them.
+    if (++this.tasks > this.threads) await new Promise<void>((resolve) => this.queue.push(resolve));
     try {
-      return await withDeadline('The parser', this.killAfterMs, undefined, (signal) =>
-        this.piscina.run(task, { signal }),
+      return await this.run(task, signal).catch((error) =>
+        this.run({ ...task, parserFailure: messageOf(error) }, signal),
       );
-    } catch (error) {
-      return this.piscina.run({ ...task, parserFailure: messageOf(error) });
+    } finally {
+      this.tasks--;
+      this.queue.shift()?.();
     }
   }
 
   close(): Promise<void> {
     return this.piscina.destroy();
+  }
+
+  private run(task: ReadTask, signal: AbortSignal): Promise<ReadResult> {
+    return withDeadline('The parser', this.killAfterMs, signal, (step) => this.piscina.run(task, { signal: step }));
   }
 }

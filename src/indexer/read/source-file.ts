@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { closeSync, constants, lstatSync, openSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
+import { decodeText } from '../../common/decode.js';
 import { systemCodeOf } from '../../common/errors.js';
 import { MAX_FILE_BYTES } from '../limits.js';
-import { decodeText } from './decode.js';
 import { type SkipReason, skipByName } from './skip.js';
 
 export type SourceFile = { stamp: string; modifiedAt: number } & (
@@ -14,9 +14,12 @@ export type SourceFile = { stamp: string; modifiedAt: number } & (
 /** A second write within one tick of the file system's clock leaves the times unchanged. */
 const CLOCK_TICK_MS = 2000;
 
-/** Equal stamps mean an unchanged file. The change time catches tools that restore the modification time. */
-export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
-  return `${size} ${mtimeMs} ${ctimeMs}`;
+/**
+ * Equal stamps mean an unchanged file. The change time catches tools that restore the modification time, and the inode
+ * a folder moved into another's place, which changes no file's times.
+ */
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
 }
 
 /** Reads a project's file, never through a link. Undefined if it is gone. */

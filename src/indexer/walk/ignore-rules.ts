@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { worktreeAround } from '../../common/roots.js';
-import { MAX_FOLDER_DEPTH } from '../limits.js';
+import { MAX_FOLDER_DEPTH, MAX_PATH_BYTES } from '../limits.js';
 import { fileStamp, gitExcludeFiles, isLinkedWorktree } from './git-excludes.js';
 import { PROJECT_CONFIG, readProjectConfig, readRuleFile } from './project-config.js';
 
@@ -36,7 +36,9 @@ export class IgnoreRules {
   private readonly excluded: Ignore;
   /** The folders that `include` patterns name, which are entered even when ignored. */
   private readonly includePaths: string[][];
-  private readonly inRepository: boolean;
+  private readonly top: string | undefined;
+  /** Where Fovea's home lies inside the root, with a final slash. */
+  private readonly homePrefix: string | undefined;
   /** From the worktree's top, where its rules are anchored, to the root. */
   private prefix = '';
   private outer = newMatcher();
@@ -46,20 +48,22 @@ export class IgnoreRules {
 
   constructor(
     private readonly root: string,
-    private readonly foveaHome: string,
+    foveaHome: string,
   ) {
     const { include, exclude, problems } = readProjectConfig(root);
     this.problems = problems;
     this.included = newMatcher().add(include);
     this.excluded = newMatcher().add(exclude);
     this.includePaths = include.map((pattern) => pattern.replace(/^\/|\/$/g, '').split('/'));
-    const top = worktreeAround(root);
-    this.inRepository = top !== undefined;
-    if (top) this.readOuterRules(top);
+    const home = foveaHome + sep;
+    this.homePrefix = home.startsWith(root + sep) ? home.slice(root.length + 1).replaceAll(sep, '/') : undefined;
+    this.top = worktreeAround(root);
+    if (this.top) this.readOuterRules(this.top);
   }
 
   /** Whether a rule file outside the root, which no watch covers, has changed. */
   get isOutdated(): boolean {
+    if (worktreeAround(this.root) !== this.top) return true;
     return [...this.outerStamps].some(([path, stamp]) => fileStamp(path) !== stamp);
   }
 
@@ -78,7 +82,10 @@ export class IgnoreRules {
     const segments = path.split('/');
     if (segments.some((segment) => VERSION_CONTROL.has(segment))) return 'it is version control data';
     if (segments.length > MAX_FOLDER_DEPTH) return `it is nested more than ${MAX_FOLDER_DEPTH} folders deep`;
-    if (isFolder && join(this.root, path) === this.foveaHome) return "it is Fovea's own data";
+    if (Buffer.byteLength(path) > MAX_PATH_BYTES) return `its path is over ${MAX_PATH_BYTES} bytes long`;
+    // Such a name would break a reply's lines, and no glob matches it.
+    if (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(path)) return 'its name has a control character';
+    if (this.homePrefix !== undefined && `${path}/`.startsWith(this.homePrefix)) return "it is Fovea's own data";
     const { rule, ignored } = this.excluded.test(isFolder ? `${path}/` : path);
     return ignored ? `${PROJECT_CONFIG} excludes "${rule?.pattern}"` : undefined;
   }
@@ -107,7 +114,7 @@ export class IgnoreRules {
     if (TOOL_FOLDERS.has(posix.basename(folder)) || TOOL_MARKERS.some((name) => existsSync(join(absolute, name)))) {
       return `${folder}/ holds dependencies or a cache`;
     }
-    const isOtherWorktree = this.inRepository && existsSync(join(absolute, '.git')) && isLinkedWorktree(absolute);
+    const isOtherWorktree = this.top && existsSync(join(absolute, '.git')) && isLinkedWorktree(absolute);
     return isOtherWorktree ? `${folder}/ is another git worktree` : undefined;
   }
 

@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
+import { decodeText } from '../../common/decode.js';
 import { messageOf } from '../../common/errors.js';
 import { clip } from '../../common/text.js';
-import { decodeText } from '../read/decode.js';
 
 export const PROJECT_CONFIG = '.fovea.toml';
 

@@ -4,7 +4,6 @@ import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import { pacer, Serial } from '../../common/async.js';
 import { FoveaError } from '../../common/errors.js';
-import { MAX_FILES } from '../limits.js';
 import type { IgnoreRules } from './ignore-rules.js';
 
 export interface WalkOptions {
@@ -15,18 +14,11 @@ export interface WalkOptions {
   /** Called before a folder is read, so that a watch set here misses nothing. */
   onFolder(folder: string): void;
   signal: AbortSignal;
-  maxFiles?: number;
+  maxFiles: number;
 }
 
 /** The files and links under a folder that the rules let in, relative to the root. Links are never followed. */
-export async function walk({
-  root,
-  folder,
-  rules,
-  onFolder,
-  signal,
-  maxFiles = MAX_FILES,
-}: WalkOptions): Promise<string[]> {
+export async function walk({ root, folder, rules, onFolder, signal, maxFiles }: WalkOptions): Promise<string[]> {
   const pace = pacer();
   const filtering = new Serial();
   let files = 0;
@@ -63,14 +55,17 @@ export async function walk({
     fs: { readdir: prunedReaddir as fastGlob.FileSystemAdapter['readdir'] },
   });
   signal.throwIfAborted();
-  if (files > maxFiles) {
-    throw new FoveaError(
-      'too_large',
-      `${root} has more than ${maxFiles.toLocaleString('en-US')} files. Choose a smaller root, or exclude folders in .fovea.toml.`,
-    );
-  }
+  requireFewFiles(root, files, maxFiles);
   const wanted = entries.filter(({ dirent }) => dirent.isFile() || dirent.isSymbolicLink());
   return wanted.map(({ path }) => (folder ? `${folder}/${path}` : path));
+}
+
+export function requireFewFiles(root: string, files: number, maxFiles: number): void {
+  if (files <= maxFiles) return;
+  throw new FoveaError(
+    'too_large',
+    `${root} has more than ${maxFiles.toLocaleString('en-US')} files. Choose a smaller root, or exclude folders in .fovea.toml.`,
+  );
 }
 
 export function entryType(absolute: string): 'folder' | 'file' | undefined {
