@@ -21,6 +21,7 @@ export interface Foundation {
 }
 
 export interface RunningServices {
+  services: Services;
   handle: CallHandler;
   close(): Promise<void>;
 }
@@ -38,6 +39,7 @@ export function startServices({ home, settings, log, store, activity }: Foundati
   memories.start();
   const services: Services = { home, log, store, embedder, projects, memories };
   return {
+    services,
     handle: (message, signal, progress) => {
       const { root, settings, idempotencyKey, actor, format } = message;
       return dispatch(message, { services, root, settings, idempotencyKey, actor, format, signal, progress });
