@@ -1,5 +1,5 @@
 ; These patterns also serve C++, after its own.
-((preproc_include path: [(string_literal) (system_lib_string)] @source) @import (#set! binds "nothing"))
+((preproc_include path: [(string_literal) (system_lib_string)] @source) @import (#set! wildcard))
 ((preproc_def value: (_)) @definition.constant (#set! global) (#set! private))
 ((preproc_function_def value: (_)? @body) @definition.function (#set! global) (#set! private))
 (preproc_function_def value: (_) @embedded)

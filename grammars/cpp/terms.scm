@@ -17,6 +17,7 @@
 (new_expression) @new
 (compound_literal_expression value: (_) @arguments) @new
 (declaration type: [(type_identifier) (qualified_identifier) (template_type)] @type declarator: (init_declarator value: [(argument_list) (initializer_list)] @arguments @new))
+(compound_statement (declaration type: [(type_identifier) (qualified_identifier) (template_type)] @type declarator: (function_declarator parameters: (_) @arguments @new)))
 (field_initializer . (field_identifier) @ignore)
 (this) @self
 [(reference_declarator) (variadic_declarator) (dependent_type)] @same

@@ -36,8 +36,8 @@
 (lambda_expression (identifier) @parameter . "=>")
 ((parameter (equals_value_clause)) @parameter (#set! optional))
 ((parameter (parameter_modifier) @_modifier) @parameter (#eq? @_modifier "this") (#set! extended))
-(parameter) @parameter
-((parameter_list [(array_type type: (_) @type) (nullable_type (array_type type: (_) @type))] . name: (_) @parameter) (#set! variadic) (#set! container "array"))
+(parameter name: (_) @key) @parameter
+((parameter_list [(array_type type: (_) @type) (nullable_type (array_type type: (_) @type))] . name: (_) @key @parameter) (#set! variadic) (#set! container "array"))
 ((for_each_statement type: (_) @type left: (_) @local right: (_) @value) (#set! element))
 [(declaration_expression) (declaration_pattern) (catch_declaration name: (_))] @local
 (tuple_pattern) @pattern.tuple

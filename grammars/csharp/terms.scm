@@ -17,6 +17,7 @@
 (this_expression) @self
 (base_expression) @super
 
+(argument (name_colon (_) @key)) @same
 (argument (_) @inner .) @same
 [(parenthesized_expression) (nullable_type) (postfix_unary_expression) (with_expression)] @same
 (await_expression) @unwrap

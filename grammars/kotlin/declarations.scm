@@ -18,7 +18,7 @@
 (function_body "=" (_) @value) @return
 ((primary_constructor) @definition.constructor (#set! name "constructor") (#set! unlisted))
 (secondary_constructor "constructor" @name "{"? @body) @definition.constructor
-(class_parameter (simple_identifier) @name . (_) @type) @parameter @field
+(class_parameter (simple_identifier) @name @key . (_) @type) @parameter @field
 ((class_parameter "=") @parameter (#set! optional))
 
 ; A getter on its own line is parsed as a sibling of its property.
@@ -35,13 +35,13 @@
 [(lambda_literal) (anonymous_function)] @function
 (function_type (function_type_parameters) (_) @type .) @function
 ((function_type_parameters [(user_type) (nullable_type)] @type @parameter) (#set! positional))
-(parameter (simple_identifier) @name . (_) @type) @parameter
+(parameter (simple_identifier) @name @key . (_) @type) @parameter
 ((function_value_parameters (parameter) @parameter . "=") (#set! optional))
 ((function_value_parameters (parameter_modifiers (parameter_modifier "vararg")) . (parameter) @parameter) (#set! variadic) (#set! container "Array"))
 (parameter_with_optional_type (simple_identifier) @name) @parameter
 (lambda_parameters (variable_declaration (simple_identifier) @name (_)? @type) @parameter)
 (lambda_parameters (multi_variable_declaration) @parameter)
-((lambda_literal . "{" @parameter . (statements)) (#set! positional) (#set! name "it"))
+((lambda_literal . "{" @parameter . (statements)) (#set! name "it"))
 ((for_statement [(variable_declaration) (multi_variable_declaration)] @local . (_) @value) (#set! element))
 (catch_block (simple_identifier) @local . (user_type) @type)
 (when_subject (variable_declaration) @local . (_) @value)

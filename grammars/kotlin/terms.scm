@@ -9,8 +9,10 @@
 (callable_reference (type_identifier) @receiver (simple_identifier) @name) @member.function
 
 ; `f(1) { … }` may be parsed as a call of a call.
-(call_expression . (call_expression) @inner (call_suffix . (annotated_lambda))) @same
-(call_expression . (_) @callee (call_suffix (type_arguments)? @type_arguments (value_arguments)? @arguments (annotated_lambda (lambda_literal) @argument)?)) @call
+(call_expression . (call_expression . (_) @callee (call_suffix (value_arguments) @arguments .)) (call_suffix . (annotated_lambda))) @call
+((call_expression . (call_expression (call_suffix (value_arguments) .)) @call (call_suffix . (annotated_lambda))) (#set! silent))
+(call_expression . (_) @callee (call_suffix (type_arguments)? @type_arguments (value_arguments)? @arguments)) @call
+((call_expression (call_suffix (annotated_lambda (lambda_literal) @argument))) @call (#set! trailing))
 (infix_expression . (_) @receiver . (simple_identifier) @name . (_) @argument) @call
 (delegation_specifier (constructor_invocation (user_type) @type (value_arguments) @arguments) @new)
 (constructor_delegation_call ["this" "super"] @callee (value_arguments) @arguments) @call
@@ -19,6 +21,7 @@
 (this_expression (type_identifier) @type) @cast
 (super_expression) @super
 
+(value_argument (simple_identifier) @key . "=") @same
 (value_argument (_) @inner .) @same
 (type_projection (_) @inner .) @same
 [(parenthesized_expression) (parenthesized_type) (nullable_type) (postfix_expression) (elvis_expression)] @same

@@ -1,8 +1,15 @@
 (package_clause name: (_) @name !body) @package
 ((package_clause body: (_)) @definition.module (#set! unlisted))
 (package_object) @definition.module
+(import_declaration path: (identifier) @source) @import_prefix
+((import_declaration (identifier) .) @import (#set! source ""))
+((namespace_wildcard) @import (#set! wildcard) (#set! source ""))
+(namespace_selectors (identifier) @import)
+[(arrow_renamed_identifier name: (_) @source alias: (identifier) @alias) (as_renamed_identifier name: (_) @source alias: (identifier) @alias)] @import
 
-[(class_definition) (object_definition)] @definition.class
+(class_definition) @definition.class
+((object_definition) @definition.class (#set! singleton))
+(self_type . (identifier) @name @value) @field
 (trait_definition) @definition.interface
 (enum_definition) @definition.enum
 [(simple_enum_case) (full_enum_case)] @variant
@@ -22,7 +29,7 @@
 (template_body (val_definition pattern: (identifier)) @definition.constant)
 [(val_definition) (var_definition) (val_declaration) (var_declaration)] @definition.variable
 ((class_definition name: (_) . (type_parameters)? . (class_parameters) @definition.constructor) (#set! name "this") (#set! unlisted))
-(class_parameter) @parameter @field
+(class_parameter name: (_) @key) @parameter @field
 
 (type_parameters name: (_) @name @type_parameter)
 [(covariant_type_parameter) (contravariant_type_parameter)] @type_parameter
@@ -31,7 +38,7 @@
 ((_ (parameters) (parameters (parameter) @parameter)) (#set! unlisted))
 ((parameters ["implicit" "using"] (parameter) @parameter) (#set! unlisted))
 ((parameter type: (repeated_parameter_type)) @parameter (#set! variadic) (#set! container "Seq"))
-[(parameter) (binding)] @parameter
+[(parameter name: (_) @key) (binding)] @parameter
 (lambda_expression (_) @value .) @function
 (lambda_expression parameters: (identifier) @parameter)
 ((enumerator . (_) @local "<-" (_) @value) (#set! element))

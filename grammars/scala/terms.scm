@@ -1,18 +1,19 @@
 (arguments (assignment_expression left: (identifier) @ignore))
 ((identifier) @self (#eq? @self "this"))
+(self_type . (identifier) @self)
 ((identifier) @super (#eq? @super "super"))
 [(identifier) (operator_identifier)] @identifier
 (type_identifier) @identifier.type
 (field_expression) @member
 [(stable_identifier . (_) @receiver (_) @name .) (stable_type_identifier . (_) @receiver (_) @name .)] @member.path
 (call_expression function: (call_expression) @inner) @same
-(call_expression arguments: [(block) (case_block) (colon_argument)] @argument @arguments) @call
-(call_expression) @call
+(call_expression arguments: [(block) (case_block) (colon_argument)] @argument) @call
+(call_expression arguments: (arguments) @arguments) @call
 (infix_expression left: (_) @receiver operator: (_) @name right: (_) @argument) @call
-(instance_expression . [(type_identifier) (generic_type) (stable_type_identifier)] @type) @new
+(instance_expression . [(type_identifier) (generic_type) (stable_type_identifier)] @type (arguments)? @arguments) @new
 [(generic_type) (generic_function function: (_) @type)] @generic
 
-(arguments (assignment_expression right: (_) @inner) @same)
+(arguments (assignment_expression left: (identifier) @key right: (_) @inner) @same)
 [(parenthesized_expression) (repeated_parameter_type) (lazy_parameter_type)] @same
 (block (_) @inner .) @same
 (ascription_expression (_) @type .) @cast

@@ -26,12 +26,14 @@
 (lambda_literal) @function
 (function_type "->" . (_) @type) @function
 ((function_type (tuple_type (tuple_type_item (_) @type .) @parameter)) (#set! positional))
-(parameter (simple_identifier) @name . ":" [(user_type) (optional_type) (array_type) (dictionary_type) (function_type) (tuple_type) (existential_type) (opaque_type) (metatype) (protocol_composition_type)] @type) @parameter
+(parameter (simple_identifier) @name . ":") @parameter
+(parameter [(user_type) (optional_type) (array_type) (dictionary_type) (function_type) (tuple_type) (existential_type) (opaque_type) (metatype) (protocol_composition_type)] @type) @parameter
 (parameter external_name: (_) @ignore)
+((parameter . (simple_identifier) @key) @parameter (#set! keyed))
 ((parameter "...") @parameter (#set! variadic) (#set! container "Array"))
 (((parameter) @parameter . "=") (#set! optional))
 (lambda_parameter . (simple_identifier) @name (user_type)? @type) @parameter
-((lambda_literal . "{" @parameter . (statements)) (#set! positional) (#set! name "$0"))
+((lambda_literal . "{" @parameter . (statements)) (#set! name "$0"))
 ((for_statement item: (_) @local collection: (_) @value) (#set! element))
 [(guard_statement bound_identifier: (_) @local . "=" . (_) @value) (if_statement bound_identifier: (_) @local . "=" . (_) @value)
   (while_statement bound_identifier: (_) @local . "=" . (_) @value)]

@@ -10,14 +10,17 @@
 ((navigation_expression target: (_) @inner suffix: (_ (simple_identifier) @_name)) @same (#eq? @_name "init"))
 (navigation_expression target: (_) @receiver suffix: (_ (simple_identifier) @name)) @member
 (call_expression . (_) @receiver (call_suffix (value_arguments "["))) @index
-(call_expression . (call_expression) @inner (call_suffix . (lambda_literal))) @same
+; `f(1) { … }` may be parsed as a call of a call.
+(call_expression . (call_expression . (_) @callee (call_suffix (value_arguments) @arguments .)) (call_suffix . (lambda_literal))) @call
+((call_expression . (call_expression (call_suffix (value_arguments) .)) @call (call_suffix . (lambda_literal))) (#set! silent))
 (call_expression . [(simple_identifier) (navigation_expression) (postfix_expression) (call_expression)] @callee (call_suffix (value_arguments)? @arguments)) @call
-(call_expression (call_suffix (lambda_literal) @argument)) @call
+((call_expression (call_suffix (lambda_literal) @argument)) @call (#set! trailing))
 (constructor_expression constructed_type: (_) @type (constructor_suffix (value_arguments)? @arguments)) @new
+((constructor_expression (constructor_suffix (lambda_literal) @argument)) @new (#set! trailing))
 (self_expression) @self
 (super_expression) @super
 
-(value_argument value: (_) @inner) @same
+(value_argument (value_argument_label)? @key value: (_) @inner) @same
 [(try_expression expr: (_) @inner) (await_expression expr: (_) @inner) (tuple_expression . (_) @inner .) (tuple_type . (tuple_type_item (_) @inner .) .)] @same
 [(optional_type) (postfix_expression) (existential_type) (opaque_type) (nil_coalescing_expression)] @same
 (as_expression (_) @type .) @cast

@@ -5,7 +5,7 @@ import type { SymbolKind } from './links.js';
 import type { Mark } from './marks.js';
 import { type Bound, namesIn } from './patterns.js';
 import { Declaration, type FileInput, FileScopes, type Step } from './scopes.js';
-import { unquoted } from './source.js';
+import { lastStartingBy, unquoted } from './source.js';
 import { DECLARING_ROLES } from './vocabulary.js';
 
 /** Scopes nested deeper are merged with the one around them, which keeps every walk up the scopes short. */
@@ -38,7 +38,11 @@ class Declarer {
       return within.map((node) => ({ mark, start: node.startIndex, end: node.endIndex, narrows }));
     });
     steps.sort((a, b) => a.start - b.start || b.end - a.end || Number(b.narrows) - Number(a.narrows));
+    const macros = marks.all('embedded');
     for (const { mark, start, end, narrows } of steps) {
+      // What a macro opens and does not close would swallow the code below it.
+      const macro = macros[lastStartingBy(macros, start, (span) => span.start)];
+      if (macro && start < macro.end && end > macro.end) continue;
       while (this.scope.end <= start) this.open.pop();
       if (narrows) this.narrow(mark, start, end);
       else this.visit(mark);
@@ -255,11 +259,15 @@ class Declarer {
 
   private import(mark: Mark): void {
     const { source, grammar } = this.file;
+    const separator = grammar.separator ?? '.';
     const sourceOf = (from: Mark): string =>
-      from.settings.source ?? unquoted(source.textOf(from.part('source') ?? from.node));
+      from.settings.source ??
+      (from.part('source') ? from.parts('source') : [from.node])
+        .map((node) => unquoted(source.textOf(node)))
+        .join(separator);
     while ((this.importPrefixes.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= mark.start) this.importPrefixes.pop();
     const path = [...this.importPrefixes.filter(({ end }) => end > mark.start), mark].map(sourceOf).filter(Boolean);
-    const specifier = path.join(grammar.separator ?? '.');
+    const specifier = path.join(separator);
     const parent = mark.is('wildcard') ? this.scope.closest(({ isOpen }) => isOpen) : this.scope;
     const declaration = this.create(
       'import',

@@ -10,6 +10,9 @@ export const UNKNOWN: TermId = -1;
 /** An argument that stands for any number of them. */
 export const SPREAD: TermId = -2;
 
+/** The label of a function that is written after a call's parentheses. */
+export const TRAILING = '{';
+
 /** Which of several namesakes a name prefers. */
 export type Want = 'value' | 'type' | 'call';
 
@@ -20,6 +23,7 @@ export type Term =
   | [op: 'import', scope: SymbolId, specifier: string]
   | [op: 'member', object: TermId, name: string, want: Want]
   | [op: 'call' | 'new', callee: TermId, ...args: TermId[]]
+  | [op: 'labelled', argument: TermId, label: string]
   /** A value of the named type. */
   | [op: 'type', named: TermId, ...typeArguments: TermId[]]
   /** A callee with its type arguments written out. */
@@ -70,6 +74,8 @@ export interface CodeSymbol {
   bases?: TermId[];
   typeParameters?: SymbolId[];
   parameters?: TermId[];
+  /** How calls name each parameter. A `keyed` one takes no argument without its name. */
+  labels?: { name: string; keyed?: true; optional?: true; variadic?: true }[];
   /** How many parameters a call must fill, when not all. */
   required?: number;
   variadic?: true;
@@ -80,6 +86,8 @@ export interface CodeSymbol {
   private?: true;
   /** A member of the class and not of its instances, in languages with `implicitSelf`. */
   static?: true;
+  /** A class that is its own only instance. */
+  singleton?: true;
   /** A function that is read like a field. */
   getter?: true;
   /** A declaration whose definition may be elsewhere. */
@@ -124,6 +132,7 @@ export function holdsTerm(term: Term, position: number): boolean {
     case 'import':
       return false;
     case 'member':
+    case 'labelled':
     case 'at':
     case 'result':
     case 'parameter':

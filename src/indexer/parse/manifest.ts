@@ -54,7 +54,7 @@ export interface Manifest {
   openNames?: boolean;
   /** A bare call is a call on `self`, which in a class's body and in its `static` methods is the class. */
   implicitSelf?: boolean;
-  /** A function is only called with a number of arguments that it takes. */
+  /** A function is only called with a number of arguments, and labels, that it takes. */
   strictArity?: boolean;
   /** A file is a type, whose members are its top-level names. */
   filesAreTypes?: boolean;
@@ -70,6 +70,8 @@ export interface Manifest {
 
 /** What the binder needs to know of a language's standard types to follow project types through them. */
 export interface Library {
+  /** Namespaces such as `std`, which stay the library's when the project adds to them. */
+  namespaces?: string[];
   /** Types such as `null`, which are left out of unions. */
   empty?: string[];
   /** Types such as `any`, whose values may be the project's. */

@@ -141,7 +141,9 @@ export class FileScopes implements FileInput {
       }
       const local = this.visibleIn(scope, name, offset, want);
       if (local) return { local };
-      if (scope.ownerName && bareMembers === 'everywhere') start ??= scope;
+      // The owner's members are in scope from the name on; the owner itself is looked up outside.
+      if (scope.ownerName && bareMembers === 'everywhere' && offset > (scope.nameNode?.startIndex ?? 0))
+        start ??= scope;
       inFunction ||= scope.isFunction;
     }
     return { scope: start ?? this.root };

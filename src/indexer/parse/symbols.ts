@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { unwrapped } from './classify.js';
+import { ownerNameOf, unwrapped } from './classify.js';
 import { type CodeSymbol, type SymbolId, type SymbolKind, type TermId, UNKNOWN } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes, Step } from './scopes.js';
@@ -81,6 +81,7 @@ export class SymbolWriter {
     if (mark.is('hidden') || mark.role === 'export') symbol.hidden = true;
     if (mark.is('private')) symbol.private = true;
     if (declaration.isStatic && this.file.grammar.implicitSelf) symbol.static = true;
+    if (mark.is('singleton')) symbol.singleton = true;
     if (mark.is('getter')) symbol.getter = true;
     if (mark.is('prototype')) symbol.prototype = true;
     if (declaration.extended) symbol.extended = true;
@@ -90,9 +91,25 @@ export class SymbolWriter {
     if (type !== UNKNOWN) symbol.type = type;
     const value = type === UNKNOWN || mark.is('narrowed') ? this.valueOf(declaration, mark) : UNKNOWN;
     if (value !== UNKNOWN) symbol.value = value;
+    this.addAsExtension(declaration, symbol);
     const written = mark.is('mayAlias') && parent?.kind === 'module' ? mark.part('value') : undefined;
     const role = written && this.file.marks.terms.get(unwrapped(this.file, written).id)?.role;
     if (role === 'index' || role === 'union') symbol.aliased = this.terms.type(written);
+  }
+
+  /** A function whose first parameter is `extended` is also a member of that parameter's type, without the parameter. */
+  private addAsExtension({ parameters }: Declaration, symbol: CodeSymbol): void {
+    const first = parameters?.[0]?.mark;
+    const type = first?.is('extended') ? first.part('type') : undefined;
+    if (!type) return;
+    this.tables.symbols.push({
+      ...symbol,
+      owner: this.terms.type(type),
+      ownerName: ownerNameOf(this.file, type),
+      parameters: symbol.parameters?.slice(1),
+      labels: symbol.labels?.slice(1),
+      required: symbol.required && symbol.required - 1,
+    });
   }
 
   /** Data in an object literal leads to no definition, and there can be a great deal of it. */
@@ -105,7 +122,20 @@ export class SymbolWriter {
     if (parameters.length === 0) return;
     const marks = parameters.map(({ mark }) => mark as Mark);
     symbol.parameters = marks.map((mark) => this.terms.type(mark.part('type')));
-    const required = marks.filter((mark) => !mark.is('optional') && !mark.is('variadic') && !mark.part('value')).length;
+    const isOptional = (mark: Mark): boolean => mark.is('optional') || mark.is('variadic') || !!mark.part('value');
+    const required = marks.filter((mark) => !isOptional(mark)).length;
+    if (marks.some((mark) => mark.part('key'))) {
+      symbol.labels = marks.map((mark) => {
+        const key = mark.part('key');
+        const name = key ? unquoted(this.file.source.textOf(key)) : '';
+        return {
+          name,
+          ...(mark.is('keyed') && name !== '_' && { keyed: true }),
+          ...(isOptional(mark) && { optional: true }),
+          ...(mark.is('variadic') && { variadic: true }),
+        };
+      });
+    }
     if (required < marks.length) symbol.required = required;
     if (marks.some((mark) => mark.is('variadic'))) symbol.variadic = true;
   }

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { SPREAD, type SymbolId, type TermId, UNKNOWN, type Want, wordsOf } from './links.js';
+import { SPREAD, type SymbolId, type TermId, TRAILING, UNKNOWN, type Want, wordsOf } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes } from './scopes.js';
 import { unquoted } from './source.js';
@@ -80,6 +80,10 @@ export class TermBuilder {
   /** A call. `argumentOf` can stand in for arguments that must not be looked into. */
   call(mark: Mark, argumentOf = (node: Node): TermId => this.value(node)): TermId {
     const args = mark.arguments().map(argumentOf);
+    if (mark.is('trailing')) {
+      for (let at = args.length - mark.parts('argument').length; at < args.length; at++)
+        args[at] = this.tables.add(['labelled', args[at] as TermId, TRAILING]);
+    }
     if (mark.is('anyArguments')) args.push(SPREAD);
     return this.tables.add([mark.role === 'new' ? 'new' : 'call', this.callee(mark), ...args]);
   }
@@ -148,8 +152,11 @@ export class TermBuilder {
         return this.self(mark.role, file.scopeAt(mark.start), want === 'value' ? mark.start : -1);
       case 'require':
         return this.import(unquoted(file.source.textOf(mark.part('source') ?? node)), file.scopeAt(mark.start));
-      case 'same':
-        return this.value(inner()[0], want);
+      case 'same': {
+        const label = mark.part('key');
+        const value = this.value(inner()[0], want);
+        return label ? tables.add(['labelled', value, unquoted(file.source.textOf(label))]) : value;
+      }
       case 'cast':
         return this.type(mark.part('type'));
       case 'generic':

@@ -1,12 +1,13 @@
 import type { Term, TermId } from '../parse/links.js';
 import { contentOf, evaluate, load, refer } from './evaluate.js';
 import { isGeneric, unify } from './generics.js';
+import { positionsOf } from './labels.js';
 import { callbackType, isClassObject, libraryResult, protocolMember } from './library.js';
-import { inheritedMember, moduleMember, wholeExport } from './members.js';
-import { type Choice, chooseOverload, parameterType } from './overloads.js';
+import { inheritedMember, memberOf, moduleMember, ownMembers, wholeExport } from './members.js';
+import { accepts, type Choice, chooseOverload, parameterType } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
-import { bind, instanceOf, lineageOf, partsOf, typeParametersOf } from './types.js';
+import { bind, instanceOf, lineageOf, typeParametersOf } from './types.js';
 import {
   type Bindings,
   derived,
@@ -33,13 +34,24 @@ function constructorsOf(session: Session, type: Instance): Entity[] {
   for (const holder of lineageOf(session, type).slice(type.role === 'super' ? 1 : 0)) {
     if (holder?.kind !== 'instance') continue;
     const names = [...(holder.entity.file.grammar.constructors ?? []), holder.entity.symbol.name];
-    const members = partsOf(session, holder.entity).flatMap((part) =>
-      names.flatMap((name) => session.membersNamed(part, name)),
-    );
+    const members = names.flatMap((name) => ownMembers(session, holder, name));
     const constructors = members.filter(({ symbol }) => symbol.kind === 'constructor');
     if (constructors.length > 0) return constructors;
   }
   return [];
+}
+
+/** What may run when a type's name is called: its companion's `apply`, or what the project adds to a library's type. */
+function factoriesOf(session: Session, type: Maybe): Entity[] {
+  if (type?.kind === 'named') {
+    const [name] = [session.library.protocols?.call ?? []].flat();
+    const companion = type.entities.find(({ symbol }) => symbol.singleton);
+    return name && companion ? session.membersNamed(companion, name) : [];
+  }
+  const { constructors: [name] = [], strictArity } = session.file.grammar;
+  const isLibrarys = type?.kind === 'external' && !type.receiver;
+  const found = name && strictArity && isLibrarys ? memberOf(session, type, name, 'call') : undefined;
+  return found?.kind === 'named' ? found.entities : [];
 }
 
 /** The one method that a value of a callable type runs when it is called. */
@@ -97,6 +109,9 @@ function findCallee(session: Session, file: SourceFile, [op, calleeTerm, ...args
     };
   };
   if (isVariant) return construction(load(session, written));
+  const factories = op === 'call' ? factoriesOf(session, source) : [];
+  const added = named(factories.filter((entity) => accepts(session, entity, file, args)));
+  if (added) return { kind: 'function', source: added, ...chooseOverload(session, added.entities, file, args) };
   if (source?.kind === 'external')
     return isClassObject(source) ? construction(source.args[0]) : { kind: 'external', source };
   // `new T()`, or `this(…)`, `super(…)` and `Self(…)`.
@@ -181,10 +196,11 @@ export function expectedArgument(
   const chosen = callee?.kind === 'function' ? callee.chosen : callee?.choice?.chosen;
   if (!callee || !chosen) return undefined;
   const bindings = inferred(session, file, term.slice(2) as TermId[], chosen, callee.source);
+  const parameter = positionsOf(session, chosen, file, term.slice(2) as TermId[])?.[position] ?? position;
   const result = chosen.symbol.typeParameters && evaluate(session, chosen.file, chosen.symbol.type);
   if (isGeneric(result)) unify(session, result, context(), (bindings.at(-1) as Bindings).types);
   if (callee.kind === 'construction') bindings.unshift(bind(session, callee.type.entity, callee.type.args));
-  return derived(substitute(parameterType(session, chosen, position), bindings), callee.source);
+  return derived(substitute(parameterType(session, chosen, parameter), bindings), callee.source);
 }
 
 /** The type of one parameter of a function type. */

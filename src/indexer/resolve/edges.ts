@@ -3,8 +3,8 @@ import type { Site, TermId } from '../parse/links.js';
 import { type CallTerm, calleeOf } from './calls.js';
 import { load, refer } from './evaluate.js';
 import { guess } from './guesses.js';
-import { wholeExport } from './members.js';
-import { acceptsCount, type Choice, mayBeTheLibrarys } from './overloads.js';
+import { ownMembers, wholeExport } from './members.js';
+import { accepts, areVariants, type Choice, mayBeTheLibrarys } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
 import { lineageOf } from './types.js';
@@ -114,7 +114,7 @@ export class EdgeWriter {
     // Overloads that cannot be told apart are all guesses. Of one function's variants in several files, one is likely.
     const isTied =
       !handsOver &&
-      rivals.some(({ file }) => file === chosen.file) &&
+      rivals.some((rival) => rival.file === chosen.file && !areVariants(rival, chosen)) &&
       !!chosen.symbol.parameters &&
       !chosen.file.grammar.hoisting;
     this.add('call', site, chosen, isTied ? 'guess' : rivals.length > 0 ? 'likely' : confidenceIn(source));
@@ -144,13 +144,19 @@ export class EdgeWriter {
     if (holder?.symbol.kind === 'variant') return;
     const callee = calleeOf(session, session.file, term);
     const before = this.edges.length;
+    const fits = (target: Entity): boolean =>
+      !!target.symbol.getter || accepts(session, target, session.file, term.slice(2) as TermId[]);
     if (callee?.kind === 'function') {
       // A field holds this function now, but can be given another.
       const isIndirect =
         holder?.symbol.kind === 'variable' && !['module', 'object'].includes(session.parentOf(holder).symbol.kind);
       const isCallOperator = holder?.symbol.kind === 'variable' && load(session, written)?.kind === 'instance';
       // With another number of arguments it is another function, which the project does not define.
-      if (session.file.grammar.strictArity && !acceptsCount(callee.chosen, term.slice(2) as TermId[])) return;
+      if (session.file.grammar.strictArity && !fits(callee.chosen)) {
+        // Among overloads it may yet be one that is out of sight.
+        if (session.file.grammar.overloading) this.leaveUnresolved(site);
+        return;
+      }
       if (mayBeTheLibrarys(session, callee.chosen, term.slice(2) as TermId[], site[2]))
         this.add('call', site, callee.chosen, 'guess');
       else if (!isCallOperator)
@@ -159,8 +165,13 @@ export class EdgeWriter {
       const { type, choice, source } = callee;
       const base = type.role === 'super' ? lineageOf(session, type)[1] : type;
       const doubt = holder?.symbol.kind === 'variable' ? { ...type, doubt: true } : source;
-      const isOwn = base?.kind === 'instance' && choice && session.parentOf(choice.chosen) === base.entity;
-      if (choice && (isOwn || type.role)) this.addChoice(site, choice, doubt);
+      const isOwn =
+        base?.kind === 'instance' &&
+        choice &&
+        ownMembers(session, base, choice.chosen.symbol.name).includes(choice.chosen);
+      // The compiler writes some constructors itself.
+      const isAnother = choice && session.file.grammar.strictArity && !fits(choice.chosen);
+      if (choice && !isAnother && (isOwn || type.role)) this.addChoice(site, choice, doubt);
       if (base?.kind === 'instance' && !(type.role && choice && !holder))
         this.add('call', site, base.entity, confidenceIn(doubt));
     }

@@ -1,6 +1,6 @@
 import type { Term, TermId, Want } from '../parse/links.js';
 import { callResult, expectedArgument, parameterOf, returnedBy } from './calls.js';
-import { elementOf, indexOf, itemOf, libraryType, payloadOf, unwrap } from './library.js';
+import { elementOf, indexOf, inLibraryNamespace, itemOf, libraryType, payloadOf, unwrap } from './library.js';
 import { memberOf } from './members.js';
 import { ruleFor } from './modules/index.js';
 import { lookUp } from './names.js';
@@ -65,8 +65,10 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       return lookUp(session, session.entity(file, term[1]), term[2], want ?? term[3]);
     case 'import':
       return ruleFor(file).find(session, term[2], session.entity(file, term[1]), want ?? 'value');
+    case 'labelled':
+      return operand();
     case 'member':
-      return memberOf(session, operand(), term[2], want ?? term[3]);
+      return memberOf(session, operand(), term[2], want ?? term[3]) ?? inLibraryNamespace(session, operand(), term[2]);
     case 'self':
     case 'super':
       return selfOf(session, session.entity(file, term[1]), term[0]);

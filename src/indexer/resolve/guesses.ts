@@ -1,6 +1,6 @@
 import type { TermId } from '../parse/links.js';
 import { calleeOf } from './calls.js';
-import { acceptsCount } from './overloads.js';
+import { accepts } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity } from './source-file.js';
 import { ancestorsOf } from './types.js';
@@ -56,13 +56,19 @@ export function guess(session: Session, name: string, receiver: TermId | undefin
       (entity, at) =>
         !found
           .slice(0, at)
-          .some(({ file, symbol }) => file === entity.file && symbol.definition === entity.symbol.definition),
+          .some(
+            ({ file, symbol }) =>
+              file === entity.file &&
+              symbol.definition === entity.symbol.definition &&
+              symbol.ownerName === entity.symbol.ownerName,
+          ),
     );
   });
   // Languages that hoist are the dynamic ones, where argument counts prove little.
   const fits = (entity: Entity): boolean =>
     (receiver === undefined || isMethod(entity)) &&
-    (hoisting || entity.symbol.kind !== 'function' || acceptsCount(entity, args));
+    (hoisting || !entity.symbol.getter) &&
+    (hoisting || entity.symbol.kind !== 'function' || accepts(session, entity, session.file, args));
   const candidates = withoutOverrides(session, all?.filter(fits) ?? []);
   if (receiver === undefined) return { targets: candidates.length > MAX_GUESSES ? [] : candidates, isLikely: false };
 

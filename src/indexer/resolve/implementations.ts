@@ -1,6 +1,7 @@
 import type { Site } from '../parse/links.js';
 import type { EdgeWriter } from './edges.js';
 import { evaluate } from './evaluate.js';
+import { haveSameLabels } from './labels.js';
 import { inheritedMember, ownMembers } from './members.js';
 import { parameterType } from './overloads.js';
 import type { Session } from './session.js';
@@ -18,7 +19,7 @@ function isInstance(value: Maybe): value is Instance {
 /** Whether two methods have the same parameters, as far as their types are known and are not generic. */
 function haveSameParameters(session: Session, a: Entity, b: Entity): boolean {
   const count = a.symbol.parameters?.length ?? 0;
-  if (count !== (b.symbol.parameters?.length ?? 0)) return false;
+  if (count !== (b.symbol.parameters?.length ?? 0) || !haveSameLabels(a, b)) return false;
   const nameOf = (type: Maybe): string | undefined => {
     if (isInstance(type)) return type.entity.symbol.kind === 'typeParameter' ? undefined : type.entity.symbol.name;
     return type?.kind === 'external' ? type.name : undefined;

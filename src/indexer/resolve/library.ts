@@ -122,6 +122,13 @@ export function payloadOf(session: Session, value: Maybe, variant: Maybe, positi
   return load(session, memberOf(session, type, String(position), 'value'));
 }
 
+/** A name in a library's namespace, such as `std`, that the project only adds to. */
+export function inLibraryNamespace(session: Session, object: Maybe, name: string): Maybe {
+  const isLibrarys =
+    object?.kind === 'namespace' && session.library.namespaces?.includes(object.path.split('.')[0] ?? '');
+  return isLibrarys ? externalPath(`${object.path}.${name}`) : undefined;
+}
+
 export function libraryMember(session: Session, object: External, name: string): Maybe {
   if (session.library.dynamic?.includes(object.name) && object.isPath && object.name !== 'object') return undefined;
   if (object.isPath) return externalPath(`${object.name}.${name}`);

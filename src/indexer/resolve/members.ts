@@ -27,11 +27,12 @@ function attachedMembers(session: Session, type: Instance | External, name: stri
   const found: Entity[] = [];
   for (const entity of owned) {
     if (entity.symbol.kind === 'extension') found.push(...session.membersNamed(entity, name));
-    else if (entity.symbol.name === name) found.push(session.entity(entity.file, entity.id));
+    else if (entity.symbol.name === name && (!entity.symbol.private || entity.file === session.file))
+      found.push(session.entity(entity.file, entity.id));
   }
   // A type's own methods come before those it has for an interface's sake.
   const inherent = found.filter((member) => !session.parentOf(member).symbol.bases);
-  return inherent.length > 0 ? inherent : found;
+  return inherent.length > 0 && !session.file.grammar.overloading ? inherent : found;
 }
 
 /** The members of that name that a type has itself, wherever they are written. */

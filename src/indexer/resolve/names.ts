@@ -40,7 +40,10 @@ export function choose(session: Session, entities: Entity[], want: Want): Maybe 
 /** A member of a package or namespace, to which any file may add. */
 export function namespaceMember(session: Session, path: string, name: string, want: Want): Maybe {
   return session.once(session, `${want} ${path} ${name}`, (): Maybe => {
-    const found = preferred(session.globals(path, name), want).filter(({ symbol }) => symbol.kind !== 'module');
+    const visible = session
+      .globals(path, name)
+      .filter(({ file, symbol }) => !symbol.private || ruleFor(session.file).includes?.(session, file));
+    const found = preferred(visible, want).filter(({ symbol }) => symbol.kind !== 'module');
     if (found.length > 0) return named(nearestFirst(session, found));
     const inner = joinPath(path, name);
     return session.holds('namespace', inner) ? { kind: 'namespace', path: inner } : undefined;
@@ -102,9 +105,13 @@ function inClass(session: Session, holder: Entity, name: string, want: Want): Ma
   if (holder.file.grammar.bareMembers === 'body')
     return choose(session, ownMembers(session, instance(holder), name), want);
   const self = selfOf(session, holder, 'self');
-  if (self?.kind !== 'instance') return undefined;
+  // Inside an extension of a library's type, only what the project adds to that type is known.
+  const added = self?.kind === 'external' && want !== 'type' ? memberOf(session, self, name, want) : undefined;
+  if (self?.kind !== 'instance') return added?.kind === 'named' ? added : undefined;
   const found = inheritedMember(session, self, name, want);
-  if (found) return found;
+  // A property may have the name of its type.
+  const isNoType = want === 'type' && found?.kind === 'named' && found.entities[0]?.symbol.getter;
+  if (found && !isNoType) return found;
   const mayInherit = want === 'call' && session.library.common?.includes(name);
   const hasOutsideBase = mayInherit && ancestorsOf(session, self.entity).some((base) => base?.kind === 'external');
   return hasOutsideBase ? externalPath(name) : throughWildcards(session, session.membersNamed(holder, '*'), name, want);

@@ -1,5 +1,6 @@
 import { SPREAD, type TermId } from '../parse/links.js';
 import { evaluate } from './evaluate.js';
+import { haveSameLabels, positionsOf } from './labels.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
 import { ancestorsOf, lineageOf, ownerOf } from './types.js';
@@ -16,6 +17,11 @@ export function acceptsCount({ symbol }: Entity, args: TermId[]): boolean {
   const { parameters = [], required = parameters.length, variadic } = symbol;
   const given = args.filter((arg) => arg !== SPREAD).length;
   return (given >= required || given < args.length) && (variadic || given <= parameters.length);
+}
+
+/** Whether a call fits a function by the number and the labels of its arguments. */
+export function accepts(session: Session, entity: Entity, file: SourceFile, args: TermId[]): boolean {
+  return acceptsCount(entity, args) && !!positionsOf(session, entity, file, args);
 }
 
 function externalMisfit(session: Session, parameter: External, argument: External): number {
@@ -120,14 +126,36 @@ export interface Choice {
   rivals: Entity[];
 }
 
+/** The definition that a prototype announces, if it is among some functions. Default values are on the prototype. */
+function definitionFor(session: Session, prototype: Entity, candidates: Entity[]): Entity {
+  const shapeOf = (entity: Entity): string =>
+    (entity.symbol.parameters ?? []).map((_, at) => `${typeName(parameterType(session, entity, at))},`).join('');
+  const shape = shapeOf(prototype);
+  return candidates.find((other) => !other.symbol.prototype && shapeOf(other) === shape) ?? prototype;
+}
+
+/** Whether two functions can only be variants of one, such as those in the branches of an `#if`. */
+export function areVariants(a: Entity, b: Entity): boolean {
+  const [first, second] = [a, b].map(({ symbol }) => `${symbol.parent} ${symbol.parameters}`);
+  return a.file === b.file && first === second && haveSameLabels(a, b);
+}
+
 /** The overload that a call means, by the number of its arguments and then by their evident types. */
 export function chooseOverload(session: Session, candidates: Entity[], file: SourceFile, args: TermId[]): Choice {
-  const counted = candidates.length > 1 ? candidates.filter((candidate) => acceptsCount(candidate, args)) : candidates;
-  const fitting = counted.length > 0 ? counted : candidates;
+  const counted =
+    candidates.length > 1 ? candidates.filter((candidate) => accepts(session, candidate, file, args)) : candidates;
+  const fitting = [
+    ...new Set(
+      (counted.length > 0 ? counted : candidates).map((candidate) =>
+        candidate.symbol.prototype ? definitionFor(session, candidate, candidates) : candidate,
+      ),
+    ),
+  ];
   if (fitting.length === 1) return { chosen: fitting[0] as Entity, rivals: [] };
   const values = args.map((arg) => evaluate(session, file, arg));
   const scored = fitting.map((candidate) => {
-    const parameters = values.map((_, at) => parameterType(session, candidate, at));
+    const positions = positionsOf(session, candidate, file, args);
+    const parameters = values.map((_, at) => parameterType(session, candidate, positions?.[at] ?? at));
     const misfits = values.map((value, at) => misfit(session, parameters[at], value));
     const penalty = (candidate.symbol.variadic ? 0.5 : 0) + (isInScope(session, candidate) ? 0 : 0.75);
     return {
@@ -150,6 +178,8 @@ export function chooseOverload(session: Session, candidates: Entity[], file: Sou
       other.score <= best.score + 0.5 &&
       !isSameDefinition(other.candidate) &&
       !isOverridden(other) &&
+      // The calling file's own function cannot be built together with another file's of the same shape.
+      !(chosen.file === file && other.candidate.file !== file && other.shape === best.shape) &&
       !(other.candidate.symbol.prototype && !chosen.symbol.prototype),
   );
   return { chosen, rivals: rivals.map(({ candidate }) => candidate) };

@@ -94,8 +94,8 @@ export class SourceFile {
       const namespace = holder.kind === 'module' ? this.namespaceOf(holderId) : undefined;
       if (namespace === undefined) return;
       for (const id of holder.members ?? []) {
-        const { kind, name, private: isPrivate } = symbols[id] as CodeSymbol;
-        if (kind === 'import' || isPrivate) continue;
+        const { kind, name } = symbols[id] as CodeSymbol;
+        if (kind === 'import') continue;
         const words = /[.:\\]/.test(name) ? wordsOf(name) : [name];
         visit(words.slice(0, -1).reduce(joinPath, namespace), words.at(-1) ?? name, id);
       }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Want } from '../../parse/links.js';
 import type { Session } from '../session.js';
-import { type Entity, folderOf } from '../source-file.js';
+import { type Entity, folderOf, type SourceFile } from '../source-file.js';
 import { firstOf, type Maybe, named } from '../values.js';
 
 /**
@@ -17,6 +17,8 @@ export interface ModuleRule {
   submodule?(session: Session, module: Entity, name: string): Maybe;
   /** A member of a `folder` value that `find` returned. */
   inFolder?(session: Session, folder: string, name: string): Maybe;
+  /** Whether the file being bound holds the text of a file, and so sees its `private` names. */
+  includes?(session: Session, file: SourceFile): boolean;
   /** The names of the files that configure the rule. */
   configFiles?: RegExp;
   /** The JSON that the rule needs from such a file, and no more: a change in it rebinds every importer. */
