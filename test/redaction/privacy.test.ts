@@ -20,6 +20,17 @@ test('a key given by any way in is nowhere in the data folder, which only its us
   chmodSync(box.home, 0o755);
   const key = githubToken('leak');
   const password = noise(14, 'leak');
+  const symbol = { name: 'deploy', qualifiedName: 'deploy', kind: 'function', key: 'deploy', header: key };
+  const print = { format: 1, hash: 'a', size: 1, sketch: '' };
+  const version = {
+    path: 'a.ts',
+    language: 'typescript',
+    fileHash: 'a',
+    lookalikes: [],
+    confirmedAt: 0,
+    symbol,
+    print,
+  };
   const everyText = {
     content: `Imported ${key}`,
     namespace: key,
@@ -30,6 +41,7 @@ test('a key given by any way in is nowhere in the data folder, which only its us
     reasoning: key,
     entities: [key],
     id: key,
+    anchors: [{ mention: key, versions: [{ ...version, terms: [key], branch: key, text: key, textIs: 'exact' }] }],
   };
   const cwd = box.project('shop', {
     'rows.jsonl': [

@@ -94,25 +94,26 @@ const short = z
   .string()
   .max(2000)
   .refine((text) => !text.includes('\0'), 'holds a NUL');
+const words = short.transform((text) => redactSecrets(text).text);
 const importedVersion = z.object({
   path: short.refine(
     (path) => !/^$|^[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)|\n/.test(path),
     'is not a path inside the project',
   ),
   symbol: z
-    .object({ name: short, qualifiedName: short, kind: z.enum(DEFINITION_KINDS), key: short, header: short })
+    .object({ name: short, qualifiedName: short, kind: z.enum(DEFINITION_KINDS), key: short, header: words })
     .optional(),
   isFolder: z.literal(true).optional(),
   language: short,
   fileHash: short,
   print: z.object({ format: z.int(), hash: short, renamedHash: short.optional(), size: z.int(), sketch: short }),
-  terms: z.array(short).max(TERMS.kept),
+  terms: z.array(words).max(TERMS.kept),
   lookalikes: z.array(short).max(200),
   commit: z
     .string()
     .regex(/^[0-9a-f]{40,64}$/)
     .optional(),
-  branch: short.optional(),
+  branch: words.optional(),
   confirmedAt: z.int().min(0).max(8e15),
   text: z.string().max(MAX_TEXT_LENGTH),
   textIs: z.enum(['exact', 'redacted', 'cut']),
@@ -120,7 +121,7 @@ const importedVersion = z.object({
 const importedAnchors = z
   .array(
     z.object({
-      mention: short.optional(),
+      mention: words.optional(),
       repository: z.object({ id: short, name: short }).optional(),
       mayBeGone: z.literal(true).optional(),
       versions: z.array(importedVersion).min(1).max(MAX_VERSIONS),
