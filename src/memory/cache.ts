@@ -3,13 +3,12 @@ import { batches } from '../common/collections.js';
 import type { MemoryFacts, MemoryRecord } from '../common/memory.js';
 import { MemoryIndex } from '../search/memory-index.js';
 import { packTerms, termsOf } from '../search/tokens.js';
-import { PAGE_SIZE, readChangedIds, tidyMemoryTables } from '../store/memory-table.js';
+import { PAGE_SIZE, readChangedIds } from '../store/memory-table.js';
 import { readSignedMemories } from '../store/memory-vector-table.js';
 import { factsOfAnchors } from './anchors/versions.js';
 import type { Ledger } from './journal/ledger.js';
 
 const CHARACTERS_PER_STEP = 20_000;
-const REWRITES_BEFORE_TIDYING = 2000;
 
 /** Keeps a `MemoryIndex` equal to the store, whichever daemon wrote to it. */
 export class MemoryCache {
@@ -20,7 +19,6 @@ export class MemoryCache {
   anchorEdition = 0;
   private readonly serial = new Serial();
   private revision = -1;
-  private rewrites = 0;
 
   constructor(
     private readonly ledger: Ledger,
@@ -29,20 +27,16 @@ export class MemoryCache {
 
   /** Takes in every write that was acknowledged before this call. */
   async sync(): Promise<void> {
-    const revision = await this.ledger.revision();
-    if (revision === this.revision) return;
+    const wanted = await this.ledger.revision();
+    if (wanted <= this.revision) return;
     await this.serial.run(async () => {
-      if (revision <= this.revision) return;
-      const db = await this.ledger.database();
-      const { written, erased } = await readChangedIds(db, this.revision);
-      const sizeBefore = this.index.size;
+      if (wanted <= this.revision) return;
+      // Read again, so that the writes that came while this waited are taken in once and not by every caller in line.
+      const revision = await this.ledger.revision();
+      const { written, erased } = await readChangedIds(await this.ledger.database(), this.revision);
       for (const id of erased) this.drop(id);
       await this.load(written, true);
       this.revision = revision;
-      this.rewrites += written.length - (this.index.size - sizeBefore);
-      if (db.kind !== 'embedded' || this.rewrites < REWRITES_BEFORE_TIDYING) return;
-      this.rewrites = 0;
-      await tidyMemoryTables(db);
     });
   }
 

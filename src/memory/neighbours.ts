@@ -3,7 +3,7 @@ import type { Accept } from '../search/memory-index.js';
 import { readSimilarities } from '../store/memory-vector-table.js';
 import type { MemoryContext } from './context.js';
 
-const SHORTLIST = 24;
+const SHORTLIST = 16;
 
 export interface Neighbour {
   record: MemoryRecord;
@@ -17,7 +17,7 @@ export async function neighboursOf(
   minCosine: number,
   accept: Accept,
 ): Promise<Neighbour[]> {
-  const ids = context.index.shortlist(vector, SHORTLIST, accept).map(({ id }) => id);
+  const ids = context.index.lookalikes(vector, minCosine, SHORTLIST, accept).map(({ id }) => id);
   if (ids.length === 0) return [];
   const near = (await readSimilarities(context.db, context.memories.vectors.space, vector, ids))
     .filter(({ cosine }) => cosine >= minCosine)

@@ -143,6 +143,11 @@ export class MemoryIndex {
     return this.factsAt([...new Set([...byOpening, ...bySequel.map(docOf)])]);
   }
 
+  /** The memories whose openings may be within `minCosine` of a vector. */
+  lookalikes(vector: Float32Array, minCosine: number, count: number, accept: Accept): MemoryFacts[] {
+    return this.factsAt(this.openings.within(vector, minCosine, count, (doc) => this.accepts(doc, accept)));
+  }
+
   private accepts(doc: number, accept: Accept): boolean {
     const facts = this.facts[doc];
     return facts !== undefined && accept(facts);

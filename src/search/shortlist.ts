@@ -61,6 +61,36 @@ export class Shortlist {
     return best.docs();
   }
 
+  /**
+   * The same among documents that may be within `minCosine` of the query. Most others are ruled out by counting the
+   * bits that differ in their first few words, which is several times faster than scoring them.
+   */
+  within(query: Float32Array, minCosine: number, count: number, accept: (doc: number) => boolean): number[] {
+    const { present, width } = this;
+    const words = Math.floor(width / 4);
+    if (words === 0) return this.nearest(query, count, accept);
+    const own = new DataView(signsOf(query).buffer);
+    const all = new DataView(this.signs.buffer);
+    // Two vectors differ in each sign with a chance of their angle over pi. The margin is 3.5 standard deviations.
+    const chance = Math.acos(minCosine) / Math.PI;
+    const limits = Int32Array.from({ length: words }, (_, word) => {
+      const bits = (word + 1) * 32;
+      return bits * chance + 3.5 * Math.sqrt(bits * chance * (1 - chance)) + 1;
+    });
+    const best = new Best(count);
+    for (let doc = 0; doc < present.length; doc++) {
+      if (present[doc] === 0) continue;
+      let differing = 0;
+      let word = 0;
+      for (; word < words; word++) {
+        differing += bitCount(own.getInt32(word * 4) ^ all.getInt32(doc * width + word * 4));
+        if (differing > (limits[word] as number)) break;
+      }
+      if (word === words && best.wants(-differing) && accept(doc)) best.offer(doc, -differing);
+    }
+    return best.docs();
+  }
+
   private grow(capacity: number): void {
     const { signs, present } = this;
     this.signs = new Uint8Array(capacity * this.width);
@@ -68,6 +98,12 @@ export class Shortlist {
     this.present = new Uint8Array(capacity);
     this.present.set(present);
   }
+}
+
+function bitCount(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 /** For each byte position and value, the sum of the query's components whose bits are set. */

@@ -102,11 +102,6 @@ export async function readEvents(sql: Sql, memoryIds: readonly string[]): Promis
   return rows.map(({ event }) => event).sort((a, b) => a.at - b.at);
 }
 
-/** The embedded database has no autovacuum to do this. */
-export async function tidyMemoryTables(sql: Sql): Promise<void> {
-  for (const table of ['memories', 'memory_events', 'memory_vectors', 'receipts']) await sql.query(`vacuum ${table}`);
-}
-
 async function* idPages(sql: Sql): AsyncGenerator<string[]> {
   yield* batches((await readChangedIds(sql, -1)).written, PAGE_SIZE);
 }

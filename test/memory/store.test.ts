@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
 import { BulkWriter } from '../../src/memory/bulk.js';
 import { scanMemories } from '../../src/memory/listing.js';
 import { Store } from '../../src/store/store.js';
@@ -152,6 +152,21 @@ describeOnBothStores('memories', (kind) => {
       603,
     );
     expect(await everythingStored()).not.toContain('row 599');
+    await fovea.embedder.start();
+  });
+
+  it('are read into the cache about once, however many writes queue up behind it', async () => {
+    await fovea.embedder.stop();
+    const set = vi.spyOn(fovea.memories.cache.index, 'set');
+    const writer = new BulkWriter(await fovea.open());
+    await Promise.all(
+      Array.from({ length: 30 }, async (_, i) => {
+        await writer.write([{ content: `queued ${i}` }]);
+        await fovea.memories.sync();
+      }),
+    );
+    expect(set.mock.calls.length).toBeLessThanOrEqual(60);
+    set.mockRestore();
     await fovea.embedder.start();
   });
 
