@@ -1,4 +1,6 @@
-((function_definition name: (_) @_name) @definition.function (#match? @_name "^@test") (#set! spelled "^@test\\s+[\"']?(.*?)[\"']?$") (#set! suffix " test"))
+; The manifest masks a Bats test as a function whose name is all underscores.
+((function_definition name: (_) @_name) @definition.function
+  (#match? @_name "^_{7,}$") (#set! spelled "^@test[ \t]+[\"']?(.*?)[\"']?[ \t]*$") (#set! suffix " test"))
 ; Functions and variables do not share names.
 ((function_definition) @definition.function (#set! suffix "()") (#set! global))
 (program (variable_assignment name: (variable_name)) @definition.variable)

@@ -1,6 +1,9 @@
 ((builtin_function (builtin_identifier) @_builtin (arguments (string) @source)) @require (#eq? @_builtin "@import"))
 ((builtin_function (builtin_identifier) @_builtin) @self (#eq? @_builtin "@This"))
 ((builtin_function (builtin_identifier) @_builtin (arguments . (_) @type)) @cast (#eq? @_builtin "@as"))
+; In `.init()` the type is the one expected there, which is known where a declaration spells it.
+(variable_declaration type: (_) @receiver "=" . [(call_expression function: (field_expression !object) @member) (try_expression (call_expression function: (field_expression !object) @member))])
+(call_expression function: (field_expression . "." @receiver) @member)
 [(field_expression !object) (error_set_declaration) (error_type) (block_label) (break_label)] @ignore
 (identifier) @identifier
 (field_expression) @member

@@ -107,12 +107,14 @@ class SiteFinder {
 
   private member(mark: Mark): void {
     const name = mark.part('name');
-    if (name && this.isReference(name.startIndex)) this.addAt('reference', this.writer.terms.value(mark.node), name);
+    if (name && mark.is('silent')) this.file.claimed.add(name.startIndex);
+    else if (name && this.isReference(name.startIndex))
+      this.addAt('reference', this.writer.terms.value(mark.node), name);
   }
 
   private identifier(mark: Mark): void {
     const { file } = this;
-    if (!this.isReference(mark.start)) return;
+    if (mark.is('silent') || !this.isReference(mark.start)) return;
     const name = file.source.text.slice(mark.start, mark.end);
     const want = mark.variant === 'type' ? 'type' : 'value';
     const found = file.lookUp(name, mark.start, want);

@@ -60,7 +60,13 @@ export class TermBuilder {
     if (declared && op === 'self' && offset > declared.endIndex) return this.type(declared);
     const holder = this.file.selfHolder(scope);
     if (holder && op === 'self' && this.file.grammar.implicitSelf) {
-      const isClass = scope === holder || scope.closest(({ isFunction, isType }) => isFunction || isType)?.isStatic;
+      const around = scope.closest(({ isFunction, isType }) => isFunction || isType);
+      const isClass = scope === holder || (around !== holder && around?.isStatic);
+      // A block in a class's body is run on whatever its taker likes: usually an instance or the class.
+      if (around === holder && !isClass) {
+        const sides = (['self', 'symbol'] as const).map((side) => this.tables.add([side, this.symbolOf(holder)]));
+        return this.tables.combine('union', [...sides, UNKNOWN]);
+      }
       if (isClass)
         return holder.isType
           ? this.tables.add(['symbol', this.symbolOf(holder)])
@@ -100,6 +106,7 @@ export class TermBuilder {
     const typeArguments = list ? this.file.marks.childrenOf(list).map((node) => this.type(node)) : [];
     if (callee && list) return this.tables.add(['applied', this.value(callee, 'call'), ...typeArguments]);
     if (callee) return this.value(callee, 'call');
+    if (mark.is('overridden')) return this.overridden(this.file.scopeAt(mark.start));
     const name = mark.part('name');
     if (!name) return UNKNOWN;
     const text = this.file.source.textOf(name) + (mark.settings.suffix ?? '');
@@ -107,6 +114,14 @@ export class TermBuilder {
     return receiver
       ? this.tables.add(['member', this.value(receiver), text, 'call'])
       : this.bareCallee(text, mark.start);
+  }
+
+  /** The method that the instance method around a scope overrides. */
+  private overridden(scope: Declaration): TermId {
+    const method = scope.closest(({ isFunction }) => isFunction);
+    return method && !method.isStatic
+      ? this.tables.add(['member', this.self('super', scope), method.name, 'call'])
+      : UNKNOWN;
   }
 
   private bareCallee(name: string, offset: number): TermId {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Confidence, EdgeKind, FileEdge, UnresolvedCall } from '../../common/code.js';
 import type { Site, TermId } from '../parse/links.js';
 import { type CallTerm, calleeOf } from './calls.js';
@@ -16,6 +17,12 @@ const MAX_LOOK_BACK = 40;
 
 function confidenceIn(value: Maybe): Confidence {
   return value?.doubt ? 'likely' : 'exact';
+}
+
+/** Whether this is the part of a type that is written in several files which stands in the file named after it. */
+function isHomeOfType({ file, symbol }: Entity): boolean {
+  if (!file.grammar.partialTypes || symbol.kind !== 'class') return false;
+  return posix.parse(file.path).name.replaceAll('_', '').toLowerCase() === symbol.name.toLowerCase();
 }
 
 /** Turns the sites of one file into edges. */
@@ -90,6 +97,8 @@ export class EdgeWriter {
     let value = term?.[0] === 'type' ? refer(this.session, this.session.file, term[1], 'type') : this.refer(id);
     if (value?.kind === 'named' && value.entities[0]?.id === 0 && value.entities[0].file !== this.session.file)
       value = wholeExport(this.session, value.entities[0]);
+    const home = value?.kind === 'named' ? value.entities.find(isHomeOfType) : undefined;
+    if (home && value?.kind === 'named') value = { ...value, entities: [home] };
     const target = value?.kind === 'named' ? value.entities[0] : undefined;
     if (value?.kind !== 'named' || !target || target.id === 0) return;
     const isAmbiguous = value.entities.some(

@@ -12,6 +12,7 @@ import {
   derived,
   doubted,
   type External,
+  externalPath,
   firstOf,
   type Instance,
   type Maybe,
@@ -155,6 +156,8 @@ function staticMember(session: Session, owner: Named, name: string, want: Want):
     const type = instanceOf(session, { ...owner, entities: [entity] }, owner.typeArguments);
     const side = type?.kind === 'instance' && entity.file.grammar.implicitSelf ? { ...type, isClass: true } : type;
     const found = side?.kind === 'named' ? undefined : memberOf(session, side, name, want);
+    // The project may only add to a library's module, whose other constants are then the library's.
+    if (!found && side !== type && want !== 'call') return externalPath(name);
     return (
       found ??
       (entity.symbol.kind === 'function' && owner.entities.length === 1

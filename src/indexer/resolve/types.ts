@@ -1,6 +1,6 @@
 import { evaluate, load, refer } from './evaluate.js';
 import { libraryType } from './library.js';
-import { wholeExport } from './members.js';
+import { ownMembers, wholeExport } from './members.js';
 import type { Session } from './session.js';
 import type { Entity } from './source-file.js';
 import {
@@ -111,11 +111,13 @@ export function partsOf(session: Session, entity: Entity): Entity[] {
   const parts = session.once(entity, 'parts', () => {
     const namespace = file.grammar.partialTypes ? file.namespaceOf(symbol.parent) : undefined;
     const parent = session.parentOf(entity);
-    const holders = file.grammar.partialTypes && namespace === undefined ? partsOf(session, parent) : [parent];
-    const namesakes =
-      namespace === undefined
-        ? holders.flatMap((holder) => session.membersNamed(holder, symbol.name))
-        : session.globals(namespace, symbol.name);
+    const holder = symbol.ownerName ? ownerOf(session, entity) : parent.symbol.kind === 'class' && instance(parent);
+    let namesakes: Entity[];
+    // A nested type may be reopened in any part of the type around it, or from outside.
+    if (file.grammar.partialTypes && holder && holder.kind === 'instance')
+      namesakes = ownMembers(session, holder, symbol.name);
+    else if (namespace === undefined) namesakes = session.membersNamed(parent, symbol.name);
+    else namesakes = session.globals(namespace, symbol.name);
     return [
       entity,
       ...namesakes.filter((other) => other !== entity && ['class', 'interface', 'module'].includes(other.symbol.kind)),

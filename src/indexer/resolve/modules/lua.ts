@@ -1,6 +1,6 @@
 import { externalPath } from '../values.js';
 import type { ModuleRule } from './rule.js';
-import { endingWith, globalFunction, isDistinctive, onLoadPath } from './scripts.js';
+import { endingWith, globalFunction, onLoadPath } from './scripts.js';
 
 export const lua: ModuleRule = {
   find(session, specifier, { file }) {
@@ -14,6 +14,6 @@ export const lua: ModuleRule = {
   },
 
   ambient(session, name, _scope, want) {
-    return want === 'call' && isDistinctive(name) ? globalFunction(session, name) : undefined;
+    return want === 'call' ? globalFunction(session, name) : undefined;
   },
 };

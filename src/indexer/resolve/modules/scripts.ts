@@ -1,9 +1,8 @@
 // What the rules of scripting languages share, whose load paths and globals are only settled when they run.
 import { posix } from 'node:path';
-import { nearestFirst } from '../names.js';
 import type { Session } from '../session.js';
 import type { SourceFile } from '../source-file.js';
-import { doubted, firstOf, type Maybe, named } from '../values.js';
+import { doubted, firstOf, type Maybe, named, type Value } from '../values.js';
 import { foldersUpFrom, moduleAt, under } from './rule.js';
 
 /** The first of some paths under one of the usual load folders, looked for in a folder and then above it. */
@@ -21,16 +20,19 @@ export function endingWith(session: Session, file: SourceFile, ending: string): 
   return only && !another ? doubted(moduleAt(session, only.path)) : undefined;
 }
 
+/** Without an underscore, a colon or a capital, a name may well be a built-in or a program that a test stubs. */
+const DISTINCTIVE = /[_:]|[a-z][A-Z]/;
+
+/** One of no known alternatives: its call is listed as unresolved instead of being taken for a library's. */
+const UNDECIDED: Value = { kind: 'union', items: [] };
+
 /** A top-level function of any file. Nothing shows that the file is loaded, so it is never more than likely. */
 export function globalFunction(session: Session, name: string): Maybe {
   const functions = session
     .filesIn('callable', session.file.grammar.family, name)
     .flatMap((file) => session.callablesIn(file, name))
     .filter(({ symbol }) => symbol.parent === 0 && !symbol.private && !symbol.ownerName);
-  return doubted(named(nearestFirst(session, functions)));
-}
-
-/** Without an underscore, a colon or a capital, a name may well be a built-in or a program that a test stubs. */
-export function isDistinctive(name: string): boolean {
-  return /[_:]|[a-z][A-Z]/.test(name);
+  if (functions.length === 0) return undefined;
+  const isUnique = functions.every(({ file }) => file === functions[0]?.file);
+  return isUnique && DISTINCTIVE.test(name) ? doubted(named(functions)) : UNDECIDED;
 }

@@ -1,6 +1,6 @@
 import { doubted, externalPath, firstOf } from '../values.js';
 import { type ModuleRule, moduleAt, under } from './rule.js';
-import { endingWith, globalFunction, isDistinctive, onLoadPath } from './scripts.js';
+import { endingWith, globalFunction, onLoadPath } from './scripts.js';
 
 /** A path's last expansion and all before it. */
 const COMPUTED_START = /^.*(?:[)}`]|\$\w+)/s;
@@ -26,6 +26,6 @@ export const shell: ModuleRule = {
   },
 
   ambient(session, name, _scope, want) {
-    return want === 'call' && isDistinctive(name) ? globalFunction(session, name) : undefined;
+    return want === 'call' ? globalFunction(session, name) : undefined;
   },
 };
