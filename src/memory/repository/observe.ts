@@ -1,12 +1,9 @@
-import { execFile } from 'node:child_process';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { FoveaError } from '../../common/errors.js';
+import { runGit } from '../../common/git.js';
 import type { Checkout } from '../../common/memory.js';
 import { worktreeAround } from '../../common/roots.js';
 import { normaliseRemote } from './remote.js';
-
-const GIT_TIMEOUT_MS = 20_000;
 
 /** What a few small reads tell about a folder. */
 export interface Glance extends Checkout {
@@ -61,16 +58,10 @@ export function glanceAt(root: string): Glance {
 }
 
 /** Empty when git is missing or has no answer. */
-export function askGit(folder: string, args: string[]): Promise<string> {
-  // A daemon started from a git hook inherits variables that point at that hook's repository.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_')));
-  return new Promise((settle, reject) => {
-    execFile('git', args, { cwd: folder, env, timeout: GIT_TIMEOUT_MS, windowsHide: true }, (error, output) => {
-      // Guessing here could file memories under the wrong project.
-      if (error?.killed) reject(new FoveaError('timeout', `"git ${args[0]}" did not answer in ${folder}.`));
-      else settle(error ? '' : output.trim());
-    });
-  });
+export async function askGit(folder: string, args: string[]): Promise<string> {
+  // A timeout is thrown: guessing here could file memories under the wrong project.
+  const { output, failure } = await runGit(folder, args);
+  return failure === undefined ? output.toString().trim() : '';
 }
 
 /** Adds what only git knows. The root commit can take seconds to find, so it is looked for only when it may decide. */
