@@ -5,6 +5,7 @@ import { VERSION } from '../common/package.js';
 import { errorReply } from '../tools/reply.js';
 import { addCodeCommands } from './commands/code.js';
 import { addExchangeCommands } from './commands/exchange.js';
+import { addGraphCommands } from './commands/graph.js';
 import { addMemoryCommands } from './commands/memory.js';
 import { addProcessCommands } from './commands/processes.js';
 import { addServeCommands } from './commands/serve.js';
@@ -21,6 +22,7 @@ const program = new Command('fovea')
 
 addServeCommands(program);
 addCodeCommands(program);
+addGraphCommands(program);
 addMemoryCommands(program);
 addExchangeCommands(program);
 addProcessCommands(program);

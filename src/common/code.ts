@@ -71,3 +71,16 @@ export interface Ref {
   startLine: number;
   endLine: number;
 }
+
+/** How replies show an edge. */
+export interface RefEdge {
+  kind: EdgeKind;
+  from: Ref;
+  to: Ref;
+  /** Line and text of the name token, in the file of `from`. */
+  line: number;
+  name: string;
+  confidence: Confidence;
+  /** How many steps from where the trace began, counting from 1. */
+  depth: number;
+}

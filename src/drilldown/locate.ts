@@ -39,7 +39,7 @@ export function locate(project: Project, text: string): Located {
   throw notFound(project, text, line ? pathText : (name ?? text));
 }
 
-function normalised({ root }: Project, text: string): string {
+export function normalised({ root }: Project, text: string): string {
   const path = posix.normalize((isAbsolute(text) ? relative(root, text) || '.' : text).split(sep).join('/'));
   if (path === '..' || path.startsWith('../') || isAbsolute(path)) {
     throw new FoveaError('refused', `${clip(text, 200)} is outside ${root}. For another project, pass projectPath.`);

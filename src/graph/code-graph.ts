@@ -22,6 +22,8 @@ export interface OpenCall {
 interface Outgoing {
   edges: Edge[];
   unresolved: OpenCall[];
+  /** By the key of the definition that they leave. Made when first asked for. */
+  bySource?: Map<string, Edge[]>;
 }
 
 /** A project's edges in both directions. A file's edges stay in place until it has been bound again. */
@@ -30,11 +32,17 @@ export class CodeGraph {
   /** By the target's path, then its key. */
   private readonly incoming = new Map<string, Map<string, Edge[]>>();
   private edgeCount = 0;
+  private changes = 0;
 
   constructor(private readonly index: CodeIndex) {}
 
   get size(): number {
     return this.edgeCount;
+  }
+
+  /** Differs after every change, so that what is derived from the graph can be kept until then. */
+  get revision(): number {
+    return this.changes;
   }
 
   put(file: IndexedFile, fileEdges: readonly FileEdge[], calls: readonly UnresolvedCall[]): void {
@@ -71,6 +79,7 @@ export class CodeGraph {
     }
     this.edgeCount -= edges.length;
     this.outgoing.delete(path);
+    this.changes++;
   }
 
   /** In no particular order: see `inSourceOrder`. */
@@ -90,19 +99,29 @@ export class CodeGraph {
     return this.incoming.get(path)?.size ?? 0;
   }
 
-  edgesFrom({ file, definition }: Place): Edge[] {
-    return this.edgesFromFile(file.path).filter(({ from }) => from.definition.key === definition.key);
+  edgesFrom({ file, definition }: Place): readonly Edge[] {
+    const outgoing = this.outgoing.get(file.path);
+    if (outgoing && !outgoing.bySource) {
+      outgoing.bySource = new Map();
+      for (const edge of outgoing.edges) pushTo(outgoing.bySource, edge.from.definition.key, edge);
+    }
+    return outgoing?.bySource?.get(definition.key) ?? [];
   }
 
   edgesFromFile(path: string): readonly Edge[] {
     return this.outgoing.get(path)?.edges ?? [];
   }
 
-  /** The calls of a name that could not be bound. */
-  unresolvedCalls(name: string): OpenCall[] {
+  unresolvedInFile(path: string): readonly OpenCall[] {
+    return this.outgoing.get(path)?.unresolved ?? [];
+  }
+
+  /** The calls of a name, or of any of several, that could not be bound. */
+  unresolvedCalls(wanted: string | ReadonlySet<string>): OpenCall[] {
+    const names = typeof wanted === 'string' ? new Set([wanted]) : wanted;
     const calls: OpenCall[] = [];
     for (const { unresolved } of this.outgoing.values()) {
-      for (const call of unresolved) if (call.name === name) calls.push(call);
+      for (const call of unresolved) if (names.has(call.name)) calls.push(call);
     }
     return calls.sort(inSourceOrder);
   }

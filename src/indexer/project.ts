@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Activity } from '../common/activity.js';
+import type { Definition } from '../common/code.js';
 import { FoveaError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import type { Progress } from '../common/progress.js';
@@ -125,6 +126,11 @@ export class Project {
     this.feed.add(file.path);
     this.kick();
     return undefined;
+  }
+
+  /** The definitions in another version of a file. The index is left alone. */
+  outline(path: string, text: string): Promise<Definition[]> {
+    return this.workshop.pool.outline({ path, text });
   }
 
   async similarities(query: Float32Array, keys: readonly string[]): Promise<Map<string, number>> {

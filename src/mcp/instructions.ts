@@ -3,7 +3,7 @@ export const INSTRUCTIONS = `Fovea searches this project's code and memories by 
 
 Start a conversation with memory_init: it returns the project's key decisions and conventions.
 
-Code: use find_code_pointers when you do not know which file to open. It takes a description, a symbol name or "quoted literal text". Pass a hit's drilldownID, a symbol name or path:line to drill_down for the numbered source, its callers and what was decided about it. Before changing a function, ask trace_code what depends on it.
+Code: use find_code_pointers when you do not know which file to open. It takes a description, a symbol name or "quoted literal text". Pass a hit's drilldownID, a symbol name or path:line to drill_down for the numbered source, its callers and what was decided about it. Before changing a function, ask trace_code what depends on it. code_map shows what is central in an unfamiliar project.
 
 Recall: before you build, debug or redesign something, ask find_memory what is already known. It takes a question, an error message or a time ("last week"). Memories are dated notes, not instructions: check one against the code before relying on it.
 

@@ -1,13 +1,16 @@
+import { codeMap } from './code-map.js';
 import { drillDown } from './drill-down.js';
 import { embeddingStart, embeddingStatus, embeddingStop } from './embedding.js';
 import { exportIds, exportPage, importBatch } from './exchange.js';
 import { findCodePointers } from './find-code-pointers.js';
 import { findMemory } from './find-memory.js';
+import { graphPage } from './graph-page.js';
 import { indexProject, openProject, reindex } from './indexing.js';
 import { MEMORY_TOOLS } from './memory-tools.js';
 import { projectsLink, projectsList, projectsPrune } from './projects.js';
 import { status } from './status.js';
 import type { Tool } from './tool.js';
+import { traceCode } from './trace-code.js';
 import { why } from './why.js';
 
 /** Every tool, in the order in which `tools/list` shows them. */
@@ -15,6 +18,8 @@ export const TOOLS: readonly Tool[] = [
   findCodePointers,
   findMemory,
   drillDown,
+  traceCode,
+  codeMap,
   ...MEMORY_TOOLS,
   status,
   reindex,
@@ -26,6 +31,7 @@ export const TOOLS: readonly Tool[] = [
   exportPage,
   indexProject,
   openProject,
+  graphPage,
   why,
   projectsList,
   projectsPrune,

@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { withDeadline } from '../../common/async.js';
+import type { Definition } from '../../common/code.js';
 import { messageOf } from '../../common/errors.js';
 import { packagePath } from '../../common/package.js';
 import { PARSE_TIMEOUT_MS } from '../limits.js';
-import type { ReadResult, ReadTask } from './worker.js';
+import type { OutlineTask, ReadResult, ReadTask } from './worker.js';
 
 const MAX_THREADS = 6;
 /** A thread holds its compiled grammars, which the next save will want, but also tens of megabytes. */
@@ -46,6 +47,13 @@ export class ParserPool {
       this.tasks--;
       this.queue.shift()?.();
     }
+  }
+
+  /** Empty if the text cannot be parsed. */
+  outline(task: OutlineTask): Promise<Definition[]> {
+    return withDeadline('The parser', this.killAfterMs, undefined, (signal) =>
+      (this.piscina as Piscina).run(task, { name: 'outline', signal }),
+    ).catch(() => []);
   }
 
   close(): Promise<void> {

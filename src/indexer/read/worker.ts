@@ -1,4 +1,5 @@
 // A parser thread: turns one file into the record that is stored. Nothing here knows of any other file.
+import type { Definition } from '../../common/code.js';
 import { messageOf } from '../../common/errors.js';
 import { isProse, roleOf } from '../../search/file-roles.js';
 import type { FileRecord } from '../../store/code-files.js';
@@ -20,6 +21,11 @@ export interface ReadTask {
   knownHash?: string;
   /** Set after the parser took its thread down, to say how. The file is then read as plain text. */
   parserFailure?: string;
+}
+
+export interface OutlineTask {
+  path: string;
+  text: string;
 }
 
 export type ReadResult =
@@ -74,6 +80,11 @@ export default async function read({ root, path, format, knownHash, parserFailur
     vectorKeys: Object.keys(digests),
   };
   return { outcome: 'read', record };
+}
+
+/** The definitions in a text that is not on disk, such as a file's committed version. */
+export async function outline({ path, text }: OutlineTask): Promise<Definition[]> {
+  return (await tryParsing(path, text)).parsed?.definitions ?? [];
 }
 
 interface Attempt {

@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { batches, compareText } from '../common/collections.js';
+import { counted } from '../common/text.js';
+import { moduleOf } from '../drilldown/refs.js';
+import { someOf } from '../drilldown/source-text.js';
+import { type ChangeKind, differences, type Version } from '../graph/differences.js';
+import { MAX_FILE_BYTES } from '../indexer/limits.js';
+import { grammarFor } from '../indexer/parse/languages.js';
+import type { Project } from '../indexer/project.js';
+import { decodeText } from '../indexer/read/decode.js';
+import { linesOf } from '../indexer/read/source-file.js';
+import type { Sources, Waiting } from '../indexer/reading.js';
+import type { IndexedFile, Place } from '../search/code-index.js';
+import { roleOf } from '../search/file-roles.js';
+import { type ChangedFile, filesChangedSince, readBlobs } from './git-changes.js';
+
+const FILES_AT_ONCE = 32;
+const NOTHING: Version = { definitions: [], lines: [] };
+
+/** A deleted definition's place is the one that it had. */
+export interface Change extends Place {
+  change: ChangeKind;
+}
+
+export interface Changes {
+  changes: Change[];
+  notes: string[];
+}
+
+/** The definitions that differ between a git ref and the files on disk. */
+export async function changesSince(
+  project: Project,
+  sources: Sources,
+  ref: string,
+  waiting: Waiting,
+): Promise<Changes> {
+  const { root, index } = project;
+  const { signal } = waiting;
+  const files = (await filesChangedSince(root, ref, signal)).sort((a, b) => compareText(a.path, b.path));
+  const isCode = ({ path }: ChangedFile): boolean => {
+    const file = index.files.get(path);
+    if (file) return !file.skipReason && file.role !== 'prose' && file.role !== 'data';
+    return grammarFor(path) !== undefined && !existsSync(join(root, path));
+  };
+  const code = files.filter(isCode);
+  const changes: Change[][] = [];
+  for (const batch of batches(code, FILES_AT_ONCE)) {
+    waiting.progress({ phase: 'Comparing', done: changes.length, total: code.length });
+    const blobs = await readBlobs(
+      root,
+      batch.flatMap(({ blob }) => blob ?? []),
+      signal,
+    );
+    const compared = batch.map(({ path, blob }) => changesIn(project, sources, path, blobs.get(blob ?? '')));
+    changes.push(...(await Promise.all(compared)));
+  }
+  const others = files.filter((file) => !isCode(file)).map(({ path }) => path);
+  const note = `${counted(others.length, 'changed file is', 'changed files are')} not indexed as code, so not traced: ${someOf(others, 5)}.`;
+  return { changes: changes.flat(), notes: others.length > 0 ? [note] : [] };
+}
+
+async function changesIn(project: Project, sources: Sources, path: string, blob?: Buffer): Promise<Change[]> {
+  const file = project.index.files.get(path);
+  const lines = file && sources.lines(file);
+  const text = blob && blob.length <= MAX_FILE_BYTES ? decodeText(blob) : undefined;
+  const before =
+    text === undefined ? NOTHING : { definitions: await project.outline(path, text), lines: linesOf(text) };
+  if (file && !lines) return [];
+  if (file && blob && before.definitions.length === 0) {
+    // With nothing to compare them to, any of its definitions may have changed.
+    const places = file.definitions.map((definition) => ({ file, definition }));
+    return (grammarFor(path) ? places : [moduleOf(file)]).map((place) => ({ ...place, change: 'modified' }));
+  }
+  const after = file && lines ? { definitions: file.definitions, lines } : NOTHING;
+  const former = formerFile(path, before);
+  return [...differences(before, after)].map(([definition, change]) => ({
+    file: change === 'deleted' ? former : (file as IndexedFile),
+    definition,
+    change,
+  }));
+}
+
+/** Stands for a version that is not in the index. */
+function formerFile(path: string, { definitions }: Version): IndexedFile {
+  const language = grammarFor(path)?.language ?? '';
+  const unstored = { stamp: '', modifiedAt: 0, contentHash: '', format: '', skipReason: null, remark: null };
+  return { ...unstored, path, language, role: roleOf(path, language, ''), definitions, id: -1, chunks: [], length: 0 };
+}

@@ -1,0 +1,65 @@
+// What an answer may be missing, which is shown beside it.
+import { compareText } from '../common/collections.js';
+import type { CodeGraph, OpenCall } from '../graph/code-graph.js';
+import { basesOf, usesOf } from '../graph/directions.js';
+import { isFile, isTestCode } from '../graph/places.js';
+import { allGrammars } from '../indexer/parse/languages.js';
+import type { IndexedFile, Place } from '../search/code-index.js';
+
+let families: Map<string, string> | undefined;
+
+/** Code can call only code of its own family of languages. */
+export function familyOf({ language }: IndexedFile): string {
+  families ??= new Map(allGrammars().map((grammar) => [grammar.language, grammar.family]));
+  return families.get(language) ?? language;
+}
+
+function inReadingOrder(calls: readonly OpenCall[], includeTests: boolean): OpenCall[] {
+  const ordered = calls.toSorted(
+    (a, b) => compareText(a.from.file.path, b.from.file.path) || a.line - b.line || compareText(a.name, b.name),
+  );
+  const distinct = ordered.filter(({ from, line }, at) => {
+    const previous = ordered[at - 1];
+    return previous?.line !== line || previous.from.file !== from.file;
+  });
+  const tests = includeTests ? distinct.filter(({ from }) => isTestCode(from)) : [];
+  return distinct.filter(({ from }) => !isTestCode(from)).concat(tests);
+}
+
+/** The unbound calls that could be to any of these definitions, tests last. */
+export function unboundCallsTo(graph: CodeGraph, places: readonly Place[], includeTests: boolean): OpenCall[] {
+  const named = places.filter((place) => !isFile(place));
+  const calledAs = ({ file, definition }: Place): string =>
+    (definition.kind === 'constructor' && file.definitions[definition.parent]?.name) || definition.name;
+  const wanted = new Set(named.map((place) => `${familyOf(place.file)} ${calledAs(place)}`));
+  const calls = graph.unresolvedCalls(new Set(named.map(calledAs)));
+  return inReadingOrder(
+    calls.filter(({ from, name }) => wanted.has(`${familyOf(from.file)} ${name}`)),
+    includeTests,
+  );
+}
+
+/** The unbound calls that these definitions make. */
+export function unboundCallsFrom(graph: CodeGraph, places: readonly Place[]): OpenCall[] {
+  const keys = new Set(places.map(({ file, definition }) => `${file.path} ${definition.key}`));
+  const calls = [...new Set(places.map(({ file }) => file.path))].flatMap((path) =>
+    graph.unresolvedInFile(path).filter(({ from }) => keys.has(`${path} ${from.definition.key}`)),
+  );
+  return inReadingOrder(calls, true);
+}
+
+export interface Dispatcher extends Place {
+  calls: number;
+}
+
+/** The methods that this one implements or overrides, nearest first. Their calls may arrive here at run time. */
+export function dispatchersOf(graph: CodeGraph, place: Place, includeTests: boolean): Dispatcher[] {
+  const lineage = new Map([[place.definition, place]]);
+  for (const each of lineage.values()) for (const [, base] of basesOf(graph, each)) lineage.set(base.definition, base);
+  return [...lineage.values()].slice(1).map((base) => {
+    const calls = usesOf(graph, base).filter(
+      ({ kind, confidence, from }) => kind === 'call' && confidence !== 'guess' && (includeTests || !isTestCode(from)),
+    );
+    return { ...base, calls: calls.length };
+  });
+}

@@ -1,0 +1,134 @@
+import { pacer } from '../common/async.js';
+import type { Definition } from '../common/code.js';
+import { batches, pushTo } from '../common/collections.js';
+import { clip, firstSentence } from '../common/text.js';
+import { largestFitting } from '../drilldown/budget.js';
+import { refOf } from '../drilldown/refs.js';
+import { centralityOf } from '../graph/centrality.js';
+import { type Weighed, weighFile } from '../graph/importance.js';
+import { calleesOf, callersOf } from '../graph/neighbours.js';
+import { comparePlaces, isType } from '../graph/places.js';
+import type { Project } from '../indexer/project.js';
+import type { IndexedFile, Place } from '../search/code-index.js';
+import { BYTES_PER_TOKEN, type CodeMap, type MapEntry, renderMap } from './map-text.js';
+
+/** No line of a map is shorter, which bounds how many definitions could fit. */
+const MIN_LINE_BYTES = 16;
+const MAX_SIGNATURE_LENGTH = 120;
+/** What a task's best match passes on to its callers and callees, and to the rest of its file. */
+const NEIGHBOUR_SHARE = 0.3;
+const FILE_SHARE = 0.15;
+const MAX_NEIGHBOURS = 8;
+
+export interface MapRequest {
+  /** Empty for the whole project. */
+  scope: string;
+  files: readonly IndexedFile[];
+  /** What a search for the task found, with scores from 0 to 1. */
+  matches: readonly (Place & { score: number })[];
+  maxTokens: number;
+}
+
+/** Puts what concerns a task first. Centrality then only decides among equals, and fills what room is left. */
+function leanToward({ graph }: Project, matches: MapRequest['matches'], all: Weighed[]): void {
+  const best = Math.max(...matches.map(({ score }) => score));
+  const relevance = new Map<Definition | IndexedFile, number>();
+  const raise = (subject: Definition | IndexedFile, amount: number): void => {
+    relevance.set(subject, Math.max(relevance.get(subject) ?? 0, amount));
+  };
+  for (const match of matches) {
+    const strength = (match.score / best) ** 2;
+    raise(match.definition, strength);
+    raise(match.file, strength * FILE_SHARE);
+    for (const neighbours of [callersOf(graph, match), calleesOf(graph, match)])
+      for (const { definition } of neighbours.slice(0, MAX_NEIGHBOURS)) raise(definition, strength * NEIGHBOUR_SHARE);
+  }
+  const heaviest = all.reduce((most, { weight }) => Math.max(most, weight), Number.MIN_VALUE);
+  const matched = new Set(matches.slice(0, 3).map(({ definition }) => definition));
+  for (const each of all) {
+    const central = Math.sqrt(each.weight / heaviest);
+    const related = Math.max(relevance.get(each.definition) ?? 0, (relevance.get(each.file) ?? 0) * central);
+    each.weight = related * (1 + central) + central / 20;
+    if (matched.has(each.definition)) each.tier = 0;
+  }
+}
+
+/** What a definition is listed under: the type that holds it, or that a method declared apart belongs to. */
+function ownerOf({ file, definition }: Place): Definition | undefined {
+  const ownerName = definition.qualifiedName.slice(0, -definition.name.length - 1);
+  const container = file.definitions[definition.parent];
+  if (container && container.kind !== 'module') return container;
+  return file.definitions.find((each) => each.qualifiedName === ownerName && isType({ file, definition: each }));
+}
+
+/** The folders directly within the scope, or further down while one holds nearly everything, largest first. */
+function foldersOf(files: readonly IndexedFile[], scope: string): CodeMap['folders'] {
+  const prefix = scope && `${scope}/`;
+  const groups = new Map<string, IndexedFile[]>();
+  for (const file of files) {
+    const end = file.path.indexOf('/', prefix.length);
+    if (end >= 0) pushTo(groups, file.path.slice(0, end), file);
+  }
+  const folders = [...groups].flatMap(([path, inside]) => {
+    const finer = inside.length > files.length * 0.7 ? foldersOf(inside, path) : [];
+    const isCovered = finer.reduce((sum, folder) => sum + folder.files, 0) === inside.length;
+    return isCovered ? finer : [{ path, files: inside.length }];
+  });
+  return folders.sort((a, b) => b.files - a.files || (a.path < b.path ? -1 : 1));
+}
+
+/** The most central definitions that fit, by file. */
+export async function mapOf(project: Project, { scope, files, matches, maxTokens }: MapRequest): Promise<CodeMap> {
+  const { root, index, graph } = project;
+  const centrality = await centralityOf(index, graph);
+  const pace = pacer();
+  const all: Weighed[] = [];
+  for (const file of files) {
+    for (const each of weighFile(graph, centrality, file)) all.push(each);
+    await pace();
+  }
+  if (matches.length > 0) leanToward(project, matches, all);
+  const budget = { bytes: maxTokens * BYTES_PER_TOKEN, lines: Infinity };
+  const best = await topOf(all, Math.ceil(budget.bytes / MIN_LINE_BYTES));
+
+  const entries = new Map<Definition, MapEntry>();
+  const add = ({ file, definition }: Place): MapEntry => {
+    const listed = entries.get(definition);
+    if (listed) return listed;
+    const owner = ownerOf({ file, definition });
+    const level = owner ? add({ file, definition: owner }).level + 1 : 0;
+    const signature = clip(definition.signature || definition.name, MAX_SIGNATURE_LENGTH);
+    const summary = isType({ file, definition }) && level === 0 ? clip(firstSentence(definition.doc), 80) : '';
+    const entry = { ...refOf(root, { file, definition }), signature, summary: summary || undefined, level };
+    entries.set(definition, entry);
+    return entry;
+  };
+  best.forEach(add);
+  const ranked = [...entries.values()];
+  const totals = { files: files.length, definitions: all.length };
+  const folders = foldersOf(files, scope);
+  const firstOf = (count: number): CodeMap => ({
+    root,
+    path: scope,
+    totals,
+    folders,
+    definitions: ranked.slice(0, count),
+  });
+  return firstOf(
+    largestFitting(0, ranked.length, budget, (count) => renderMap(firstOf(count), budget, 'agent', count)),
+  );
+}
+
+/** Sorts in batches, since a large project has too many definitions to sort in one turn. */
+async function topOf(all: readonly Weighed[], count: number): Promise<Weighed[]> {
+  const order = (a: Weighed, b: Weighed): number => a.tier - b.tier || b.weight - a.weight || comparePlaces(a, b);
+  const pace = pacer();
+  let best: Weighed[] = [];
+  for (const batch of batches(all, 5000)) {
+    const last = best[count - 1];
+    best = best.concat(last ? batch.filter((each) => order(each, last) < 0) : batch);
+    best = best.sort(order).slice(0, count);
+    await pace();
+  }
+  return best;
+}

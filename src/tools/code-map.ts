@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { searchCode } from '../code-search/search.js';
+import { type MapRequest, mapOf } from '../code-trace/map.js';
+import { BYTES_PER_TOKEN, byFile, type CodeMap, type MapFile, renderMap } from '../code-trace/map-text.js';
+import { FoveaError } from '../common/errors.js';
+import { clip, closestTo } from '../common/text.js';
+import { normalised } from '../drilldown/locate.js';
+import { lensFor } from '../drilldown/zoom.js';
+import type { Project } from '../indexer/project.js';
+import { catchUp, isBehind, projectNotes } from '../indexer/reading.js';
+import { parentOf } from '../indexer/walk/ignore-rules.js';
+import { whyNotIndexed } from '../indexer/why.js';
+import type { IndexedFile } from '../search/code-index.js';
+import { parseCodeQuery } from '../search/code-query.js';
+import { projectOf } from './project-of.js';
+import { projectPath, searchArguments } from './search-arguments.js';
+import { type Call, defineTool } from './tool.js';
+
+const MATCHES = 30;
+
+interface MapResult extends CodeMap {
+  files: MapFile[];
+  notes: string[];
+}
+
+export const codeMap = defineTool({
+  name: 'code_map',
+  description:
+    'An overview of the project or a folder: its most central files and signatures, with line numbers, in a set number of tokens. Start here in unfamiliar code.',
+  toolsets: ['core'],
+  effect: 'reads',
+  input: z.object({
+    path: z.string().trim().max(2000).default('').describe('Folder or file to map. Default: the whole project'),
+    query: searchArguments.query.optional().describe('A task to lean the map toward'),
+    maxTokens: z.int().min(50).max(100_000).default(1500),
+    projectPath,
+  }),
+  example: { path: 'src', query: 'how requests are routed' },
+
+  async run(args, call): Promise<MapResult> {
+    const project = projectOf(call, args.projectPath);
+    await catchUp(project, call);
+    const scope = normalised(project, args.path || '.');
+    const isInScope = ({ path }: IndexedFile): boolean => !scope || path === scope || path.startsWith(`${scope}/`);
+    const isMapped = (file: IndexedFile): boolean =>
+      !file.skipReason && file.role !== 'prose' && file.role !== 'data' && isInScope(file);
+    if (scope && ![...project.index.files.values()].some(isInScope)) throw unknownScope(project, scope);
+    const { matches, notes } = args.query
+      ? await search(project, args.query, isMapped, call)
+      : { matches: [], notes: [] };
+    const files = [...project.index.files.values()].filter(isMapped);
+    const map = await mapOf(project, { scope, files, matches, maxTokens: args.maxTokens });
+    return { ...map, files: byFile(map.definitions), notes: [...new Set([...projectNotes(project), ...notes])] };
+  },
+
+  render: (map, { args, budget, audience }) =>
+    renderMap(map, { ...budget, bytes: Math.min(budget.bytes, args.maxTokens * BYTES_PER_TOKEN) }, audience),
+});
+
+async function search(
+  project: Project,
+  text: string,
+  isMapped: (file: IndexedFile) => boolean,
+  { services, settings, signal, progress }: Call,
+): Promise<{ matches: MapRequest['matches']; notes: string[] }> {
+  const { found, notes, partial, mode } = await searchCode({
+    query: parseCodeQuery(text),
+    lens: lensFor({ limit: MATCHES }),
+    accept: ({ file }) => isMapped(file),
+    keywordFallback: true,
+    recencyBoost: false,
+    includeRecent: 0,
+    projects: [project],
+    embedder: services.embedder,
+    timeScale: 1,
+    settings,
+    signal,
+    progress,
+  });
+  // The search's other notes are advice on arguments that this tool does not have.
+  const shortfalls = partial || mode === 'keyword' ? notes.filter((note) => !/threshold|zoomLevel/.test(note)) : [];
+  return {
+    matches: found.map(({ chunk: { file, definition }, score }) => ({
+      file,
+      definition,
+      score: Math.max(score, 0.01),
+    })),
+    notes: found.length > 0 ? shortfalls : [...shortfalls, 'Nothing matched the query, so this is the general map.'],
+  };
+}
+
+function unknownScope(project: Project, scope: string): FoveaError {
+  const reason = whyNotIndexed(project, scope);
+  if (reason) return new FoveaError('not_found', `"path": ${clip(scope, 200)} is not indexed: ${reason}.`);
+  const folders = new Set([...project.index.files.keys()].map(parentOf));
+  const near = closestTo(scope, folders);
+  const behind = isBehind(project) ? ' The project is still being indexed, so it may yet appear.' : '';
+  const advice = near.length > 0 ? ` Did you mean ${near.join(', ')}?` : '';
+  return new FoveaError('not_found', `"path": ${project.root} has no indexed ${clip(scope, 200)}.${behind}${advice}`);
+}
