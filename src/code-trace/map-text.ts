@@ -7,6 +7,8 @@ import { someOf } from '../drilldown/source-text.js';
 /** Signatures take more tokens than prose does. */
 export const BYTES_PER_TOKEN = 3.4;
 const FOLDERS_SHARE = 0.08;
+/** A shared folder shorter than this is cheaper to repeat than to explain. */
+const MIN_STEM_LENGTH = 20;
 
 export interface MapEntry extends Ref {
   signature: string;
@@ -49,12 +51,22 @@ export function byFile(definitions: readonly MapEntry[]): MapFile[] {
   });
 }
 
+/** The folder, with its slash, that all these paths start with, if it is long enough to be worth naming once. */
+function sharedFolder(paths: readonly string[]): string {
+  let stem = paths.length > 1 ? (paths[0] as string).replace(/[^/]*$/, '') : '';
+  for (const path of paths) while (!path.startsWith(stem)) stem = stem.replace(/[^/]*\/$/, '');
+  return stem.length >= MIN_STEM_LENGTH ? stem : '';
+}
+
 /** The map's first `count` definitions, or as many as fit. */
 export function renderMap(map: CodeMap, budget: Budget, audience: 'agent' | 'person', count?: number): string {
   const { root, path, totals, folders, definitions } = map;
   const folderLine = (shown: number): string => {
-    const names = folders.slice(0, shown).map((folder) => `${folder.path}/ (${folder.files})`);
-    return shown > 0 ? `Folders: ${someOf(names, shown, folders.length)}` : '';
+    const stem = sharedFolder(folders.slice(0, shown).map((folder) => `${folder.path}/`));
+    const names = folders
+      .slice(0, shown)
+      .map((folder) => `${`${folder.path}/`.slice(stem.length) || './'} (${folder.files})`);
+    return shown > 1 ? `Folders${stem && ` in ${stem}`}: ${someOf(names, shown, folders.length)}` : '';
   };
   const room = { bytes: Math.min(budget.bytes * FOLDERS_SHARE, 600), lines: 1 };
   const overview = folderLine(largestFitting(0, folders.length, room, folderLine));
@@ -64,8 +76,9 @@ export function renderMap(map: CodeMap, budget: Budget, audience: 'agent' | 'per
       : 'Open one with "fovea drill PATH:LINE". For more, name a folder or add --query.';
   const render = (shown: number): string => {
     const files = byFile(definitions.slice(0, shown));
+    const stem = sharedFolder(files.map((file) => file.path));
     const lines = files.flatMap((file) => [
-      file.path,
+      file.path.slice(stem.length),
       ...file.definitions.map(
         ({ level, startLine, signature, summary }) =>
           `${'  '.repeat(level + 1)}${startLine}: ${signature}${summary ? ` — ${summary}` : ''}`,
@@ -73,7 +86,9 @@ export function renderMap(map: CodeMap, budget: Budget, audience: 'agent' | 'per
     ]);
     const size = `${shown} of ${counted(totals.definitions, 'definition')} in ${counted(totals.files, 'code file')}`;
     const title = `Map of ${path ? `${path} in ` : ''}${root}: ${size}.`;
-    return [title, overview, ...lines, shown < totals.definitions && hint].filter(Boolean).join('\n');
+    return [title, overview, stem && `Files in ${stem}:`, ...lines, shown < totals.definitions && hint]
+      .filter(Boolean)
+      .join('\n');
   };
   return render(count ?? largestFitting(0, definitions.length, budget, render));
 }

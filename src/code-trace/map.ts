@@ -1,6 +1,6 @@
 import { pacer } from '../common/async.js';
 import type { Definition } from '../common/code.js';
-import { batches, pushTo } from '../common/collections.js';
+import { batches, compareText, pushTo } from '../common/collections.js';
 import { clip, firstSentence } from '../common/text.js';
 import { largestFitting } from '../drilldown/budget.js';
 import { refOf } from '../drilldown/refs.js';
@@ -14,7 +14,8 @@ import { BYTES_PER_TOKEN, type CodeMap, type MapEntry, renderMap } from './map-t
 
 /** No line of a map is shorter, which bounds how many definitions could fit. */
 const MIN_LINE_BYTES = 16;
-const MAX_SIGNATURE_LENGTH = 120;
+const MAX_SIGNATURE_LENGTH = 110;
+const MAX_SUMMARY_LENGTH = 80;
 /** What a task's best match passes on to its callers and callees, and to the rest of its file. */
 const NEIGHBOUR_SHARE = 0.3;
 const FILE_SHARE = 0.15;
@@ -61,20 +62,30 @@ function ownerOf({ file, definition }: Place): Definition | undefined {
   return file.definitions.find((each) => each.qualifiedName === ownerName && isType({ file, definition: each }));
 }
 
-/** The folders directly within the scope, or further down while one holds nearly everything, largest first. */
-function foldersOf(files: readonly IndexedFile[], scope: string): CodeMap['folders'] {
-  const prefix = scope && `${scope}/`;
+/** The folders within the scope, largest first. One that holds most of the source is divided further. */
+function foldersOf(files: readonly IndexedFile[], scope: string, sourceCount?: number): CodeMap['folders'] {
+  const sourceIn = (some: readonly IndexedFile[]): number => some.filter(({ role }) => role === 'source').length;
+  const all = sourceCount ?? sourceIn(files);
   const groups = new Map<string, IndexedFile[]>();
   for (const file of files) {
-    const end = file.path.indexOf('/', prefix.length);
-    if (end >= 0) pushTo(groups, file.path.slice(0, end), file);
+    const end = file.path.indexOf('/', scope.length + 1);
+    pushTo(groups, end < 0 ? scope : file.path.slice(0, end), file);
   }
-  const folders = [...groups].flatMap(([path, inside]) => {
-    const finer = inside.length > files.length * 0.7 ? foldersOf(inside, path) : [];
-    const isCovered = finer.reduce((sum, folder) => sum + folder.files, 0) === inside.length;
-    return isCovered ? finer : [{ path, files: inside.length }];
-  });
-  return folders.sort((a, b) => b.files - a.files || (a.path < b.path ? -1 : 1));
+  const folders = [...groups].flatMap(([path, inside]) =>
+    path !== scope && sourceIn(inside) > all * 0.7
+      ? foldersOf(inside, path, all)
+      : [{ path: path || '.', files: inside.length }],
+  );
+  return folders.sort((a, b) => b.files - a.files || compareText(a.path, b.path));
+}
+
+/** A doc comment's first sentence, without the markup of links and code. */
+function summaryOf({ doc }: Definition): string | undefined {
+  const plain = doc.replace(
+    /\{@\w+ ([^}]*)\}|\[([^\]]*)\](?:\([^)]*\))?|<\/?(?:a|p|b|i|code)\b[^>]*>|:\w+:(?=`)/g,
+    '$1$2',
+  );
+  return clip(firstSentence(plain.replace(/`~?/g, '')), MAX_SUMMARY_LENGTH) || undefined;
 }
 
 /** The most central definitions that fit, by file. */
@@ -98,15 +109,15 @@ export async function mapOf(project: Project, { scope, files, matches, maxTokens
     const owner = ownerOf({ file, definition });
     const level = owner ? add({ file, definition: owner }).level + 1 : 0;
     const signature = clip(definition.signature || definition.name, MAX_SIGNATURE_LENGTH);
-    const summary = isType({ file, definition }) && level === 0 ? clip(firstSentence(definition.doc), 80) : '';
-    const entry = { ...refOf(root, { file, definition }), signature, summary: summary || undefined, level };
+    const summary = isType({ file, definition }) && level === 0 ? summaryOf(definition) : undefined;
+    const entry = { ...refOf(root, { file, definition }), signature, summary, level };
     entries.set(definition, entry);
     return entry;
   };
   best.forEach(add);
   const ranked = [...entries.values()];
   const totals = { files: files.length, definitions: all.length };
-  const folders = foldersOf(files, scope);
+  const folders = files[0]?.path === scope ? [] : foldersOf(files, scope);
   const firstOf = (count: number): CodeMap => ({
     root,
     path: scope,

@@ -1,7 +1,7 @@
-import type { MemoryLink } from '../code-search/hits.js';
 import type { Ref, RefEdge } from '../common/code.js';
 import type { ChangeKind } from '../graph/differences.js';
 import type { WalkLimits } from '../graph/walk.js';
+import type { MemoryLink } from '../memory/anchors/links.js';
 
 export const DIRECTIONS = [
   'callers',

@@ -10,12 +10,16 @@ import { refOf } from '../drilldown/refs.js';
 import { isTestCode } from '../graph/places.js';
 import type { Project } from '../indexer/project.js';
 import { catchUp, projectNotes, type Sources, withCurrentSources } from '../indexer/reading.js';
+import { memoriesAbout } from '../memory/anchors/links.js';
 import type { Place } from '../search/code-index.js';
 import { projectsHolding } from './project-of.js';
 import { projectPath } from './search-arguments.js';
 import { type Call, defineTool } from './tool.js';
 
 const MAX_CANDIDATES = 200;
+const MAX_MEMORIES = 10;
+/** How many changed definitions are looked up in the memories. */
+const MAX_SUBJECTS = 200;
 
 // Replies show IDs in brackets, which get copied along.
 const reference = z
@@ -89,8 +93,14 @@ export const traceCode = defineTool({
     for (const project of await projectsHolding(call, args.symbol ?? '', args.projectPath)) {
       try {
         await catchUp(project, call);
-        const { trace } = await withCurrentSources(project, call, (sources) => traceIn(project, sources, args, call));
-        return { ...trace, notes: [...projectNotes(project), ...trace.notes] };
+        const { trace, subjects } = await withCurrentSources(project, call, (sources) =>
+          traceIn(project, sources, args, call),
+        );
+        const spots = subjects.slice(0, MAX_SUBJECTS).map((place) => refOf(project.root, place));
+        const request = { root: project.root, spots, limit: MAX_MEMORIES };
+        const { links, notes } = await memoriesAbout(call.services.memories, call, request);
+        const memories = [...new Map(links.flat().map((link) => [link.id, link])).values()].slice(0, MAX_MEMORIES);
+        return { ...trace, memories, notes: [...projectNotes(project), ...trace.notes, ...notes] };
       } catch (error) {
         if (systemCodeOf(error) !== 'not_found') throw error;
         firstFailure ??= error;
