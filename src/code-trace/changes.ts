@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { batches, compareText } from '../common/collections.js';
+import { decodeText } from '../common/decode.js';
 import { counted } from '../common/text.js';
 import { moduleOf } from '../drilldown/refs.js';
 import { someOf } from '../drilldown/source-text.js';
@@ -8,7 +9,6 @@ import { type ChangeKind, differences, type Version } from '../graph/differences
 import { MAX_FILE_BYTES } from '../indexer/limits.js';
 import { grammarFor } from '../indexer/parse/languages.js';
 import type { Project } from '../indexer/project.js';
-import { decodeText } from '../indexer/read/decode.js';
 import { linesOf } from '../indexer/read/source-file.js';
 import type { Sources, Waiting } from '../indexer/reading.js';
 import type { IndexedFile, Place } from '../search/code-index.js';
