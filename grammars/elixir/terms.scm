@@ -7,7 +7,7 @@
 ((unary_operator operator: "@" operand: (identifier) @name) @member (#set! suffix " attribute"))
 
 ((alias) @identifier (#set! qualified))
-((identifier) @identifier (#eq? @identifier "__MODULE__") (#set! qualified))
+((identifier) @identifier (#eq? @identifier "__MODULE__") (#set! qualified) (#set! silent))
 [(atom) (quoted_atom)] @builtin
 
 ; The capture &name/2 takes a function as a value.

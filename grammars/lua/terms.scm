@@ -7,7 +7,9 @@
 ((identifier) @self (#eq? @self "self") (#set! unlessLocal))
 ((field . name: (identifier) @ignore) @_field (#not-match? @_field "^\\["))
 (identifier) @identifier
-((function_declaration name: (_ table: (identifier) @identifier)) (#set! silent))
+; Giving a table a member is not a use of it.
+([(function_declaration name: (_ table: (identifier) @identifier)) (variable_list (dot_index_expression table: (identifier) @identifier))]
+  (#set! silent))
 [(dot_index_expression) (method_index_expression)] @member
 (parenthesized_expression) @same
 (vararg_expression) @spread

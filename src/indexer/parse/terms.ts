@@ -136,8 +136,11 @@ export class TermBuilder {
     const text = this.textOf(mark);
     const isLocal = (name: string): boolean => 'local' in file.lookUp(name, mark.start, 'value');
     if (mark.is('qualified') && !isLocal(wordsOf(text)[0] ?? text)) return this.import(text, file.scopeAt(mark.start));
-    if (mark.is('mayCall') && !isLocal(text) && file.declarationOf(mark.node)?.mark?.role !== 'local')
-      return this.tables.add(['call', this.bareCallee(text, mark.start)]);
+    if (mark.is('mayCall')) {
+      const declared = file.declarationOf(mark.node);
+      const isVariable = isLocal(text) ? !declared?.isFunction : declared?.mark?.role === 'local';
+      if (!isVariable) return this.tables.add(['call', this.bareCallee(text, mark.start)]);
+    }
     return this.name(text, mark.start, mark.variant === 'type' ? 'type' : want);
   }
 

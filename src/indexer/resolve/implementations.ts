@@ -109,7 +109,9 @@ export function writeImplementations(session: Session, writer: EdgeWriter): void
     const covered = new Set<Entity>();
     for (const type of supertypesFor(session, entity)) {
       if (covered.has(type.entity)) continue;
-      const namesakes = ownMembers(session, type, name).filter((other) => other.file.isCallable(other.symbol));
+      const namesakes = ownMembers(session, type, name).filter(
+        (other) => other.file.isCallable(other.symbol) && other.symbol.static === entity.symbol.static,
+      );
       const overridden = namesakes.find((other) => !overloading || haveSameParameters(session, entity, other));
       if (!overridden) continue;
       writer.add('implements', siteFor(overridden), overridden, confidence);
