@@ -1,7 +1,7 @@
 (package_clause name: (_) @name !body) @package
 ((package_clause body: (_)) @definition.module (#set! unlisted))
 (package_object) @definition.module
-(import_declaration path: (identifier) @source) @import_prefix
+(import_declaration (identifier) @source) @import_prefix
 ((import_declaration (identifier) .) @import (#set! source ""))
 ((namespace_wildcard) @import (#set! wildcard) (#set! source ""))
 (namespace_selectors (identifier) @import)
@@ -14,7 +14,8 @@
 (enum_definition) @definition.enum
 [(simple_enum_case) (full_enum_case)] @variant
 (type_definition) @definition.type
-(extends_clause type: (_) @extends)
+(extends_clause [(type_identifier) (generic_type) (stable_type_identifier)] @extends)
+(extends_clause (compound_type (_) @extends))
 (instance_expression . (_) @inner (template_body) @object @extends)
 (extension_definition parameters: (parameters . (parameter type: (_) @owner))) @extension
 (extension_definition parameters: (parameters . (parameter) @field))
@@ -31,9 +32,9 @@
 ((class_definition name: (_) . (type_parameters)? . (class_parameters) @definition.constructor) (#set! name "this") (#set! unlisted))
 (class_parameter name: (_) @key) @parameter @field
 
-(type_parameters name: (_) @name @type_parameter)
+(type_parameters (identifier) @name @type_parameter)
 [(covariant_type_parameter) (contravariant_type_parameter)] @type_parameter
-(type_parameters name: (_) @type_parameter . bound: (upper_bound type: (_) @type))
+(type_parameters (identifier) @type_parameter . (upper_bound type: (_) @type))
 ; Only the first list takes a call's arguments.
 ((_ (parameters) (parameters (parameter) @parameter)) (#set! unlisted))
 ((parameters ["implicit" "using"] (parameter) @parameter) (#set! unlisted))

@@ -6,7 +6,7 @@
 (protocol_declaration name: (_) @name) @definition.interface
 (typealias_declaration (type_identifier) @name "=" . (_) @type) @definition.type
 (associatedtype_declaration (type_identifier) @name) @definition.type
-(enum_entry name: (simple_identifier) @name @variant)
+(enum_entry (simple_identifier) @name @variant)
 (inheritance_specifier inherits_from: (_) @extends)
 (type_parameter . (type_identifier) @name (user_type)? @type) @type_parameter
 

@@ -58,7 +58,7 @@ class SiteFinder {
     const { file, writer } = this;
     for (const declaration of file.declarations) {
       const { specifier, mark, outer } = declaration;
-      if (specifier === undefined || !mark || !outer) continue;
+      if (specifier === undefined || !mark || !outer || mark.is('silent')) continue;
       const whole = mark.settings.binds === 'first';
       const term = whole
         ? writer.terms.import(specifier, outer)

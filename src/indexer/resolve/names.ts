@@ -18,7 +18,9 @@ export function preferred(entities: Entity[], want: Want): Entity[] {
   if (entities.length < 2) return entities;
   for (const kinds of PREFERENCES[want]) {
     const fitting = entities.filter(({ symbol }) => kinds.includes(symbol.kind));
-    if (fitting.length > 0) return fitting;
+    // Of a class and its companion object, a type means the first and a value the second.
+    const meant = fitting.filter(({ symbol }) => want === 'call' || !symbol.singleton === (want === 'type'));
+    if (fitting.length > 0) return meant.length > 0 ? meant : fitting;
   }
   return entities;
 }
@@ -37,6 +39,15 @@ export function choose(session: Session, entities: Entity[], want: Want): Maybe 
   return named(all);
 }
 
+/** A namespace's functions that are defined outside it by their qualified names. */
+function definedOutside(session: Session, path: string, name: string): Entity[] {
+  const ownerName = path.slice(path.lastIndexOf('.') + 1);
+  return session
+    .filesIn('callable', session.file.grammar.family, name)
+    .flatMap((file) => session.callablesIn(file, name))
+    .filter(({ symbol }) => symbol.ownerName === ownerName);
+}
+
 /** A member of a package or namespace, to which any file may add. */
 export function namespaceMember(session: Session, path: string, name: string, want: Want): Maybe {
   return session.once(session, `${want} ${path} ${name}`, (): Maybe => {
@@ -44,6 +55,7 @@ export function namespaceMember(session: Session, path: string, name: string, wa
       .globals(path, name)
       .filter(({ file, symbol }) => !symbol.private || ruleFor(session.file).includes?.(session, file));
     const found = preferred(visible, want).filter(({ symbol }) => symbol.kind !== 'module');
+    if (path && found.some(({ symbol }) => symbol.prototype)) found.push(...definedOutside(session, path, name));
     if (found.length > 0) return named(nearestFirst(session, found));
     const inner = joinPath(path, name);
     return session.holds('namespace', inner) ? { kind: 'namespace', path: inner } : undefined;
@@ -140,7 +152,7 @@ export function lookUp(session: Session, start: Entity, name: string, want: Want
   }
   const module = innermost ?? start;
   const outer = firstOf(outerNamespaces(module), (path) => namespaceMember(session, path, name, want));
-  const ambient: Value | undefined = outer ?? ruleFor(start.file).ambient?.(session, name, module, want);
+  const ambient: Value | undefined = outer ?? ruleFor(start.file).ambient?.(session, name, module, want, start);
   if (ambient || isDeclared) return ambient;
   return grammar.openNames && want === 'call' ? undefined : externalPath(name);
 }

@@ -1,4 +1,6 @@
 import { UNKNOWN } from '../../parse/links.js';
+import { refer } from '../evaluate.js';
+import { lookUp, namespaceMember } from '../names.js';
 import type { Session } from '../session.js';
 import type { SourceFile } from '../source-file.js';
 import { externalPath, type Maybe } from '../values.js';
@@ -41,6 +43,13 @@ export const include: ModuleRule = {
     if (specifier === '::') return { kind: 'namespace', path: '' };
     if (specifier.startsWith(USING)) return findInScope(session, specifier.slice(USING.length), scope, want);
     return findHeader(session, scope.file, specifier) ?? externalPath(specifier);
+  },
+  // The body of `a::B::c` also sees what surrounds `a::B`.
+  ambient(session, name, _scope, want, { file, symbol }) {
+    const owner = refer(session, file, symbol.owner);
+    if (owner?.kind === 'namespace') return namespaceMember(session, owner.path, name, want);
+    const [type] = owner?.kind === 'named' ? owner.entities : [];
+    return type && lookUp(session, session.parentOf(type), name, want);
   },
   includes: (session, file) => !!session.once(session, 'translation unit', () => translationUnit(session))?.has(file),
 };

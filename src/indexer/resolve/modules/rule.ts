@@ -11,8 +11,8 @@ import { firstOf, type Maybe, named } from '../values.js';
 export interface ModuleRule {
   /** What a specifier means, written in the module `scope`. */
   find(session: Session, specifier: string, scope: Entity, want: Want): Maybe;
-  /** A name that nothing in scope declares. */
-  ambient?(session: Session, name: string, scope: Entity, want: Want): Maybe;
+  /** A name that nothing in scope declares. `user` is the class, out-of-line member or module that it is used in. */
+  ambient?(session: Session, name: string, scope: Entity, want: Want, user: Entity): Maybe;
   /** A module that is a member of another without being declared in it. */
   submodule?(session: Session, module: Entity, name: string): Maybe;
   /** A member of a `folder` value that `find` returned. */
