@@ -70,7 +70,7 @@ function analysisOf({ memory, terms, recent }: Found, topic: string): string {
 }
 
 export function hitOf(found: Found, options: HitOptions): MemoryHit {
-  const { memory, score, terms, fallback, recent } = found;
+  const { memory, score, terms, fallback, recent, conflictsWith } = found;
   const content = shownContent(memory.content, options);
   const truncated = content.length < memory.content.trim().length;
   const showsExcerpt = truncated && options.level !== 'ultra-wide' && options.level !== 'wide';
@@ -85,6 +85,7 @@ export function hitOf(found: Found, options: HitOptions): MemoryHit {
     excerpt: excerpt && clip(excerpt, options.maxContentLength ?? Infinity),
     fallback,
     recent,
+    conflictsWith,
     explain: options.explain ? Object.fromEntries(rounded) : undefined,
     analysis: options.galleryMode ? analysisOf(found, options.topic) : undefined,
   };

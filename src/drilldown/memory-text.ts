@@ -17,6 +17,7 @@ export interface ListedMemory extends Omit<Memory, 'content'> {
   excerpt?: string;
   fallback?: boolean;
   recent?: boolean;
+  conflictsWith?: string[];
   analysis?: string;
   explain?: Record<string, number>;
 }
@@ -29,6 +30,7 @@ export function labelsOf(memory: ListedMemory, { project = false, brief = false 
     localDate(occurredAt),
     status !== 'active' && (memory.supersededBy ? `${status}, replaced by ${memory.supersededBy}` : status),
     freshness !== 'fresh' && freshness,
+    memory.conflictsWith && `conflicts with ${memory.conflictsWith.slice(0, 2).join(', ')}`,
     memory.fallback && 'fallback',
     memory.recent && 'recent',
     domain === 'project' ? project && memory.project : domain,

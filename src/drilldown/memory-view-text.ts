@@ -1,11 +1,13 @@
 import { clip, oneLine } from '../common/text.js';
 import type { HistoryEvent } from '../memory/history.js';
 import { localTime } from '../memory/times.js';
+import { anchoredCodeLines, anchorLines, freshnessAdvice } from './anchor-text.js';
 import { type Budget, fits, largestFitting } from './budget.js';
 import { indented, type ListedMemory, labelsOf, memoryLine } from './memory-text.js';
 import type { MemoryView, MemoryViewRequest, Relation } from './memory-view.js';
 
 const MAX_EVENTS = 10;
+const CODE_LINES = { most: 200, share: 0.7 };
 const PREVIEW = { least: 60, most: 500 };
 
 export function eventLine({ at, action, actor, changes }: HistoryEvent, length: number): string {
@@ -43,6 +45,12 @@ export function renderMemoryView(
 ): string {
   const { target, content, related, history = [], nextOffset } = view;
   if (level === 'macro') return paged(content, offset, budget, (text) => text);
+  const code = view.anchoredCode?.length ? view.anchoredCode : undefined;
+  const codeText = (lines: number): string => anchoredCodeLines(code ?? [], lines).join('\n');
+  const codeRoom = { bytes: budget.bytes * CODE_LINES.share, lines: budget.lines * CODE_LINES.share };
+  const anchors = code
+    ? [codeText(largestFitting(0, CODE_LINES.most, codeRoom, codeText))]
+    : anchorLines(target.anchors);
   const framed = (length: number, block: string): string => {
     const section = (title: string, ...relations: Relation[]): string[] => {
       const lines = related
@@ -56,6 +64,7 @@ export function renderMemoryView(
       ...section('Before it', 'before'),
       ...(related.some(({ relation }) => relation === 'before') ? ['This one:'] : []),
       block,
+      ...(offset === 0 ? [...anchors, freshnessAdvice(target.freshness, level === 'close')] : []),
       target.entities.length > 0 && `Entities: ${clip(oneLine(target.entities.join(', ')), length)}`,
       target.reasoning && `Kept because: ${clip(oneLine(target.reasoning), length)}`,
       ...section('After it', 'after'),

@@ -1,6 +1,7 @@
 import { FoveaError } from '../common/errors.js';
 import { isTurn, type Memory, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
 import { clip, oneLine } from '../common/text.js';
+import { type AnchoredCode, anchoredCode } from '../memory/anchors/changes.js';
 import type { MemoryContext } from '../memory/context.js';
 import { type HistoryEvent, historyOf } from '../memory/history.js';
 import { turnsAround } from '../memory/listing.js';
@@ -36,6 +37,7 @@ export interface MemoryView {
   memories: RelatedMemory[];
   related: RelatedMemory[];
   history?: HistoryEvent[];
+  anchoredCode?: AnchoredCode[];
   nextOffset?: number;
   notes: string[];
 }
@@ -96,8 +98,9 @@ export async function viewMemory(
     memories: related,
     related,
     history: level === 'close' ? await historyOf(context, record.id) : undefined,
+    anchoredCode: level === 'close' && offset === 0 ? anchoredCode(context.code, record) : undefined,
     nextOffset,
-    notes,
+    notes: [...notes, ...context.code.notes],
   };
 }
 

@@ -29,6 +29,8 @@ export async function keyMemories(
   const { matches, notes } = await searchMemories(context, { query: query ?? DEFAULT_QUERY, accept, wanted: limit });
   const relevant = matches.filter(({ score }) => score >= MIN_SCORE).map(({ facts }) => facts);
   const critical = weightiest.filter(({ importance }) => importance === 'critical');
-  const chosen = query === undefined ? new Set([...critical, ...relevant, ...weightiest]) : relevant;
+  const isDoubtful = ({ id }: MemoryFacts): number => Number(/stale|orphaned/.test(context.freshness.get(id) ?? ''));
+  const others = [...relevant, ...weightiest].sort((a, b) => isDoubtful(a) - isDoubtful(b));
+  const chosen = query === undefined ? new Set([...critical, ...others]) : relevant;
   return { memories: await presentAll(context, [...chosen].slice(0, limit)), notes };
 }

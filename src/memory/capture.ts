@@ -7,7 +7,7 @@ import { type PassageVector, saveVectors } from '../store/memory-vector-table.js
 import { addAnchors, tie, tieLater } from './anchors/tie.js';
 import type { MemoryContext } from './context.js';
 import { Intake, type MemoryDraft, recordFrom } from './draft.js';
-import { duplicateCosine, saysTheSame } from './duplicates.js';
+import { duplicateCosine, saysTheSame, subjectsOf } from './duplicates.js';
 import { creation, revision } from './history.js';
 import type { Change } from './journal/format.js';
 import type { Plan } from './journal/ledger.js';
@@ -116,17 +116,11 @@ function isLive(context: MemoryContext, facts: MemoryFacts): boolean {
 
 /** The same words about another person, agent or occasion are another memory. */
 function couldRepeat(context: MemoryContext, record: MemoryRecord, existing: MemoryFacts, isDated: boolean): boolean {
-  const subjects = ({ tags }: MemoryFacts): string =>
-    tags
-      .filter((tag) => /^(?:user|agent):/i.test(tag))
-      .sort()
-      .join()
-      .toLowerCase();
   return (
     !isTurn(record) &&
     isLive(context, existing) &&
     context.inSameScope(record, existing) &&
-    subjects(record) === subjects(existing) &&
+    subjectsOf(record) === subjectsOf(existing) &&
     (!isDated || record.occurredAt === existing.occurredAt)
   );
 }

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Serial } from '../common/async.js';
-import type { Namespace } from '../common/memory.js';
+import type { MemoryFacts, Namespace } from '../common/memory.js';
 
 const RECENT_MS = 5 * 60_000;
 const MAX_COMPARED_LENGTH = 10_000;
 const COSINES: Partial<Record<Namespace, number>> = { decisions: 0.92, patterns: 0.9, learnings: 0.88 };
 
 /** Words that two phrasings of one statement may differ in. Every other word may be a name, a number or a negation. */
-const INCIDENTAL = new Set(
+export const INCIDENTAL = new Set(
   `a an the this that these those it its our we i my us is are be been being has have do does to of for as in at on with
   by and because since so due also just really very now currently please here which will should
   use uses used using decide decided decision choose chose chosen pick picked select selected opted agreed going went
@@ -19,7 +19,16 @@ export function duplicateCosine(namespace: Namespace): number {
   return COSINES[namespace] ?? 0.9;
 }
 
-function wordsIn(text: string): string[] {
+/** The people and agents that a memory's tags say it is about. */
+export function subjectsOf({ tags }: MemoryFacts): string {
+  return tags
+    .filter((tag) => /^(?:user|agent):/i.test(tag))
+    .sort()
+    .join()
+    .toLowerCase();
+}
+
+export function wordsIn(text: string): string[] {
   const written = text.normalize('NFC').replaceAll('’', "'").split(/\s+/);
   return written.flatMap((raw, position) => {
     const word = raw.replace(/^[("'`[]{1,4}|[)"'`\].,;:!?]{1,4}$/g, '');

@@ -4,6 +4,7 @@ import { counted } from '../common/text.js';
 import { belowThresholdNote, type Lens } from '../drilldown/zoom.js';
 import { type Accept, newest } from '../search/memory-index.js';
 import { findTimePhrase, isWithin, type TimePhrase } from '../search/memory-period.js';
+import { newerFirst } from './conflicts.js';
 import type { MemoryContext } from './context.js';
 import { type Match, searchMemories } from './search.js';
 import { acceptor, type Selection } from './selection.js';
@@ -19,6 +20,8 @@ export interface FindRequest extends Selection {
 interface Choice extends Pick<Match, 'facts' | 'score' | 'terms' | 'passage'> {
   fallback?: true;
   recent?: true;
+  /** The ids of hits that differ from it in one value. */
+  conflictsWith?: string[];
 }
 
 export interface Found extends Omit<Choice, 'facts'> {
@@ -63,9 +66,9 @@ export async function findMemories(context: MemoryContext, request: FindRequest,
   const read = (): Promise<MemoryRecord[]> => context.read(chosen.map(({ facts }) => facts));
   const records = await withRetries(read, { retries: settings.findMemoryRetries, signal });
   const byId = new Map(records.map((record) => [record.id, record]));
-  const found = chosen.flatMap(({ facts, score, terms, passage, fallback, recent }) => {
+  const found = chosen.flatMap(({ facts, score, terms, passage, fallback, recent, conflictsWith }) => {
     const record = byId.get(facts.id);
-    return record ? { memory: context.present(record), score, terms, passage, fallback, recent } : [];
+    return record ? { memory: context.present(record), score, terms, passage, fallback, recent, conflictsWith } : [];
   });
   return { ...findings, found, notes: [...findings.notes, ...context.notes] };
 }
@@ -97,7 +100,10 @@ async function rank(
     if (chosen.length > 0) notes.push('These only share words with the query, and may be beside the point.');
   } else if (lacksVectors) chosen = chosen.map(asFallback);
   const mode = lacksVectors || chosen[0]?.fallback ? 'keyword' : 'hybrid';
-  return { chosen: chosen.slice(0, limit), matches, topic, mode, partial, notes };
+  const { hits, conflicts, notesOn } = await newerFirst(context, chosen);
+  notes.push(...notesOn(hits.slice(0, limit)));
+  chosen = hits.slice(0, limit).map((hit) => ({ ...hit, conflictsWith: conflicts.get(hit.facts.id) }));
+  return { chosen, matches, topic, mode, partial, notes };
 }
 
 function asFallback(choice: Choice): Choice {

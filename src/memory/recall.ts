@@ -1,6 +1,7 @@
 import type { Memory } from '../common/memory.js';
 import type { Intent } from '../search/memory-intent.js';
 import { byRank } from '../search/memory-ranking.js';
+import { newerFirst } from './conflicts.js';
 import type { MemoryContext } from './context.js';
 import { listMemories, presentAll } from './listing.js';
 import { type Match, type SearchMode, searchMemories } from './search.js';
@@ -19,7 +20,7 @@ export interface RecallRequest extends Selection {
 }
 
 export interface Recalled {
-  results: (Memory & { score?: number; fallback?: true })[];
+  results: (Memory & { score?: number; fallback?: true; conflictsWith?: string[] })[];
   total: number;
   intent: Intent;
   notes: string[];
@@ -54,13 +55,19 @@ export async function recall(context: MemoryContext, request: RecallRequest): Pr
     if (fallsBack && total > 0) {
       notes.push('Nothing is close in meaning. These only share words with the query, and may be beside the point.');
     }
-    const page = [...ranked.values()].slice(offset, end).sort(byRank);
+    const { hits, conflicts, notesOn } = await newerFirst(context, [...ranked.values()]);
+    const { hits: page } = await newerFirst(context, hits.slice(offset, end).sort(byRank));
     const memories = await presentAll(
       context,
       page.map(({ facts }) => facts),
     );
     const fallback = fallsBack || lacksVectors || undefined;
-    const results = memories.map((memory) => ({ ...memory, score: ranked.get(memory.id)?.score, fallback }));
-    return { results, total, intent, notes: [...notes, ...standing] };
+    const results = memories.map((memory) => ({
+      ...memory,
+      score: ranked.get(memory.id)?.score,
+      fallback,
+      conflictsWith: conflicts.get(memory.id),
+    }));
+    return { results, total, intent, notes: [...notes, ...notesOn(page), ...standing] };
   }
 }

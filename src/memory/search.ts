@@ -54,7 +54,13 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
   const { query, accept, wanted, mode = 'hybrid', period, recencyBoost = false } = request;
   const alternatives = alternativesIn(query);
   const intent = caller.settings.searchIntent ? intentOf(query) : 'general';
-  const preferences: Preferences = { now, favoured: FAVOURED[intent], period, recencyBoost };
+  const preferences: Preferences = {
+    now,
+    favoured: FAVOURED[intent],
+    period,
+    recencyBoost,
+    freshness: context.freshness,
+  };
   // A period that was asked for comes first, so its memories must be candidates even among many better matches.
   const inPeriod: Accept | undefined =
     period && ((facts) => facts.occurredAt >= period.start && facts.occurredAt < period.end && accept(facts));

@@ -1,4 +1,4 @@
-import { type Importance, isTurn, type MemoryFacts, type Namespace } from '../common/memory.js';
+import { type Freshness, type Importance, isTurn, type MemoryFacts, type Namespace } from '../common/memory.js';
 import type { WordMatch } from './memory-index.js';
 import { isWithin, type Period } from './memory-period.js';
 import { recencyFactor } from './recency.js';
@@ -20,6 +20,8 @@ const WORDS = { withMeaning: { weight: 0.72, power: 1.7 }, alone: { weight: 0.92
 /** These multiply a score's odds, so they reorder close calls and leave sure matches and sure misses where they are. */
 const ODDS = { intent: 1.2, period: 1.4, turn: 0.85 };
 const IMPORTANCE_ODDS: Record<Importance, number> = { critical: 1.2, high: 1.1, medium: 1, low: 0.92, trivial: 0.85 };
+/** These multiply the score itself: even a sure match should yield to one that is nearly as good and still true. */
+const FRESHNESS_FACTORS: Record<Freshness, number> = { fresh: 1, elsewhere: 0.95, stale: 0.85, orphaned: 0.8 };
 
 export interface Evidence extends WordMatch {
   /** Absent when the query or the memory has no vector. */
@@ -31,6 +33,8 @@ export interface Preferences {
   favoured: readonly Namespace[];
   period?: Period;
   recencyBoost: boolean;
+  /** By memory id, for those that are tied to code. */
+  freshness?: ReadonlyMap<string, Freshness>;
 }
 
 export interface Scored {
@@ -81,6 +85,9 @@ export function scoreMemory(facts: MemoryFacts, evidence: Evidence, preferences:
   if (favoured.includes(facts.namespace)) tilt('intent', ODDS.intent);
   if (isTurn(facts)) tilt('turn', ODDS.turn);
   if (isInPeriod) tilt('period', ODDS.period);
+  const doubt = score * (1 - FRESHNESS_FACTORS[preferences.freshness?.get(facts.id) ?? 'fresh']);
+  if (doubt > 0) terms.freshness = -doubt;
+  score -= doubt;
 
   const boost = recencyBoost ? recencyFactor(now - facts.occurredAt) : 1;
   if (boost > 1) terms.recencyBoost = boost;

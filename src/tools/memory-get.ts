@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Memory } from '../common/memory.js';
+import { anchorLines } from '../drilldown/anchor-text.js';
 import { memoryDrilldownId } from '../drilldown/ids.js';
 import { renderWhole } from '../drilldown/memory-view-text.js';
 import { memoryId, oneMemory } from './memory-arguments.js';
@@ -13,10 +14,12 @@ export const memoryGet = defineTool({
   toolsets: ['subcog'],
   effect: 'reads',
   input: z.object({ memoryId }),
-  async run({ memoryId }, call): Promise<Memory & { drilldownID: string }> {
+  async run({ memoryId }, call): Promise<Memory & { drilldownID: string; notes?: string[] }> {
     const context = await call.services.memories.open(call);
     const memory = context.present(await context.require(memoryId));
-    return { ...memory, drilldownID: memoryDrilldownId(memory.id) };
+    const { notes } = context.code;
+    return { ...memory, drilldownID: memoryDrilldownId(memory.id), ...(notes.length > 0 && { notes }) };
   },
-  render: (memory, { budget }): string => renderWhole(memory, memory.content, 0, budget),
+  render: (memory, { budget }): string =>
+    renderWhole(memory, memory.content, 0, budget, (block) => [block, ...anchorLines(memory.anchors)].join('\n')),
 });

@@ -67,7 +67,7 @@ describe('freshness', () => {
   test('ignores formatting, turns stale and orphaned, and heals', async () => {
     const { root, remember, freshness, call } = await repository(sandbox);
     const memory = await remember('Totals round up.', 'invoice_total');
-    const after = (text) => {
+    const freshnessWith = (text) => {
       writeFiles(root, { [FILE]: text });
       return freshness(memory);
     };
@@ -75,13 +75,13 @@ describe('freshness', () => {
       '(items, tax_rate)',
       '(\n  items,  # lines\n  tax_rate,\n)',
     );
-    expect(await after(`# Billing\n${reformatted.replace('0.05', '0.07')}`)).toBe('fresh');
-    expect(await after(BILLING.replace('    return math', '        return math'))).toBe('stale');
+    expect(await freshnessWith(`# Billing\n${reformatted.replace('0.05', '0.07')}`)).toBe('fresh');
+    expect(await freshnessWith(BILLING.replace('    return math', '        return math'))).toBe('stale');
     expect((await call('status')).memories.stale).toBe(1);
     expect((await call('memory_recall', { filter: 'freshness:stale' })).total).toBe(1);
-    expect(await after(WITHOUT_TOTAL)).toBe('orphaned');
+    expect(await freshnessWith(WITHOUT_TOTAL)).toBe('orphaned');
     expect((await call('memory_recall', { filter: 'freshness:stale' })).total).toBe(0);
-    expect(await after(BILLING)).toBe('fresh');
+    expect(await freshnessWith(BILLING)).toBe('fresh');
   });
 
   test('follows renames and moves of a definition and of its file', async () => {
@@ -157,6 +157,49 @@ describe('freshness', () => {
 });
 
 describe('showing', () => {
+  test('ranks a stale memory lower, labels it, and shows what changed', async () => {
+    const { root, remember, call } = await repository(sandbox);
+    const discount = await remember('Big orders get a discount at checkout.', 'bulk_discount');
+    const total = await remember('A discount is given at checkout when orders are big.', 'invoice_total');
+    const search = async () => (await call('find_memory', { query: total.content })).results;
+    const [before] = await search();
+    writeFiles(root, { [FILE]: CHANGED });
+    expect(before.id).toBe(total.id);
+    expect((await search()).map(({ id }) => id)).toEqual([discount.id, total.id]);
+
+    const { call: text } = await sandbox.mcp(root, { output: 'text' });
+    for (const [tool, args] of [
+      ['find_memory', { query: 'discount' }],
+      ['memory_recall', {}],
+      ['memory_init', {}],
+      ['memory_get', { memoryId: total.id }],
+      ['find_code_pointers', { query: 'invoice_total' }],
+      ['status', {}],
+    ]) {
+      expect(await text(tool, args), tool).toMatch(/· stale|memory \(stale\)|1 stale/);
+    }
+    const drill = (zoomLevel) => text('drill_down', { drilldownID: total.id, zoomLevel });
+    expect(await drill('normal')).toContain(`invoice_total ${FILE} [${total.anchors[0].drilldownID}] (stale`);
+    expect(await drill('close')).toMatch(/- +if subtotal > 1000:\n +\+ +if subtotal > 2500:.*7\| +if subtotal > 2500/s);
+    writeFiles(root, { [FILE]: WITHOUT_TOTAL });
+    expect(await drill('close')).toMatch(/orphaned: the code is gone.*if subtotal > 1000/s);
+  });
+
+  test('puts the newer of two conflicting memories first, and hides neither', async () => {
+    const { call } = await repository(sandbox);
+    const older = await call('memory_capture', { content: 'We deploy on Tuesdays', importance: 'high' });
+    const newer = await call('memory_capture', { content: 'We deploy on Thursdays' });
+    for (const tool of ['find_memory', 'memory_recall']) {
+      const { results, notes } = await call(tool, { query: 'do we deploy on Tuesdays' });
+      expect(results.map(({ id, conflictsWith }) => [id, conflictsWith])).toEqual([
+        [newer.id, [older.id]],
+        [older.id, [newer.id]],
+      ]);
+      expect(notes.join()).toMatch(/conflict.*Thursdays.*Tuesdays/);
+      expect((await call(tool, { query: 'deploy on Tuesdays', limit: 1 })).results[0].id).toBe(newer.id);
+    }
+  });
+
   test('lists memories with the code that they are about', async () => {
     const { root, remember, call } = await repository(sandbox, { [FILE]: BILLING, 'shop/tax.py': 'RATE = 0.2\n' });
     const file = await remember('Amounts are in cents.', FILE);

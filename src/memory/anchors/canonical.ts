@@ -157,7 +157,8 @@ class StatementWriter {
     const isWhole =
       (BEFORE_WHOLE.has(before) || isArrow || before.startsWith('\n')) && (endsStatement || AFTER_WHOLE.has(next.text));
     const isLoneParameter = !this.isPython && length === 1 && next.text === '=';
-    const isBareTuple = this.isPython && this.groups.length === 0 && (startsStatement || before === 'with');
+    const isBareTuple =
+      this.isPython && this.groups.length === 0 && before !== 'assert' && (startsStatement || before === 'with');
     if (length === 0 || !(isWhole || isLoneParameter) || (closed.commas > 0 && !isBareTuple)) return;
     written[closed.start] = '';
     written.pop();

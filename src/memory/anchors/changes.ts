@@ -1,0 +1,79 @@
+import { structuredPatch } from 'diff';
+import type { StoredVersion } from '../../common/anchor.js';
+import { isTransient } from '../../common/errors.js';
+import type { Anchor, MemoryRecord } from '../../common/memory.js';
+import type { Place } from '../../search/code-index.js';
+import { isWrittenOff, type Survey } from './judge.js';
+import { presentAnchor } from './present.js';
+import { keptText } from './versions.js';
+
+/** Code that was rewritten from scratch has no useful diff, and would take long to find one. */
+const MAX_EDITS = 400;
+
+export interface AnchoredCode extends Anchor {
+  /** The code as it is now, and the number of its first line. */
+  code?: string;
+  startLine?: number;
+  /** Whether `code` or `confirmedCode` is only the start, and so `diff` may miss a change. */
+  isCut?: true;
+  confirmedAt: string;
+  commit?: string;
+  branch?: string;
+  /** For stale code: a unified diff from the version that was confirmed. */
+  diff?: string;
+  /** The version that was confirmed, when there is no diff to show it. */
+  confirmedCode?: string;
+}
+
+/** Each anchor's code now, and how it differs from what the memory was last confirmed against. */
+export function anchoredCode(survey: Survey, { id, anchors = [] }: MemoryRecord): AnchoredCode[] {
+  return anchors.flatMap((anchor, at) => {
+    const verdict = survey.verdicts.get(id)?.[at];
+    const version = anchor.versions.at(verdict?.version ?? -1);
+    if (!version || version.isFolder || isWrittenOff(anchor, verdict)) return [];
+    const { commit, branch, confirmedAt, text, textIs } = version;
+    const shown: AnchoredCode = {
+      ...presentAnchor(survey, anchor, verdict),
+      confirmedAt: new Date(confirmedAt).toISOString(),
+      commit,
+      branch,
+    };
+    const source = sourceNow(survey, verdict?.place);
+    if (source === undefined) return { ...shown, confirmedCode: text, isCut: textIs === 'cut' || undefined };
+    const now = keptText(source);
+    const startLine = verdict?.place?.definition.startLine ?? 1;
+    const isStale = shown.freshness === 'stale';
+    const diff = isStale ? diffOf(version, now, startLine) : undefined;
+    const isCut = now.isCut || (isStale && textIs === 'cut') || undefined;
+    return {
+      ...shown,
+      code: now.text,
+      startLine,
+      isCut,
+      diff,
+      confirmedCode: isStale && diff === undefined ? text : undefined,
+    };
+  });
+}
+
+function sourceNow({ worktree }: Survey, place: Place | undefined): string | undefined {
+  try {
+    return place && worktree?.sourceOf(place);
+  } catch (error) {
+    if (!isTransient(error)) throw error;
+    return undefined;
+  }
+}
+
+/** Empty when the change is in a part that was redacted or cut. */
+function diffOf(before: StoredVersion, now: { text: string; isCut: boolean }, startLine: number): string | undefined {
+  const options = { context: 2, maxEditLength: MAX_EDITS };
+  const hunks = structuredPatch('', '', `${before.text}\n`, `${now.text}\n`, '', '', options)?.hunks;
+  // Two texts that were cut end at different lines, which is no change.
+  const last = hunks?.at(-1);
+  if (last && (now.isCut || before.textIs === 'cut')) while (/^[-+]/.test(last.lines.at(-1) ?? '')) last.lines.pop();
+  return hunks
+    ?.filter(({ lines }) => lines.some((line) => /^[-+]/.test(line)))
+    .flatMap(({ newStart, lines }) => [`@@ line ${startLine + newStart - 1} @@`, ...lines])
+    .join('\n');
+}
