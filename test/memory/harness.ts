@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Activity } from '../../src/common/activity.js';
 import { EmbeddingSupervisor } from '../../src/embedding-server/supervisor.js';
+import { Projects } from '../../src/indexer/projects.js';
 import { BulkWriter } from '../../src/memory/bulk.js';
 import { JOURNAL_FILE, Memories } from '../../src/memory/memories.js';
 import { openHome } from '../../src/settings/home.js';
@@ -15,6 +16,7 @@ import { eventually } from '../support/sandbox.js';
 /** The memory tools on a real store and the real model, without the daemon's socket in between. */
 export class MemoryHarness {
   projects = 0;
+  indexes = [];
 
   static async create(kind = 'embedded', { embedding = true } = {}) {
     const harness = new MemoryHarness();
@@ -31,7 +33,10 @@ export class MemoryHarness {
 
   memoriesOn(store, embedder = this.embedder) {
     const activity = new Activity(1e9, () => undefined);
-    return new Memories({ homeDir: this.home.dir, store, embedder, activity, log: silentLog });
+    const shared = { homeDir: this.home.dir, store, embedder, activity, log: silentLog };
+    const projects = new Projects({ ...shared, homeId: 'test' });
+    this.indexes.push(projects);
+    return new Memories({ ...shared, projects });
   }
 
   /** Makes an empty folder the root of the calls that follow. */
@@ -43,6 +48,7 @@ export class MemoryHarness {
 
   /** Stops, lets `meanwhile` tamper with the files, and starts again. */
   async restart(meanwhile = () => undefined, embedder = this.embedder) {
+    await this.closeIndexes();
     await this.memories.close();
     const store = await this.handle.reopen();
     meanwhile();
@@ -104,7 +110,12 @@ export class MemoryHarness {
     });
   }
 
+  async closeIndexes() {
+    for (const projects of this.indexes.splice(0)) await projects.close();
+  }
+
   async dispose() {
+    await this.closeIndexes();
     await this.memories.close();
     await this.embedder.close();
     await this.handle.dispose();

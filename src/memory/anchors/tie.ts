@@ -20,6 +20,7 @@ import { isFile } from './worktree.js';
 
 /** Anchors that were asked for are worth a longer wait than those that can be added later. */
 const PATIENCE_MS = { asked: 10_000, inferred: 2000 };
+const MAX_REREADS = 2;
 const MAX_INFERRED = 8;
 const MAX_CANDIDATES = 8;
 
@@ -85,8 +86,8 @@ export async function tie(context: MemoryContext, record: MemoryRecord, request:
         : [];
       return { anchors: nonEmpty(anchors), isDeferred, notes };
     } catch (error) {
-      if (!isTransient(error)) throw error;
-      if (attempt < 2) continue;
+      if (isTransient(error) && attempt < MAX_REREADS) continue;
+      // Anchors that nobody asked for are never worth losing the memory.
       if (needsCode) throw error;
       return { anchors: unchanged, notes: [`It was not anchored: ${messageOf(error)}`] };
     }
