@@ -1,5 +1,6 @@
 (package_clause (package_identifier) @name) @package
-((source_file (comment) @package) (#match? @package "^//go:build ([^!]|.*!(linux|unix)\\b)") (#not-match? @package "[^!]\\b(linux|unix|amd64)\\b") (#set! conditional))
+((source_file (comment) @package) (#match? @package "^//go:build ([^!]|.*!(linux|unix|amd64|go1)\\b)")
+  (#not-match? @package "[^!]\\b(linux|unix|amd64|go1)\\b") (#set! conditional))
 ((import_spec name: (dot)) @import (#set! wildcard))
 ((import_spec name: (blank_identifier)) @import (#set! binds "nothing"))
 (import_spec name: (package_identifier) @alias) @import
@@ -22,15 +23,19 @@
 [(func_literal) (function_type)] @function
 [(composite_literal type: (struct_type) @object) (slice_type element: (struct_type) @object) (field_declaration type: (struct_type) @object)]
 [(var_spec type: (struct_type) @object) (map_type value: (struct_type) @object) (type_assertion_expression type: (interface_type) @object)]
+[(type_case (interface_type) @object) (parameter_declaration (interface_type) @object) (field_declaration (interface_type) @object)]
 
 (type_parameter_list (parameter_declaration name: (_) @name) @type_parameter)
+(method_declaration receiver: (parameter_list (parameter_declaration type: [
+  (generic_type (type_arguments (type_identifier) @type_parameter))
+  (pointer_type (generic_type (type_arguments (type_identifier) @type_parameter)))])))
 ((_ result: (parameter_list (parameter_declaration) @parameter)) (#set! unlisted))
 ((method_declaration receiver: (parameter_list (parameter_declaration) @parameter)) (#set! unlisted))
 (parameter_list (parameter_declaration name: (_)? @name) @parameter)
 ((variadic_parameter_declaration) @parameter (#set! variadic) (#set! container "slice"))
 
 [(short_var_declaration) (receive_statement left: (_))] @local
-(range_clause left: (expression_list . (identifier) @local))
+((range_clause left: (expression_list . (identifier) @local) right: (_) @value) (#set! key))
 ((range_clause left: (expression_list (_) . (identifier) @local) right: (_) @value) (#set! element))
 (type_switch_statement alias: (_) @local value: (_) @value)
 (type_switch_statement alias: (expression_list (identifier) @name) (type_case "case" . type: (_) @type . ":") @local @within)

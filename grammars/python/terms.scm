@@ -13,6 +13,7 @@
 (named_expression value: (_) @inner) @same
 (assignment right: (_) @inner) @same
 [(list_splat) (dictionary_splat)] @spread
+(subscript value: (_) @inner subscript: (slice)) @same
 ((subscript subscript: (_) @argument) @index (#set! generic))
 (generic_type (identifier) @type (type_parameter) @arguments) @generic
 (conditional_expression . (_) @inner (_) @inner .) @union

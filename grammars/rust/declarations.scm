@@ -1,4 +1,6 @@
 [(function_item) (function_signature_item)] @definition.function
+((attribute_item (attribute arguments: (_) @_condition)) @decorator
+  (#match? @_condition "^\\((windows|not\\((any\\()?(unix|feature|test)|target_(os|arch) = .(win|mac|wasm))") (#set! conditional))
 ((macro_definition) @definition.function (#set! suffix "!"))
 [(struct_item) (union_item)] @definition.class
 (enum_item) @definition.enum
@@ -37,7 +39,8 @@
 (function_type parameters: (parameters (_) @type @parameter) (#set! positional))
 [(let_declaration) (let_condition)] @local
 ((for_expression pattern: (_) @local value: (_) @value) (#set! element))
-(match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @local))))
+((match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @local))))
+  (#not-match? @local "^([A-Z]\\w*|\\w*(::\\w+)+)$"))
 
 (tuple_pattern) @pattern.tuple
 (slice_pattern) @pattern.tuple

@@ -16,10 +16,11 @@
 [(abstract_type trait: (_) @inner) (dynamic_type trait: (_) @inner) (higher_ranked_trait_bound type: (_) @inner)] @same
 [(qualified_type type: (_) @inner) (type_binding type: (_) @inner)] @same
 (block (_) @inner .) @same
-(if_expression consequence: (_) @inner) @same
-(match_expression body: (match_block . (match_arm value: (_) @inner))) @same
+(if_expression consequence: (_) @inner alternative: (_)? @inner) @union.branches
+(match_expression body: (match_block (match_arm value: (_) @inner))) @union.branches
 (expression_statement [(if_expression) (match_expression)] @inner) @same
 (try_expression) @unwrap
+(index_expression . (_) @inner (range_expression)) @same
 (index_expression . (_) @receiver) @index
 [(generic_type) (generic_type_with_turbofish) (generic_function function: (_) @type)] @generic
 [(trait_bounds) (bounded_type)] @intersection

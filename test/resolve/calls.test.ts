@@ -260,6 +260,45 @@ describe('Go', () => {
       ['use -> Pipe.A', 'use -> Pipe.B', 'use -> dial', 'use -> Pipe.C'],
     ));
 
+  test("a generic receiver's argument reaches its results", () =>
+    checkCallers(
+      `
+      --- a.go
+      package a
+      type Stack[T any] struct{}
+      func (s *Stack[E]) Top() E { panic(0) }
+      type Plate struct{}
+      func (Plate) Wash() {}
+      func use(plates *Stack[Plate]) { plates.Top().Wash() }`,
+      ['use -> Stack.Top', 'use -> Plate.Wash'],
+    ));
+
+  test("a platform's file calls its own variant, and a loop over a channel is typed", () =>
+    checkCallers(
+      `
+      --- open_linux.go
+      package a
+      func open() {}
+      --- open_windows.go
+      package a
+      func open() {}
+      --- run_windows.go
+      package a
+      func onWindows() { open() }
+      --- run.go
+      package a
+      type Job struct{}
+      func (Job) Do() {}
+      func run(jobs chan Job) { open(); for each := range jobs { each.Do() } }`,
+      [
+        'onWindows -> open_windows.go:open (likely)',
+        'onWindows -> open_linux.go:open (guess)',
+        'run -> open_linux.go:open (likely)',
+        'run -> open_windows.go:open (guess)',
+        'run -> Job.Do',
+      ],
+    ));
+
   test('of build variants, the default is likely and the others are guesses', () =>
     checkCallers(
       `
@@ -322,6 +361,51 @@ describe('Rust', () => {
       trait Listen { fn accept(&self); }
       impl Listen for TcpListener { fn accept(&self) { Self::accept(self) } }`,
       ['TcpListener.accept -> TcpListener.accept (guess)'],
+    ));
+
+  test('derived constructors, match arms, slices and iterators type a receiver', () =>
+    checkCallers(
+      `
+      --- lib.rs
+      #[derive(Default)] struct Pen; struct Pens;
+      impl Pen { fn a(&self) {} fn b(&self) {} fn c(&self) {} fn d(&self) {} }
+      impl Iterator for Pens { type Item = Pen; }
+      fn write(maybe: Option<Pen>, all: &[Pen], pens: Pens) {
+        Pen::default().a();
+        let pen = match maybe { None => return, Some(pen) => pen };
+        pen.b();
+        for (_, pen) in all.iter().zip(&all[1..]) { pen.c(); }
+        pens.for_each(|pen| pen.d());
+      }`,
+      [...'abcd'].map((name) => `write -> Pen.${name}`),
+    ));
+
+  test('a blanket impl serves where its trait is in scope', () =>
+    checkCallers(
+      `
+      --- lib.rs
+      mod ext; mod with; mod without;
+      --- ext.rs
+      pub trait ReadExt { fn slurp(&self) {} }
+      impl<T: std::io::Read> ReadExt for T {}
+      --- with.rs
+      use crate::ext::ReadExt;
+      fn a(file: std::fs::File) { file.slurp(); }
+      --- without.rs
+      fn b(file: std::fs::File) { file.slurp(); }`,
+      ['a -> ReadExt.slurp (likely)'],
+    ));
+
+  test('of cfg variants, the usual one is likely', () =>
+    checkCallers(
+      `
+      --- lib.rs
+      #[cfg(windows)]
+      fn open(path: Wide) {}
+      #[cfg(unix)]
+      fn open(path: Bytes) {}
+      fn run() { open(library()); }`,
+      ['run -> open:4 (likely)', 'run -> open:2 (guess)'],
     ));
 
   test('impls of one trait are told apart by their arguments', () =>

@@ -268,7 +268,9 @@ class Declarer {
     while ((this.importPrefixes.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= mark.start) this.importPrefixes.pop();
     const path = [...this.importPrefixes.filter(({ end }) => end > mark.start), mark].map(sourceOf).filter(Boolean);
     const specifier = path.join(separator);
-    const parent = mark.is('wildcard') ? this.scope.closest(({ isOpen }) => isOpen) : this.scope;
+    const parent = mark.is('wildcard')
+      ? this.scope.closest(({ isOpen, kind }) => (grammar.bareMembers ? isOpen : kind === 'module'))
+      : this.scope;
     const declaration = this.create(
       'import',
       mark,

@@ -41,6 +41,8 @@ export interface Header extends Span {
   docStart: number;
   doc: string;
   signature: string;
+  /** One of its decorators is marked `conditional`. */
+  conditional: boolean;
 }
 
 /** Reads what stands around a definition: its wrappers, decorators and comments. */
@@ -67,11 +69,12 @@ export class Headers {
   }
 
   /** The decorators and the comments that stand right above an offset. */
-  above(offset: number): Pick<Header, 'start' | 'docStart' | 'doc'> {
+  above(offset: number): Omit<Header, 'end' | 'signature'> {
     const { source } = this.file;
     const comments: string[] = [];
     let start = offset;
     let docStart = offset;
+    let conditional = false;
     for (;;) {
       const end = source.skipSpaceBack(docStart);
       const mark = this.byEnd.get(end);
@@ -80,10 +83,11 @@ export class Headers {
       else if (source.startsLine(mark.start)) comments.push(source.textOf(mark.part('inner') ?? mark.node));
       else break;
       docStart = mark.start;
+      conditional ||= mark.is('conditional');
       // A doc block is whole; what stands above it is about something else.
       if (mark.role === 'comment' && source.text.startsWith('/**', mark.start)) break;
     }
-    return { start, docStart, doc: docText(comments.reverse().slice(0, 100)) };
+    return { start, docStart, conditional, doc: docText(comments.reverse().slice(0, 100)) };
   }
 
   private wrappedSpan(mark: Mark): Span {

@@ -13,6 +13,9 @@ export const SPREAD: TermId = -2;
 /** The label of a function that is written after a call's parentheses. */
 export const TRAILING = '{';
 
+/** The owner's name of an extension of all types, such as `impl<T> Trait for T`. */
+export const ANY_OWNER = '*';
+
 /** Which of several namesakes a name prefers. */
 export type Want = 'value' | 'type' | 'call';
 
@@ -29,9 +32,9 @@ export type Term =
   /** A callee with its type arguments written out. */
   | [op: 'applied', callee: TermId, ...typeArguments: TermId[]]
   | [op: 'builtin', name: string, ...typeArguments: TermId[]]
-  /** `first` is the first of its items that is known. */
-  | [op: 'tuple' | 'union' | 'intersection' | 'first', ...items: TermId[]]
-  | [op: 'element' | 'index' | 'unwrap' | 'returned' | 'guarded', of: TermId]
+  /** `first` is the first of its items that is known; `branches` all have one type, which any of them may show. */
+  | [op: 'tuple' | 'union' | 'intersection' | 'first' | 'branches', ...items: TermId[]]
+  | [op: 'element' | 'key' | 'index' | 'unwrap' | 'returned' | 'guarded', of: TermId]
   /** An item of a sequence, one of a call's several results, or a parameter of a function type. */
   | [op: 'at' | 'result' | 'parameter', of: TermId, position: number]
   /** What a pattern such as `Some(x)` takes out of a value. */
@@ -92,6 +95,8 @@ export interface CodeSymbol {
   getter?: true;
   /** A declaration whose definition may be elsewhere. */
   prototype?: true;
+  /** Only built under an unusual condition, so that a namesake is preferred. */
+  conditional?: true;
   /** A variable that the file gives members to. */
   extended?: true;
 }

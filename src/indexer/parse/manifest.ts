@@ -30,6 +30,8 @@ export interface Manifest {
   /** Only top-level code starts at the margin, so parsing can start afresh there after a syntax error. */
   indentedBodies?: boolean;
 
+  /** A regular expression for files that are only built for other platforms than the usual one. */
+  conditionalPaths?: string;
   /** Who sees a top-level name without importing it. */
   visibility?: 'file' | 'directory' | 'global';
   /** Where a class's members can be used by their bare names. By default, nowhere. */
@@ -118,6 +120,8 @@ export type LibraryResult =
   | 'applied'
   | 'holder'
   | 'instance'
+  | 'wrapped'
+  | 'zipped'
   | 'merged'
   | 'unwrapped'
   | 'allUnwrapped';

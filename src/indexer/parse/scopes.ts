@@ -37,6 +37,7 @@ export class Declaration {
   isStatic = false;
   exported = false;
   extended = false;
+  conditional = false;
   names?: Map<string, Declaration[]>;
   parameters?: Declaration[];
   typeParameters?: Declaration[];

@@ -137,7 +137,9 @@ export function extractLinks(file: FileScopes, definitions: Definition[]): { sur
   const surface: Surface = { grammar: file.grammar.name, symbols: [...symbols], terms: [...terms] };
   const packages = file.marks.all('package').flatMap((mark) => mark.parts('name'));
   if (packages.length > 0) surface.package = packages.flatMap((node) => wordsOf(file.source.textOf(node))).join('.');
-  if (file.marks.all('package').some((mark) => mark.is('conditional'))) surface.conditional = true;
+  const isForOtherPlatform = new RegExp(file.grammar.conditionalPaths ?? '(?!)').test(definitions[0]?.name ?? '');
+  if (isForOtherPlatform || file.marks.all('package').some((mark) => mark.is('conditional')))
+    surface.conditional = true;
 
   const finder = new SiteFinder(file, writer);
   finder.run();

@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { ownerNameOf, unwrapped } from './classify.js';
-import { type CodeSymbol, type SymbolId, type SymbolKind, type TermId, UNKNOWN } from './links.js';
+import { ANY_OWNER, type CodeSymbol, type SymbolId, type SymbolKind, type TermId, UNKNOWN } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes, Step } from './scopes.js';
 import { unquoted } from './source.js';
@@ -75,7 +75,7 @@ export class SymbolWriter {
     if (ownerName) {
       const owner = mark.part('owner');
       symbol.owner = declaration.kind === 'extension' ? this.terms.type(owner) : this.terms.value(owner);
-      symbol.ownerName = ownerName;
+      symbol.ownerName = typeParameters?.some(({ name }) => name === ownerName) ? ANY_OWNER : ownerName;
     }
     if (declaration.exported || mark.role === 'export') symbol.exported = true;
     if (mark.is('hidden') || mark.role === 'export') symbol.hidden = true;
@@ -84,6 +84,7 @@ export class SymbolWriter {
     if (mark.is('singleton')) symbol.singleton = true;
     if (mark.is('getter')) symbol.getter = true;
     if (mark.is('prototype')) symbol.prototype = true;
+    if (declaration.conditional) symbol.conditional = true;
     if (declaration.extended) symbol.extended = true;
     if (declaration.isFunction) this.describeParameters(declaration, symbol);
 
@@ -144,6 +145,8 @@ export class SymbolWriter {
     const { kind, extras = [] } = declaration;
     if (declaration.isOpen && !mark.is('distinct')) return UNKNOWN;
     if (kind === 'import' || mark.role === 'export') return UNKNOWN;
+    // The type in a pattern such as `Some(x)` is not the declared type of what it binds.
+    if (this.file.marks.on(mark.node, 'pattern')?.variant === 'variant') return UNKNOWN;
     const nodes = kind === 'typeParameter' ? [...mark.parts('type'), ...extras] : mark.parts('type');
     const types = nodes.map((node) => this.terms.type(node));
     if (kind === 'alias' && types.length === 0) types.push(this.terms.type(mark.part('value')));
@@ -173,6 +176,7 @@ export class SymbolWriter {
       value = tables.combine('first', [this.givenTo(declaration), tables.combine('union', [value, UNKNOWN])]);
     }
     if (mark.is('guard')) value = tables.add(['guarded', value]);
+    if (mark.is('key')) value = tables.add(['key', value]);
     if (mark.is('element')) value = tables.add(['element', value]);
     if (mark.settings.through && value !== UNKNOWN) {
       value = tables.add(['call', tables.add(['member', value, mark.settings.through, 'call'])]);

@@ -194,7 +194,7 @@ export class TermBuilder {
       case 'union':
       case 'intersection':
         return tables.combine(
-          mark.role,
+          mark.variant === 'branches' ? 'branches' : mark.role,
           inner().map((item) => this.value(item)),
         );
       case 'index':

@@ -125,6 +125,7 @@ export class EdgeWriter {
       !handsOver &&
       rivals.some((rival) => rival.file === chosen.file && !areVariants(rival, chosen)) &&
       !!chosen.symbol.parameters &&
+      !tied.some(({ symbol }) => symbol.conditional) &&
       !chosen.file.grammar.hoisting;
     this.add('call', site, chosen, isTied ? 'guess' : rivals.length > 0 ? 'likely' : confidenceIn(source));
     for (const rival of rivals.slice(0, MAX_RIVALS)) this.add('call', site, rival, 'guess');

@@ -1,13 +1,24 @@
 import type { Term, TermId, Want } from '../parse/links.js';
 import { callResult, expectedArgument, parameterOf, returnedBy } from './calls.js';
-import { elementOf, indexOf, inLibraryNamespace, itemOf, libraryType, payloadOf, unwrap } from './library.js';
+import { elementOf, indexOf, inLibraryNamespace, itemOf, keyOf, libraryType, payloadOf, unwrap } from './library.js';
 import { memberOf } from './members.js';
 import { ruleFor } from './modules/index.js';
 import { lookUp } from './names.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
 import { instanceOf, selfOf, unionOf } from './types.js';
-import { derived, doubted, external, firstOf, instance, type Maybe, type Named, named, substitute } from './values.js';
+import {
+  derived,
+  doubted,
+  external,
+  firstOf,
+  instance,
+  isProjects,
+  type Maybe,
+  type Named,
+  named,
+  substitute,
+} from './values.js';
 
 /** What a term refers to. Imports are followed, but a variable stays the variable. */
 export function refer(session: Session, file: SourceFile, id: TermId | undefined, want?: Want): Maybe {
@@ -91,8 +102,14 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       return unionOf(session, operands(1));
     case 'first':
       return firstOf(term.slice(1).entries(), ([at, id]) => doubted(evaluate(session, file, id as TermId), at > 1));
+    case 'branches': {
+      const branches = operands(1);
+      return branches.find((branch) => isProjects(branch)) ?? (branches.includes(undefined) ? undefined : branches[0]);
+    }
     case 'element':
       return elementOf(session, operand());
+    case 'key':
+      return keyOf(session, operand());
     case 'index':
       return indexOf(session, operand());
     case 'unwrap':

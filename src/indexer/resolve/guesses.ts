@@ -45,6 +45,9 @@ function withoutOverrides(session: Session, methods: Entity[]): Entity[] {
 
 /** Candidates, by name alone, for a call whose receiver is of unknown type or which has none. */
 export function guess(session: Session, name: string, receiver: TermId | undefined, args: TermId[]): Guess {
+  // What `super` lacks in the project is a library's, never the caller's own or a stranger's.
+  if (receiver !== undefined && session.term(session.file, receiver)?.[0] === 'super')
+    return { targets: [], isLikely: false };
   const { family, hoisting } = session.file.grammar;
   const isMethod = ({ file, symbol }: Entity): boolean =>
     !!file.definitionKeys[symbol.definition ?? 0]?.startsWith('method');

@@ -42,7 +42,10 @@ export function isClassObject({ name, isPath, receiver, args }: External): boole
 function containerOf(session: Session, value: Maybe): External | undefined {
   const candidates = value?.kind === 'instance' ? lineageOf(session, value) : [value];
   const found = candidates.find((type) => type?.kind === 'external' && (type.args.length > 0 || type === value));
-  return derived(found as External | undefined, value);
+  const item = !found && value?.kind === 'instance' ? protocolMember(session, value, 'iterate') : undefined;
+  // An iterator that names the type of its items.
+  const isIterator = item?.kind === 'named' && item.entities[0]?.symbol.kind === 'alias';
+  return derived(isIterator ? external(SEQUENCE, [instanceOf(session, item)]) : (found as External | undefined), value);
 }
 
 function heldBy(session: Session, container: External): Maybe {
@@ -82,6 +85,12 @@ export function elementOf(session: Session, value: Maybe): Maybe {
   const { maps, mapsYield } = session.library;
   if (!maps?.includes(container.name) || mapsYield === 'values') return heldBy(session, container);
   return derived(mapsYield === 'keys' ? container.args[0] : { kind: 'tuple', items: container.args }, container);
+}
+
+/** What the first variable of a loop gets where loops can have two: a position, a map's key, or a channel's item. */
+export function keyOf(session: Session, value: Maybe): Maybe {
+  const container = containerOf(session, value);
+  return container?.name === 'slice' ? external() : derived(container?.args[0], container);
 }
 
 export function indexOf(session: Session, value: Maybe): Maybe {
@@ -142,6 +151,11 @@ function resultKind(table: Library['methods'], matches: (name: string) => boolea
 
 function resultOf(session: Session, kind: LibraryResult, subject: Maybe, callback: () => Maybe, holder: string): Maybe {
   if (kind === 'same') return subject;
+  if (kind === 'wrapped') return external(session.library.optional, [subject]);
+  if (kind === 'zipped')
+    return external(SEQUENCE, [
+      { kind: 'tuple', items: [elementOf(session, subject), elementOf(session, callback())] },
+    ]);
   if (kind === 'unwrapped') return unwrap(session, subject);
   if (kind === 'allUnwrapped') {
     const all =
@@ -187,7 +201,7 @@ export function libraryResult(session: Session, callee: External, isNew: boolean
       (known) => known === name || (known.includes('.') && name.endsWith(`.${known}`)),
     );
     if (kind === 'merged') return { kind: 'intersection', items: args.map((arg) => arg()) };
-    if (kind && args.length > 0) return resultOf(session, kind, first(), first, words.at(-2) ?? last);
+    if (kind && args.length > 0) return resultOf(session, kind, first(), args[1] ?? first, words.at(-2) ?? last);
     if (isNew || /^[A-Z][a-z]/.test(last)) return external(last);
     if (/^(new|default|with_capacity)$/.test(last)) return libraryType(session, words.at(-2) ?? '', []);
   }

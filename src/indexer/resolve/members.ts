@@ -1,4 +1,5 @@
 import type { Want } from '../parse/links.js';
+import { blanketMethod } from './blankets.js';
 import { evaluate, load } from './evaluate.js';
 import { unify } from './generics.js';
 import { byProtocol, isClassObject, libraryMember } from './library.js';
@@ -50,8 +51,8 @@ export function ownMembers(session: Session, type: Instance, name: string): Enti
 /** What the type parameters that a member can mention stand for, when it is reached through a type. */
 function bindingsFor(session: Session, member: Entity, holder: Instance | External, self: Value): Bindings[] {
   const own = holder.kind === 'instance' ? bind(session, holder.entity, holder.args) : { types: new Map() };
-  const extension = session.parentOf(member);
-  if (extension.symbol.kind === 'extension' && holder.args.length > 0)
+  const extension = member.symbol.ownerName ? member : session.parentOf(member);
+  if (extension.symbol.ownerName && holder.args.length > 0)
     unify(session, ownerOf(session, extension), holder, own.types);
   return [{ ...own, self }, ...((holder.kind === 'instance' && holder.bindings) || [])];
 }
@@ -209,11 +210,10 @@ function findMember(session: Session, object: Value, name: string, want: Want): 
 }
 
 export function memberOf(session: Session, object: Maybe, name: string, want: Want): Maybe {
-  return (
-    object &&
-    derived(
-      session.step(() => findMember(session, object, name, want)),
-      object,
-    )
-  );
+  if (!object) return undefined;
+  const found = session.step(() => findMember(session, object, name, want));
+  const isValue = object.kind === 'instance' || (object.kind === 'external' && !object.isPath);
+  const blanket =
+    want === 'call' && isValue && found?.kind !== 'named' ? blanketMethod(session, object, name) : undefined;
+  return derived(blanket ?? found, object);
 }

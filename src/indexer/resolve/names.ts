@@ -3,7 +3,7 @@ import { evaluate, follow } from './evaluate.js';
 import { inheritedMember, memberOf, ownMembers } from './members.js';
 import { ruleFor } from './modules/index.js';
 import type { Session } from './session.js';
-import { type Entity, joinPath } from './source-file.js';
+import { type Entity, joinPath, type SourceFile } from './source-file.js';
 import { ancestorsOf, selfOf } from './types.js';
 import { externalPath, firstOf, instance, type Maybe, named, type Value } from './values.js';
 
@@ -62,6 +62,13 @@ export function namespaceMember(session: Session, path: string, name: string, wa
   });
 }
 
+/** Whether a file is built when another is: for the usual platform, or else for the one that ends both their names. */
+function isBuiltAlong(file: SourceFile, other: SourceFile): boolean {
+  const platformOf = ({ path, surface }: SourceFile): string =>
+    surface.conditional ? (/_([^_/]+)$/.exec(path)?.[1] ?? path) : '';
+  return platformOf(file) === platformOf(other);
+}
+
 /** Orders namesakes from several files: definitions before prototypes, then those most likely built with this file. */
 export function nearestFirst(session: Session, entities: Entity[]): Entity[] {
   if (entities.length < 2) return entities;
@@ -73,7 +80,7 @@ export function nearestFirst(session: Session, entities: Entity[]): Entity[] {
     return (
       (symbol.prototype ? 0 : 4000) +
       (file === session.file ? 2000 : 0) +
-      (file.surface.conditional ? 0 : 1000) +
+      (isBuiltAlong(file, session.file) ? 1000 : file.surface.conditional ? 0 : 500) +
       folders
     );
   };

@@ -157,7 +157,10 @@ export function chooseOverload(session: Session, candidates: Entity[], file: Sou
     const positions = positionsOf(session, candidate, file, args);
     const parameters = values.map((_, at) => parameterType(session, candidate, positions?.[at] ?? at));
     const misfits = values.map((value, at) => misfit(session, parameters[at], value));
-    const penalty = (candidate.symbol.variadic ? 0.5 : 0) + (isInScope(session, candidate) ? 0 : 0.75);
+    const penalty =
+      (candidate.symbol.variadic ? 0.5 : 0) +
+      (candidate.symbol.conditional ? 0.25 : 0) +
+      (isInScope(session, candidate) ? 0 : 0.75);
     return {
       candidate,
       shape: parameters.map(typeName).join(),

@@ -98,6 +98,7 @@ const MAX_DEPTH = 5;
 export function isProjects(value: Maybe, depth = 0): boolean {
   if (!value || depth > MAX_DEPTH) return false;
   if (value.kind === 'external') return value.args.some((arg) => isProjects(arg, depth + 1));
+  if (value.kind === 'instance') return value.entity.symbol.kind !== 'typeParameter' || depth === 0;
   return 'items' in value ? value.items.some((item) => isProjects(item, depth + 1)) : true;
 }
 
