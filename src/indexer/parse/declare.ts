@@ -1,6 +1,8 @@
 import type { Node } from 'web-tree-sitter';
+import { attach } from './attach.js';
 import { definitionKindOf, isRequired, nameNodeOf, ownerNameOf, symbolKindOf, wrappersOf } from './classify.js';
 import { readDeclarators } from './declarators.js';
+import { nameBoundBy, specifierOf } from './imports.js';
 import type { SymbolKind } from './links.js';
 import type { Mark } from './marks.js';
 import { type Bound, namesIn } from './patterns.js';
@@ -258,16 +260,9 @@ class Declarer {
   }
 
   private import(mark: Mark): void {
-    const { source, grammar } = this.file;
-    const separator = grammar.separator ?? '.';
-    const sourceOf = (from: Mark): string =>
-      from.settings.source ??
-      (from.part('source') ? from.parts('source') : [from.node])
-        .map((node) => unquoted(source.textOf(node)))
-        .join(separator);
+    const { grammar } = this.file;
     while ((this.importPrefixes.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= mark.start) this.importPrefixes.pop();
-    const path = [...this.importPrefixes.filter(({ end }) => end > mark.start), mark].map(sourceOf).filter(Boolean);
-    const specifier = path.join(separator);
+    const specifier = specifierOf(this.file, [...this.importPrefixes.filter(({ end }) => end > mark.start), mark]);
     const parent = mark.is('wildcard')
       ? this.scope.closest(({ isOpen, kind }) => (grammar.bareMembers ? isOpen : kind === 'module'))
       : this.scope;
@@ -277,43 +272,9 @@ class Declarer {
       mark.part('alias') ?? (mark.part('source') && mark.part('name')),
       parent,
     );
-    const words = specifier.split(/[./\\:]+/).filter(Boolean);
-    const { binds, prefix } = mark.settings;
-    declaration.specifier = (prefix ?? '') + specifier;
-    if (mark.is('wildcard')) declaration.name = '*';
-    else if (binds === 'nothing') declaration.name = '';
-    else if (binds === 'first') declaration.name = words[0] ?? '';
-    else declaration.name ||= (binds ? new RegExp(binds).exec(specifier)?.[1] : words.at(-1)) ?? '';
+    declaration.specifier = (mark.settings.prefix ?? '') + specifier;
+    declaration.name = nameBoundBy(mark, specifier, declaration.name);
     if (declaration.name) parent?.hold(declaration);
-  }
-}
-
-/** Gives the marks that add to a declaration, such as bases and returns, to the one they belong to. */
-function attach(file: FileScopes): void {
-  const { marks } = file;
-  for (const mark of [...marks.all('extends'), ...marks.all('implements')]) {
-    const type = file.scopeAt(mark.start).closest(({ isOpen }) => isOpen);
-    if (type) type.bases = [...(type.bases ?? []), mark];
-  }
-  const addExtra = (declaration: Declaration | undefined, value: Node | undefined): void => {
-    if (!declaration || !value) return;
-    declaration.extras ??= [];
-    declaration.extras.push(value);
-  };
-  for (const mark of marks.all('return')) {
-    addExtra(
-      file.scopeAt(mark.start).closest(({ isFunction }) => isFunction),
-      mark.part('value') ?? mark.node,
-    );
-  }
-  const variableAt = (node: Node | undefined): Declaration | undefined => {
-    const declaration = node && file.declarationOf(node);
-    return declaration?.kind === 'variable' ? declaration : undefined;
-  };
-  for (const mark of marks.all('assignment')) addExtra(variableAt(mark.part('name')), mark.part('value'));
-  for (const { ownerName, mark } of file.declarations) {
-    const owner = ownerName ? variableAt(mark?.part('owner')) : undefined;
-    if (owner?.parent?.isOpen) owner.extended = true;
   }
 }
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Definition, FileEdge, UnresolvedCall } from '../../common/code.js';
 import type { Surface, Uses } from '../parse/links.js';
-import { EdgeWriter } from './edges.js';
+import { EdgeList } from './edge-list.js';
+import { writeSites } from './edges.js';
 import { writeImplementations } from './implementations.js';
 import { MODULE_RULES } from './modules/index.js';
 import type { ModuleRule } from './modules/rule.js';
@@ -62,9 +63,9 @@ export class Binder {
     const file = this.project.files.get(path);
     if (!file) throw new Error(`${path} must be given to setFile before it is bound.`);
     const session = new Session(this.project, file, uses);
-    const writer = new EdgeWriter(session);
-    writer.writeSites();
-    writeImplementations(session, writer);
-    return { edges: writer.edges, unresolved: writer.unresolved, reads: [...session.reads] };
+    const list = new EdgeList();
+    writeSites(session, list);
+    writeImplementations(session, list);
+    return { edges: list.edges, unresolved: list.unresolved, reads: [...session.reads] };
   }
 }

@@ -1,5 +1,5 @@
 import type { Site } from '../parse/links.js';
-import type { EdgeWriter } from './edges.js';
+import type { EdgeList } from './edge-list.js';
 import { evaluate } from './evaluate.js';
 import { haveSameLabels } from './labels.js';
 import { inheritedMember, ownMembers } from './members.js';
@@ -88,7 +88,7 @@ function supertypesFor(session: Session, method: Entity): Instance[] {
 }
 
 /** Adds the `implements` edges that no site spells out: from each method to those it overrides, and structural ones. */
-export function writeImplementations(session: Session, writer: EdgeWriter): void {
+export function writeImplementations(session: Session, list: EdgeList): void {
   const { file } = session;
   const { overloading, structuralInterfaces } = file.grammar;
   const confidence = structuralInterfaces ? 'likely' : 'exact';
@@ -103,7 +103,7 @@ export function writeImplementations(session: Session, writer: EdgeWriter): void
       target.symbol.name,
     ];
     if (structuralInterfaces && kind === 'class') {
-      for (const type of satisfiedBy(session, entity)) writer.add('implements', siteFor(type), type, confidence);
+      for (const type of satisfiedBy(session, entity)) list.add('implements', siteFor(type), type, confidence);
     }
     if (kind === 'extension' || !file.definitionKeys[definition]?.startsWith('method')) continue;
     const covered = new Set<Entity>();
@@ -114,7 +114,7 @@ export function writeImplementations(session: Session, writer: EdgeWriter): void
       );
       const overridden = namesakes.find((other) => !overloading || haveSameParameters(session, entity, other));
       if (!overridden) continue;
-      writer.add('implements', siteFor(overridden), overridden, confidence);
+      list.add('implements', siteFor(overridden), overridden, confidence);
       for (const further of ancestorsOf(session, type.entity).filter(isInstance)) covered.add(further.entity);
     }
   }

@@ -1,0 +1,31 @@
+import type { Node } from 'web-tree-sitter';
+import type { Declaration, FileScopes } from './scopes.js';
+
+/** Gives the marks that add to a declaration, such as bases and returns, to the one they belong to. */
+export function attach(file: FileScopes): void {
+  const { marks } = file;
+  for (const mark of [...marks.all('extends'), ...marks.all('implements')]) {
+    const type = file.scopeAt(mark.start).closest(({ isOpen }) => isOpen);
+    if (type) type.bases = [...(type.bases ?? []), mark];
+  }
+  const addExtra = (declaration: Declaration | undefined, value: Node | undefined): void => {
+    if (!declaration || !value) return;
+    declaration.extras ??= [];
+    declaration.extras.push(value);
+  };
+  for (const mark of marks.all('return')) {
+    addExtra(
+      file.scopeAt(mark.start).closest(({ isFunction }) => isFunction),
+      mark.part('value') ?? mark.node,
+    );
+  }
+  const variableAt = (node: Node | undefined): Declaration | undefined => {
+    const declaration = node && file.declarationOf(node);
+    return declaration?.kind === 'variable' ? declaration : undefined;
+  };
+  for (const mark of marks.all('assignment')) addExtra(variableAt(mark.part('name')), mark.part('value'));
+  for (const { ownerName, mark } of file.declarations) {
+    const owner = ownerName ? variableAt(mark?.part('owner')) : undefined;
+    if (owner?.parent?.isOpen) owner.extended = true;
+  }
+}
