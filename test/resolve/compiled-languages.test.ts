@@ -69,6 +69,16 @@ describe('C++', () => {
       [],
     ));
 
+  test('a template fits better than a conversion', () =>
+    checkCallers(
+      `
+       --- a.cc
+       template <typename T> void fill(T value) {}
+       void fill(char value) {}
+       void run() { fill(0); }`,
+      ['run -> fill:1'],
+    ));
+
   test('a function defined by its qualified name is called, and sees its namespace', () =>
     checkCallers(
       `
