@@ -1,9 +1,12 @@
-// How long depth-5 traces, the code map and the graph export take, as a client sees them.
+// How long depth-5 traces, the code map and the graph export take.
 //
-//   npx tsx bench/trace.ts FOLDER...
+//   npx tsx bench/trace.ts FOLDER... [--cpu]
 //
+// Times are round trips over MCP or, with --cpu, the daemon's CPU time, which suits a busy machine but needs Linux.
 // The symbols traced are each folder's 20 most used definitions, which are the worst cases, and 80 spread over the rest.
+import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import type { RefEdge } from '../src/common/code.js';
 import { BenchHome } from './support/daemon.js';
 import { millisecondsOf, percentile } from './support/statistics.js';
@@ -23,8 +26,14 @@ function symbolsOf(edges: readonly RefEdge[]): string[] {
   return ids.filter((_, at) => at < BUSIEST || at % stride === 0);
 }
 
-const folders = process.argv.slice(2).map((folder) => resolve(folder));
-if (folders.length === 0) throw new Error('Usage: trace.ts FOLDER...');
+/** How long a process's main thread has run. */
+function cpuMsOf(pid: number): number {
+  return Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, 'utf8'), 10) / 1e6;
+}
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { cpu: { type: 'boolean' } } });
+const folders = positionals.map((folder) => resolve(folder));
+if (folders.length === 0) throw new Error('Usage: trace.ts FOLDER... [--cpu]');
 const home = new BenchHome();
 const table: Record<string, Record<string, number | string>> = {};
 try {
@@ -36,9 +45,15 @@ try {
       ({ edges } = await home.cli<{ edges: RefEdge[] }>('graph', '--root', root));
     });
     const session = await home.mcp(root, 'text');
+    const { daemon } = await home.cli<{ daemon: { pid: number } }>('status', '--root', root);
+    const now = (): number => (values.cpu ? cpuMsOf(daemon.pid) : performance.now());
     const timeOf = async (tool: string, args: Record<string, unknown>): Promise<number> => {
       const times: number[] = [];
-      for (let at = 0; at < TRIES; at++) times.push(await millisecondsOf(() => session.text(tool, args)));
+      for (let at = 0; at < TRIES; at++) {
+        const start = now();
+        await session.text(tool, args);
+        times.push(now() - start);
+      }
       return Math.min(...times);
     };
     const row: Record<string, number | string> = { edges: edges.length, 'export s': (exportMs / 1000).toFixed(1) };
