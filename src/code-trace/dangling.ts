@@ -23,6 +23,11 @@ function stemOf(path: string): string {
   return dir && /^(?:index|__init__|mod|lib)$/.test(name) ? posix.basename(dir) : name;
 }
 
+/** What a file's definitions are written after elsewhere: its own name, or its package's. */
+function qualifiersOf(path: string): string[] {
+  return [stemOf(path), posix.basename(posix.dirname(path))].filter((name) => name !== '.');
+}
+
 function filesMentioning(index: CodeIndex, name: string): Set<number> {
   const holders = termsOf(name).map((term) => {
     const ids = new Set<number>();
@@ -79,7 +84,7 @@ function* usesIn(
   const isRelated = ({ file: { path } }: Place): boolean =>
     posix.dirname(path) === posix.dirname(file.path) ||
     imports.some(({ toPath }) => toPath === path) ||
-    text.includes(stemOf(path));
+    qualifiersOf(path).some((qualifier) => text.includes(qualifier));
   const isUnique = ({ definition: { name } }: Place): boolean =>
     !index.named(name).some(({ definition }) => definition.name === name);
 
@@ -110,10 +115,15 @@ function* usesIn(
       for (const place of bound.has(site) ? [] : (byName.get(name) ?? [])) {
         const isMember = place.definition.qualifiedName !== name;
         const isCall = /^\s*(?:<[^()]*>)?\(/.test(code.slice(start + name.length));
+        const qualifier = /([\w$]*)(?:\.|::)$/.exec(code.slice(Math.max(0, start - 80), start))?.[1];
+        const isNamed =
+          qualifier === undefined
+            ? imported.length === 0 && (isCall || isImport || /^[A-Z]/.test(name))
+            : qualifiersOf(place.file.path).includes(qualifier);
         // A name that lives on elsewhere, or that a field or local could have, needs more than its spelling.
         const isPlausible = isMember
           ? open.has(site) || (isCall && isUnique(place) && isRelated(place))
-          : isUnique(place) || (imported.length === 0 && (isCall || isImport) && code[start - 1] !== '.');
+          : isUnique(place) || isNamed;
         if (isPlausible) yield edgeTo(place, isCall ? 'call' : 'reference', line, name);
       }
     }

@@ -54,6 +54,9 @@ export function differences(before: Version, after: Version): Map<Definition, Ch
       changes.set(definition, 'modified');
   }
   for (const definition of gone) if (!names.has(definition.qualifiedName)) changes.set(definition, 'deleted');
+  // A class that lost a constructor is still built by the same calls, but differently.
+  const rebuilt = new Set(gone.map(({ kind, parent }) => kind === 'constructor' && before.definitions[parent]?.key));
+  for (const definition of after.definitions) if (rebuilt.has(definition.key)) changes.set(definition, 'modified');
 
   // Imports change along with the code that needs them, which says more exactly who is affected.
   const [top] = after.definitions;

@@ -87,6 +87,32 @@ it("finds those of a deleted method, but not a built-in's", async () => {
   expect(arrows(await impact(root))).toEqual(['post > Ledger.append']);
 });
 
+it('finds a deleted type by its package, when another has the same name', async () => {
+  const root = repository({
+    'go.mod': 'module example.com/app\n',
+    'render/one.go': 'package render\n\ntype Page struct{}\n',
+    'render/two.go': 'package render\n\ntype Sheet struct{}\n',
+    'store/store.go': 'package store\n\ntype Page struct{}\n',
+    'main.go': `package main
+import "example.com/app/render"
+import "example.com/app/store"
+func shown() any { return render.Page{} }
+func stored() any { return store.Page{} }
+`,
+  });
+  rmSync(join(root, 'render/one.go'));
+  expect(arrows(await impact(root))).toEqual(['shown > Page']);
+});
+
+it('finds the constructions of a class that lost its constructor', async () => {
+  const root = repository({
+    'till.py': 'class Till:\n    size = 1\n    def __init__(self):\n        pass\n',
+    'day.py': 'from till import Till\ndef morning():\n    Till()\n',
+  });
+  writeFiles(root, { 'till.py': 'class Till:\n    size = 1\n' });
+  expect(arrows(await impact(root))).toContain('morning > Till');
+});
+
 it('follows a deleted file to its importers and their tests', async () => {
   const root = repository();
   rmSync(join(root, 'src/price.ts'));
