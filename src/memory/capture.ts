@@ -59,7 +59,8 @@ export async function capture(
   const record = recordFrom(context, { author: standpoint.author, ...draft }, intake);
   if (record.domain === 'project') record.branch ??= standpoint.branch;
   const supersedes = options.supersedes === undefined ? undefined : context.idIn(options.supersedes);
-  const tied = await tie(context, record, { anchors: options.anchors, infers: true });
+  const anchors = options.anchors?.length ? options.anchors : undefined;
+  const tied = await tie(context, record, { anchors, infers: true });
   record.anchors = tied.anchors;
   const hash = contentHash(record.content);
   const mayRepeat = (existing: MemoryFacts): boolean =>
@@ -89,7 +90,7 @@ export async function capture(
   if (tied.isDeferred) tieLater(context, outcome.id);
   // Saying it again about the code as it is now confirms it.
   if (outcome.duplicate && record.anchors && record.status === 'active') {
-    await addAnchors(context, outcome.id, { anchors: options.anchors, confirms: true });
+    await addAnchors(context, outcome.id, { anchors, confirms: true });
   }
   if (record.anchors) await memories.sync().then(() => context.checkAnchors());
   notes.push(...tied.notes);

@@ -35,7 +35,7 @@ export async function statusOf(call: Call, path?: string): Promise<Status> {
   const stored = { bytes: 0, counts: { total: 0, byNamespace: {}, stale: 0, vectorsPending: 0 }, fault: '' };
   try {
     stored.bytes = await (await store.open()).bytes();
-    stored.counts = countMemories(await memories.open(call, { projectPath: path }));
+    stored.counts = countMemories(await memories.open(call, { projectPath: path, patienceMs: PATIENCE_MS }));
   } catch (error) {
     call.signal.throwIfAborted();
     stored.fault = messageOf(error);

@@ -56,7 +56,7 @@ export class Anchors {
   async survey(root: string, repository: Repository | undefined, patience: Patience): Promise<Surveyed> {
     if (!repository || !this.hasAny(repository)) return { ...emptySurvey(), notes: [] };
     const { signal, patienceMs = PATIENCE_MS } = patience;
-    const deadline = performance.now() + patienceMs;
+    let deadline = performance.now() + patienceMs;
     try {
       const judge = this.judgeAt(root);
       const { project } = judge.worktree;
@@ -66,6 +66,8 @@ export class Anchors {
         await this.catchUp(project, patience);
         survey = undefined;
         const judged = judge.survey(() => this.subjects(repository), `${this.cache.anchorEdition} ${repository.ids}`);
+        // Like a long index, a long survey delays only the first calls.
+        deadline = Math.min(deadline, (judge.underway?.since ?? Infinity) + patienceMs);
         const left = Math.max(Math.min(MIN_JUDGING_MS, patienceMs), deadline - performance.now());
         const keep = (found: Survey): void => {
           survey = found;
@@ -73,7 +75,7 @@ export class Anchors {
         await waitOn(project, judged.then(keep), { signal, progress: () => undefined }, left);
         if (performance.now() > deadline) break;
       }
-      survey ??= { ...(judge.underway ?? emptySurvey(judge.worktree)), isPartial: true };
+      survey ??= { ...(judge.underway?.survey ?? emptySurvey(judge.worktree)), isPartial: true };
       return { ...survey, notes: survey.isPartial ? [UNJUDGED_NOTE] : [] };
     } catch (error) {
       signal.throwIfAborted();

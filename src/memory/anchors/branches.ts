@@ -15,6 +15,9 @@ interface Refs {
   /** What git said about each version, which holds until a ref moves. */
   answers: Map<string, Promise<string>>;
   listing: string;
+  head: string;
+  /** The versions that this branch is known to have had. More commits on top cannot change that. */
+  hadHere: WeakSet<CodeVersion>;
 }
 
 /** Tells code that was deleted from code that this worktree's branch never had. */
@@ -37,10 +40,15 @@ export class Branches {
   async holdElsewhere(versions: readonly CodeVersion[], stamp: string): Promise<boolean> {
     if (!stamp) return false;
     const refs = await this.refsAt(stamp);
+    if (versions.some((version) => refs.hadHere.has(version))) return false;
     let isElsewhere = false;
     for (const version of versions) isElsewhere ||= await this.isOnAnother(refs, version);
     if (!isElsewhere) return false;
-    for (const version of versions) if (await this.wasEverHere(refs, version)) return false;
+    for (const version of versions) {
+      if (!(await this.wasEverHere(refs, version))) continue;
+      refs.hadHere.add(version);
+      return false;
+    }
     return true;
   }
 
@@ -61,7 +69,12 @@ export class Branches {
     ]);
     const listing = `${branches}\n${worktrees}`;
     if (previous?.listing === listing) return previous;
+    const head = await askGit(this.top, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+    const hasOnlyGrown =
+      previous?.head && (await askGit(this.top, ['merge-base', previous.head, head])) === previous.head;
     return {
+      head,
+      hadHere: hasOnlyGrown ? previous.hadHere : new WeakSet(),
       tips: [...branches.matchAll(/^(\w+) (.+)/gm)].map(([, commit = '', name = '']) => ({ commit, name })),
       otherWorktrees: [...worktrees.matchAll(/^worktree (.+)/gm)].flatMap(([, path]) =>
         path && path !== this.top ? path : [],

@@ -9,7 +9,10 @@ const BLOCK_WORDS = new Set('if elif else for while try except finally with def 
 /** A line end after one of these ends the statement. */
 const JUMPS = new Set(['return', 'break', 'continue', 'yield']);
 /** Parentheses between one of these and one of the next hold a whole expression, so they only wrap it. */
-const BEFORE_WHOLE = new Set([...'=([,:', ...'return yield assert if elif while in with import'.split(' ')]);
+const BEFORE_WHOLE = {
+  python: new Set([...'=([,:', ...'return yield assert if elif while in with'.split(' ')]),
+  javascript: new Set([...'=([,:?', 'return', 'yield', 'throw']),
+};
 const AFTER_WHOLE = new Set([...';:,)]}', 'for']);
 const CONTINUES_LINE = new Set(',|&+=.');
 const PACE_TOKENS = 2000;
@@ -68,6 +71,8 @@ class StatementWriter {
       if (this.isPython) this.inlineStep = 0;
       if (this.isPython || syntax.hasOptionalSemicolons) return;
     }
+    // A wrapped union of types may open with its bar.
+    if (text === '|' && syntax.dialect === 'javascript' && /^(?:[:=(<,]|as)$/.test(previous?.text ?? '')) return;
     this.holdsOnlyStrings &&= kind === 'string' && !text.startsWith('f');
     if (this.isPython && kind === 'string' && previous?.kind === 'string' && !startsStatement) {
       const prefix = text.slice(0, text.indexOf('"') + 1);
@@ -142,8 +147,7 @@ class StatementWriter {
   /** In `(a,)` the comma makes the tuple. In `f(a,)` it makes nothing. */
   private isOneTuple({ start, commas }: Group): boolean {
     const before = this.written[start - 1] ?? '';
-    const isCall =
-      /[\w)\]>!]$/.test(before) && !/^\n/.test(before) && (!BEFORE_WHOLE.has(before) || before === 'import');
+    const isCall = /[\w)\]>!]$/.test(before) && !/^\n/.test(before) && !BEFORE_WHOLE.python.has(before);
     return commas === 1 && this.written[start] === '(' && !isCall && this.syntax.dialect !== 'javascript';
   }
 
@@ -155,11 +159,18 @@ class StatementWriter {
     const isArrow = !this.isPython && before === '>' && written[closed.start - 2] === '=';
     const endsStatement = this.isPython ? startsStatement : next.indent !== undefined && next.kind === 'word';
     const isWhole =
-      (BEFORE_WHOLE.has(before) || isArrow || before.startsWith('\n')) && (endsStatement || AFTER_WHOLE.has(next.text));
+      (BEFORE_WHOLE[syntax.dialect].has(before) ||
+        isArrow ||
+        before.startsWith('\n') ||
+        (this.isPython && before === 'import')) &&
+      (endsStatement || AFTER_WHOLE.has(next.text));
+    const isMarkup =
+      written[closed.start + 1] === '<' && written.at(-2) === '>' && /^(?:[&|?:=>]|return)$/.test(before);
+    if (isMarkup) closed.commas = 0;
     const isLoneParameter = !this.isPython && length === 1 && next.text === '=';
     const isBareTuple =
       this.isPython && this.groups.length === 0 && before !== 'assert' && (startsStatement || before === 'with');
-    if (length === 0 || !(isWhole || isLoneParameter) || (closed.commas > 0 && !isBareTuple)) return;
+    if (length === 0 || !(isWhole || isMarkup || isLoneParameter) || (closed.commas > 0 && !isBareTuple)) return;
     written[closed.start] = '';
     written.pop();
   }

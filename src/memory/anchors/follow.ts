@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { CodeVersion } from '../../common/anchor.js';
+import { pacer } from '../../common/async.js';
 import type { DefinitionKind } from '../../common/code.js';
 import { overloadKey } from '../../common/definition-keys.js';
 import { moduleOf } from '../../drilldown/refs.js';
@@ -89,7 +90,9 @@ async function matchesOf(
 ): Promise<(Sighting & { merit: number })[]> {
   const { symbol, path } = version;
   const matches: (Sighting & { merit: number })[] = [];
+  const pace = pacer();
   for (const place of candidatesFor(worktree, version)) {
+    await pace();
     const { file, definition } = place;
     const print = await worktree.printOf(place);
     const inSameFile = file.path === worktree.localPath(path);

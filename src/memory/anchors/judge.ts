@@ -54,7 +54,7 @@ export class Judge {
   private readonly elsewhere = new WeakMap<AnchorFacts, { gitStamp: string; isElsewhere: boolean }>();
   private last: { stamp: string; gitStamp?: string; survey: Survey } | undefined;
   /** What the survey that is running has found so far. */
-  underway: Survey | undefined;
+  underway: { survey: Survey; since: number } | undefined;
 
   constructor(private readonly project: Project) {
     this.worktree = new Worktree(project);
@@ -74,7 +74,9 @@ export class Judge {
       const isCurrent =
         last?.stamp === stamp && (last.gitStamp === undefined || last.gitStamp === this.branches.stamp());
       if (isCurrent && !last.survey.isPartial && !isBehind(this.project)) return last.survey;
-      const { survey, gitStamp } = await this.judgeAll([...subjects()]);
+      const { survey, gitStamp } = await this.judgeAll([...subjects()]).finally(() => {
+        this.underway = undefined;
+      });
       this.last = { stamp, gitStamp, survey };
       return survey;
     });
@@ -137,7 +139,7 @@ export class Judge {
 
   private async judgeAll(subjects: Iterable<Subject>): Promise<{ survey: Survey; gitStamp?: string }> {
     const survey = emptySurvey(this.worktree);
-    this.underway = survey;
+    this.underway = { survey, since: performance.now() };
     survey.isPartial = isBehind(this.project);
     const pace = pacer();
     const unlessChanging = (error: unknown): undefined => {
@@ -167,7 +169,6 @@ export class Judge {
       this.record(survey, memory, verdicts);
       await pace();
     }
-    this.underway = undefined;
     return { survey, gitStamp };
   }
 

@@ -12,8 +12,9 @@ const MAX_SCANNED = 20_000;
 const MAX_MENTIONS = 100;
 const URL = /\b[a-z][\w+.-]{1,20}:\/\/\S+/gi;
 const NAME_OR_PATH = /(`?)([\p{L}\p{N}_$@./#:\\-]{2,300})(\(|`)?/gu;
-/** Spellings that only code has: camelCase, PascalCase with a second hump, snake_case, and a member or a path. */
-const CODE_SPELLING = /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[\p{L}\p{N}]_|_\p{L}|\p{L}(?:\.|::|#|\/)[\p{L}_$]|^\.\p{L}/u;
+/** Spellings that only code has: camelCase, PascalCase with a second hump, snake_case, a member or a file name. */
+const CODE_SPELLING =
+  /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[\p{L}\p{N}]_|_\p{L}|\p{L}{2}\.\p{L}|[\p{L}\p{N}](?:\.|::|#)\p{L}{2}|^\.\p{L}/u;
 /** Products that are spelled like code. A project that wraps one often has a class of that name. */
 const PRODUCTS = new Set(
   `JavaScript TypeScript GitHub GitLab PostgreSQL MySQL SQLite MongoDB DynamoDB GraphQL OAuth OpenAI OpenAPI WebSocket

@@ -171,9 +171,10 @@ async function merge(tying: Tying, held: readonly StoredAnchor[], targets: Targe
   const waiting = new Map<unknown, Target>();
   for (const target of targets) if (!waiting.has(identity(target))) waiting.set(identity(target), target);
 
+  if (request.confirms) await context.checkAnchors();
   const anchors: StoredAnchor[] = [];
   const placed: Place[] = [];
-  for (const [at, anchor] of held.entries()) {
+  for (const anchor of held) {
     const isOurs = context.memories.anchors.isIn(repository, record, anchor);
     const { place } = isOurs ? await judge.locate(anchor) : {};
     const key = place?.definition ?? (anchor.versions[0]?.isFolder && anchor.versions[0].path);
@@ -182,7 +183,7 @@ async function merge(tying: Tying, held: readonly StoredAnchor[], targets: Targe
     if (request.anchors && !request.adds && !target) continue;
     waiting.delete(key);
     const kept = isAsked ? { ...anchor, mention: undefined } : anchor;
-    const judged = held.length === record.anchors?.length ? context.code.verdicts.get(record.id)?.[at] : undefined;
+    const judged = context.code.verdicts.get(record.id)?.[record.anchors?.indexOf(anchor) ?? -1];
     if (place) placed.push(place);
     if (place && (request.confirms || isAsked)) anchors.push(withVersion(kept, await versionOf({ place })));
     else if (request.confirms && judged?.freshness === 'orphaned') anchors.push({ ...kept, mayBeGone: true });
