@@ -43,7 +43,7 @@ export class Client {
     }
   }
 
-  async connect(home: Home): Promise<Connection> {
+  private async connect(home: Home): Promise<Connection> {
     if (this.connection?.isOpen) return this.connection;
     this.connecting ??= connectOrLaunch(home, this.release).finally(() => {
       this.connecting = undefined;

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fullDiskError } from '../common/disk.js';
 import { FoveaError } from '../common/errors.js';
 import { packagePath } from '../common/package.js';
 import { isNewer, type Release } from '../daemon/protocol.js';
@@ -31,7 +32,10 @@ export async function connectOrLaunch(home: Home, release: Release): Promise<Con
       }
     } else if (child?.exitCode) {
       const cause = readFileSync(home.log, 'utf8').trim().split('\n').slice(-3).join('\n');
-      throw new FoveaError('internal', `The Fovea daemon failed to start. The end of ${home.log}:\n${cause}`);
+      throw (
+        fullDiskError(home.dir) ??
+        new FoveaError('internal', `The Fovea daemon failed to start. The end of ${home.log}:\n${cause}`)
+      );
     } else if (!child || child.exitCode === 0 || child.signalCode) {
       // While the lock is held, a daemon is starting or leaving, and another would only lose to it.
       const { isLocked } = await import('../daemon/lock.js');

@@ -1,4 +1,5 @@
 import { appendFileSync, copyFileSync, statSync, truncateSync } from 'node:fs';
+import { FoveaError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 
 const MAX_LOG_BYTES = 2_000_000;
@@ -20,7 +21,7 @@ export function fileLog(path: string, redact: (text: string) => string): Log {
   return {
     info: (message) => write('info', message),
     error: (message, cause) => {
-      const detail = cause instanceof Error ? cause.stack : cause;
+      const detail = cause instanceof FoveaError ? cause.message : cause instanceof Error ? cause.stack : cause;
       write('error', detail === undefined ? message : `${message}: ${detail}`);
     },
   };

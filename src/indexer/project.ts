@@ -97,6 +97,7 @@ export class Project {
     await nextTurn();
     await nextTurn();
     this.feed.poll();
+    this.vectors.resume();
     if (this.failure || (this.feed.isEmpty && this.progress === undefined)) return;
     // The previous update may still be storing. A caller that gives up meanwhile must see that the index is behind.
     this.progress ??= SCANNING;
@@ -212,6 +213,7 @@ export class Project {
     const changed = parsed.flatMap((path) => known.get(path) ?? []);
     await this.vectors.adopt(changed);
     this.vectors.enqueue(isFirst ? [...known.values()] : changed);
+    if (isFirst && hadFiles) void pool.prepareFor(root, known.values());
     const churn = parsed.length + found.removed.length;
     if (hadFiles) workshop.onChurn(churn);
     if (churn > 0 && paths.has('')) {

@@ -33,7 +33,7 @@ export class Projects {
   }
 
   /** The project at a real, absolute folder. Indexing starts in the background. */
-  open(root: string): Project {
+  open(root: string, reopenAfterMs = REOPEN_AFTER_MS): Project {
     if (isTooBroad(root)) {
       throw new FoveaError(
         'refused',
@@ -41,7 +41,7 @@ export class Projects {
       );
     }
     let project = this.opened.get(root);
-    if (project?.failure && performance.now() - project.failure.at > REOPEN_AFTER_MS) {
+    if (project?.failure && performance.now() - project.failure.at >= reopenAfterMs) {
       void this.unload(root);
       project = undefined;
     }
@@ -51,10 +51,11 @@ export class Projects {
     return project;
   }
 
-  /** The roots of all projects, open or stored, whose folders still exist. */
+  /** The roots of all projects, open or stored, that can be searched. */
   async roots(): Promise<string[]> {
     const stored = await (await this.rows()).roots();
-    return [...new Set([...this.opened.keys(), ...stored])].filter((root) => existsSync(root));
+    const working = [...this.opened.values()].filter(({ failure }) => !failure).map(({ root }) => root);
+    return [...new Set([...working, ...stored])].filter((root) => existsSync(root));
   }
 
   async list(): Promise<(ProjectRow & { exists: boolean; loaded: boolean })[]> {

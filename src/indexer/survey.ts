@@ -41,7 +41,7 @@ export async function survey(paths: ReadonlySet<string>, options: SurveyOptions)
     await pace();
     if (path !== '' && isWithin(parentOf(path), paths)) continue;
     const type = entryType(join(root, path));
-    const isWanted = type && (path === '' || !rules.reasonToIgnore(path, type === 'folder'));
+    const isWanted = path === '' ? type === 'folder' : type && !rules.reasonToIgnore(path, type === 'folder');
     onlyFiles &&= isWanted === true && type === 'file' && known.has(path);
     if (isWanted && type === 'file') present.add(path);
     else if (isWanted)

@@ -20,7 +20,9 @@ const GROUP_SIZE = 64 * Math.min(8, availableParallelism());
 const FEW_TEXTS = 8;
 const KEYS_PER_QUERY = 1000;
 const GROUP_TIMEOUT_MS = 300_000;
-const RETRY_MS = 2000;
+const FIRST_RETRY_MS = 100;
+/** Each attempt keeps the daemon awake, so after this many in a row the work waits until the project is used again. */
+const MAX_FAILURES = 5;
 const ROLE_ORDER: FileRole[] = ['source', 'prose', 'example', 'test', 'data', 'generated'];
 
 /** The keys being embedded, each with the end of that work. Projects share it, so two worktrees embed a text once. */
@@ -64,24 +66,30 @@ export class VectorFiller {
     const wanting = files.filter((file) => this.lacking(file).length > 0);
     const stillIndexed = this.queue.filter((file) => this.isCurrent(file));
     this.queue = stillIndexed.concat(wanting.sort((a, b) => rank(b) - rank(a)));
+    this.resume();
+  }
+
+  resume(): void {
     if (!this.running) void this.run();
   }
 
   private async run(): Promise<void> {
     const { embedder, activity, log, signal } = this.options;
     this.running = true;
-    while (this.nextGroup().length > 0 && !signal.aborted) {
+    let failures = 0;
+    while (failures < MAX_FAILURES && this.nextGroup().length > 0 && !signal.aborted) {
       try {
         embedder.warmUp();
         // Waiting for a stopped embedder is not work, and must not keep the daemon awake.
         await embedder.whenReady(signal);
         await activity.during(() => this.claimAndFill(this.nextGroup()));
         this.lastError = undefined;
+        failures = 0;
       } catch (error) {
         if (signal.aborted) break;
         if (!isTransient(error) && this.lastError !== messageOf(error)) log.error('Cannot fill in vectors', error);
         this.lastError = messageOf(error);
-        await sleep(RETRY_MS, undefined, { ref: false });
+        await sleep(FIRST_RETRY_MS * 2 ** failures++, undefined, { ref: false });
       }
     }
     this.running = false;

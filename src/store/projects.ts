@@ -25,10 +25,13 @@ export class ProjectRows {
     return { id, edgesCurrent: row?.current ?? false };
   }
 
+  /** Of the projects that have files. One that was refused has none. */
   async roots(): Promise<string[]> {
-    const rows = await this.sql.query<{ root: string }>('select root from projects where home_id = $1 order by root', [
-      this.homeId,
-    ]);
+    const rows = await this.sql.query<{ root: string }>(
+      `select root from projects cross join lateral (select from files where project_id = id limit 1) as any_file
+       where home_id = $1 order by root`,
+      [this.homeId],
+    );
     return rows.map(({ root }) => root);
   }
 

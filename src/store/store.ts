@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, renameSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fullDiskError } from '../common/disk.js';
 import { FoveaError, messageOf, systemCodeOf } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import type { Database, StoreKind } from './database.js';
@@ -11,7 +12,6 @@ import { keepUp } from './upkeep.js';
 /** The major version inside the PGlite that this release depends on. */
 export const POSTGRES_MAJOR = 19;
 
-const MIN_FREE_BYTES = 32e6;
 const UPKEEP_MS = 2000;
 
 export interface StoreOptions {
@@ -74,10 +74,8 @@ export class Store {
       return await this.openEmbedded();
     } catch (error) {
       if (systemCodeOf(error) === 'refused') throw error;
-      const { bavail, bsize } = statfsSync(dirname(folder));
-      if (bavail * bsize < MIN_FREE_BYTES) {
-        throw new FoveaError('storage', `The disk that holds ${folder} is full. Free some space and try again.`);
-      }
+      const fullDisk = fullDiskError(dirname(folder));
+      if (fullDisk) throw fullDisk;
       if (!existed) throw new FoveaError('storage', `Cannot create the store in ${folder}: ${messageOf(error)}`);
       this.setAside(messageOf(error));
       return this.openEmbedded();

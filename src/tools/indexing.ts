@@ -6,7 +6,7 @@ import { isTooBroad, realFolder } from '../common/roots.js';
 import type { Project } from '../indexer/project.js';
 import { projectNotes, waitOn } from '../indexer/reading.js';
 import { describeIndex, type IndexStatus, indexStatusOf } from './index-status.js';
-import { projectOf } from './project-of.js';
+import { projectOf, rootOf } from './project-of.js';
 import { projectPath } from './search-arguments.js';
 import { type Call, defineTool } from './tool.js';
 
@@ -33,6 +33,7 @@ async function awaitVectors(project: Project, call: Call): Promise<void> {
   while (project.index.vectorsPending > 0) {
     requireEmbedder(call);
     if (project.failure) throw project.failure.error;
+    project.vectors.resume();
     const { counts, vectorsPending } = project.index;
     if (vectorsPending !== pending || !project.vectors.lastError)
       [pending, advancedAt] = [vectorsPending, performance.now()];
@@ -51,7 +52,9 @@ async function awaitVectors(project: Project, call: Call): Promise<void> {
   }
 }
 
-async function indexNow(project: Project, call: Call, force: boolean, withVectors: boolean): Promise<Indexed> {
+async function indexNow(root: string, call: Call, force: boolean, withVectors: boolean): Promise<Indexed> {
+  // Whoever asks may just have put right what made the last attempt fail.
+  const project = call.services.projects.open(root, 0);
   const [startedAt, parsedBefore] = [performance.now(), project.filesParsed];
   if (withVectors) {
     call.services.embedder.warmUp();
@@ -79,7 +82,7 @@ export const indexProject = defineTool({
   effect: 'writes',
   input: z.object({ wait: z.enum(['keywords', 'vectors']).default('keywords'), force: z.boolean().default(false) }),
   example: { wait: 'vectors' },
-  run: ({ wait, force }, call): Promise<Indexed> => indexNow(projectOf(call), call, force, wait === 'vectors'),
+  run: ({ wait, force }, call): Promise<Indexed> => indexNow(call.root, call, force, wait === 'vectors'),
   render: describeIndexed,
 });
 
@@ -113,9 +116,9 @@ export const reindex = defineTool({
   }),
   example: { force: true },
   async run({ repoPath, force, projectPath: path }, call): Promise<Indexed> {
-    const project = projectOf(call, repoPath === undefined ? path : realFolder(repoPath, call.root, '"repoPath"'));
+    const root = repoPath === undefined ? rootOf(call, path) : realFolder(repoPath, call.root, '"repoPath"');
     await call.services.memories.reindex();
-    return indexNow(project, call, force, false);
+    return indexNow(root, call, force, false);
   },
   render: describeIndexed,
 });

@@ -2,38 +2,32 @@ import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { withDeadline } from '../../common/async.js';
 import type { Definition } from '../../common/code.js';
+import { pushTo } from '../../common/collections.js';
 import { messageOf } from '../../common/errors.js';
 import { packagePath } from '../../common/package.js';
+import type { IndexedFile } from '../../search/code-index.js';
 import { PARSE_TIMEOUT_MS } from '../limits.js';
 import type { OutlineTask, ReadResult, ReadTask } from './worker.js';
 
 const MAX_THREADS = 6;
-/** A thread holds its compiled grammars, which the next save will want, but also tens of megabytes. */
+const PREPARED_LANGUAGES = 2;
+/** A thread holds tens of megabytes. One always stays, with the compiled grammars that the next save will want. */
 const RELEASE_AFTER_MS = 30_000;
 /** For a grammar's scanner that spins where the parser's own deadline cannot reach it. */
 const KILL_AFTER_MS = PARSE_TIMEOUT_MS * 6;
 
-/** The parser threads, shared by all projects. They run at low priority and exist only while there is work. */
+/** The parser threads, shared by all projects. They run at low priority. */
 export class ParserPool {
   readonly threads: number = Math.min(MAX_THREADS, availableParallelism());
-  private readonly piscina: Piscina<ReadTask, ReadResult>;
+  private piscina: Piscina<ReadTask, ReadResult> | undefined;
   private readonly queue: (() => void)[] = [];
+  private readonly lifetime = new AbortController();
   private tasks = 0;
 
   constructor(
-    filename: string = packagePath('dist/indexer/read/worker.js'),
+    private readonly filename: string = packagePath('dist/indexer/read/worker.js'),
     private readonly killAfterMs = KILL_AFTER_MS,
-  ) {
-    const limits = { minThreads: 0, maxThreads: this.threads, idleTimeout: RELEASE_AFTER_MS };
-    this.piscina = new Piscina({
-      filename,
-      ...limits,
-      niceIncrement: process.platform === 'linux' ? 5 : 0,
-      recordTiming: false,
-    });
-    // A thread that dies also fails its task, which is where it is handled.
-    this.piscina.on('error', () => undefined);
-  }
+  ) {}
 
   /** A file that takes its thread down, or hangs it, is read again as plain text. */
   async read(task: ReadTask, signal: AbortSignal): Promise<ReadResult> {
@@ -51,16 +45,38 @@ export class ParserPool {
 
   /** Empty if the text cannot be parsed. */
   outline(task: OutlineTask): Promise<Definition[]> {
-    return withDeadline('The parser', this.killAfterMs, undefined, (signal) =>
-      (this.piscina as Piscina).run(task, { name: 'outline', signal }),
+    return withDeadline('The parser', this.killAfterMs, this.lifetime.signal, (signal) =>
+      (this.started() as Piscina).run(task, { name: 'outline', signal }),
     ).catch(() => []);
   }
 
-  close(): Promise<void> {
-    return this.piscina.destroy();
+  /** Parses a file of each of a project's main languages for nothing, so that its first save finds the grammar ready. */
+  async prepareFor(root: string, files: Iterable<IndexedFile>): Promise<void> {
+    const byLanguage = new Map<string, string[]>();
+    for (const { role, language, path, remark } of files)
+      if (role === 'source' && !remark) pushTo(byLanguage, language, path);
+    const commonest = [...byLanguage.values()].sort((a, b) => b.length - a.length).slice(0, PREPARED_LANGUAGES);
+    for (const [path = ''] of commonest)
+      await this.read({ root, path, format: '' }, this.lifetime.signal).catch(() => undefined);
+  }
+
+  async close(): Promise<void> {
+    this.lifetime.abort();
+    await this.piscina?.destroy();
   }
 
   private run(task: ReadTask, signal: AbortSignal): Promise<ReadResult> {
-    return withDeadline('The parser', this.killAfterMs, signal, (step) => this.piscina.run(task, { signal: step }));
+    return withDeadline('The parser', this.killAfterMs, signal, (step) => this.started().run(task, { signal: step }));
+  }
+
+  private started(): Piscina<ReadTask, ReadResult> {
+    const limits = { minThreads: 1, maxThreads: this.threads, idleTimeout: RELEASE_AFTER_MS };
+    const niceIncrement = process.platform === 'linux' ? 5 : 0;
+    // A thread that dies also fails its task, which is where it is handled.
+    this.piscina ??= new Piscina({ filename: this.filename, ...limits, niceIncrement, recordTiming: false }).on(
+      'error',
+      () => undefined,
+    );
+    return this.piscina;
   }
 }
