@@ -40,6 +40,13 @@ export class MemoryCache {
     });
   }
 
+  reload(): Promise<void> {
+    return this.serial.run(async () => {
+      const { written } = await readChangedIds(await this.ledger.database(), -1);
+      await this.load([...new Set([...written, ...this.index.ids()])], true);
+    });
+  }
+
   /** Reads some memories again, because their vectors have changed. */
   refresh(ids: readonly string[]): Promise<void> {
     return this.serial.run(() => this.load(ids, false));

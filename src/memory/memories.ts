@@ -86,10 +86,10 @@ export class Memories {
     this.vectors.fill();
   }
 
-  /** Reads every memory into the cache again, while it goes on serving. */
-  async reindex(): Promise<void> {
-    await this.cache.sync();
-    await this.cache.refresh([...this.cache.index.ids()]);
+  /** Reads every memory into the cache again while it goes on serving, with `force` from the journal onwards. */
+  async reindex(force: boolean): Promise<void> {
+    if (force) await this.ledger.repair();
+    await this.cache.reload();
     this.vectors.fill();
   }
 

@@ -1,4 +1,4 @@
-import { withDeadline, withRetries } from '../common/async.js';
+import { pacer, withDeadline, withRetries } from '../common/async.js';
 import { FoveaError, isTransient, messageOf } from '../common/errors.js';
 import type { MemoryFacts } from '../common/memory.js';
 import { counted } from '../common/text.js';
@@ -17,6 +17,7 @@ export type SearchMode = (typeof SEARCH_MODES)[number];
 /** How many candidates each kind of evidence puts forward, unless more hits than that are wanted. */
 const POOL = { meaning: 200, words: 100, inPeriod: 50 };
 const MAX_ALTERNATIVES = 12;
+const MAX_TERMS = 64;
 const DOWNLOAD_WAIT_MS = 3000;
 const DATABASE_DEADLINES = 6;
 
@@ -73,16 +74,20 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
   };
 
   const vectors = mode === 'text' ? undefined : await embedQueries(context, alternatives).catch(degraded);
+  const pace = pacer();
   const best = new Map<string, Match>();
   const wordMatches: WordMatches[] = [];
   for (const [position, alternative] of alternatives.entries()) {
-    const terms = mode === 'vector' && vectors ? [] : queryTerms(alternative);
+    const terms = mode === 'vector' && vectors ? [] : queryTerms(alternative).slice(0, MAX_TERMS);
+    await pace();
     const words = index.matchWords(terms, Math.max(POOL.words, wanted), accept);
     const candidates = [...words.best, ...(inPeriod ? index.matchWords(terms, POOL.inPeriod, inPeriod).best : [])];
     const vector = notes.length === 0 ? vectors?.[position] : undefined;
     let similarities: Map<string, Similarity> | undefined;
     if (vector) {
+      await pace();
       candidates.push(...index.shortlist(vector, Math.max(POOL.meaning, wanted), accept));
+      await pace();
       if (inPeriod) candidates.push(...index.shortlist(vector, POOL.inPeriod, inPeriod));
       similarities = await compare(context, vector, candidates).catch(degraded);
     }
@@ -94,6 +99,7 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
     wordMatches.push(words);
   }
 
+  await pace();
   const lacksVectors = notes.length > 0;
   const waiting = mode === 'text' || lacksVectors ? 0 : countUnembedded(context, accept);
   if (waiting > 0) {

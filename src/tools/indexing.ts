@@ -117,7 +117,7 @@ export const reindex = defineTool({
   example: { force: true },
   async run({ repoPath, force, projectPath: path }, call): Promise<Indexed> {
     const root = repoPath === undefined ? rootOf(call, path) : realFolder(repoPath, call.root, '"repoPath"');
-    await call.services.memories.reindex();
+    await call.services.memories.reindex(force);
     return indexNow(root, call, force, false);
   },
   render: describeIndexed,

@@ -89,6 +89,17 @@ describe('the embedded store and its journal', () => {
     expect(await notes()).toBe('');
   });
 
+  it('brings back rows that the database lost unnoticed, on a forced reindex', async () => {
+    const { id } = await fovea.capture('lost quietly');
+    await (await fovea.handle.store.open()).query('delete from memories where id = $1', [id]);
+    await fovea.memories.reindex(false);
+    expect((await fovea.call('memory_recall')).total).toBe(0);
+    await fovea.memories.reindex(true);
+    await fovea.capture('written afterwards');
+    await fovea.restart();
+    expect([await fovea.list(), await notes()]).toEqual([['written afterwards', 'lost quietly'], '']);
+  });
+
   it('compacts a journal that rewrites have bloated', async () => {
     const { id } = await fovea.capture('lorem ipsum '.repeat(30_000));
     for (let round = 0; round < 30; round++) await fovea.call('memory_update', { memoryId: id, tags: [`t${round}`] });

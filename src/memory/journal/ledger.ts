@@ -8,7 +8,7 @@ import { applyChanges, put } from './collections.js';
 import { compact } from './compaction.js';
 import type { Change } from './format.js';
 import { Journal } from './journal.js';
-import { recover } from './recovery.js';
+import { recover, replay } from './recovery.js';
 
 const RECEIPT_MS = 3_600_000;
 
@@ -105,6 +105,22 @@ export class Ledger {
           `It is deleted, but its text is still in ${journal.path}, which could not be rewritten (${messageOf(error)}). Fovea tries again at its next start.`,
         );
       });
+    });
+  }
+
+  /** Applies the whole journal again, which brings back rows that the database lost without noticing. */
+  repair(): Promise<void> {
+    return this.serial.run(async () => {
+      const { db, journal } = await this.open();
+      if (!journal) return;
+      try {
+        // Compacted first, so that no reader sees an old version go by.
+        await compact(journal);
+        await replay(db, journal, 0, journal.id ?? null);
+      } catch (error) {
+        await this.forgetOpened();
+        throw error;
+      }
     });
   }
 

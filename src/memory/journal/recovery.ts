@@ -45,7 +45,8 @@ export async function recover(db: Database, journal: Journal, state: LedgerState
   return { revision, note };
 }
 
-async function replay(db: Database, journal: Journal, applied: number, journalId: string | null): Promise<void> {
+/** Applies the entries after `applied`. */
+export async function replay(db: Database, journal: Journal, applied: number, journalId: string | null): Promise<void> {
   let pending: Change[] = [];
   let last = applied;
   const flush = async (): Promise<void> => {
