@@ -10,6 +10,7 @@ import { Activity } from '../src/common/activity.js';
 import { NAMESPACES } from '../src/common/memory.js';
 import type { Embedder, EmbedOptions } from '../src/embedding-server/embedder.js';
 import { EmbeddingSupervisor } from '../src/embedding-server/supervisor.js';
+import { Projects } from '../src/indexer/projects.js';
 import { BulkWriter } from '../src/memory/bulk.js';
 import { Memories } from '../src/memory/memories.js';
 import { openHome } from '../src/settings/home.js';
@@ -76,7 +77,9 @@ async function fill(bench: BenchHome, root: string): Promise<void> {
   });
   embedder.whenReady = () => allowed;
   const activity = new Activity(Infinity, () => undefined);
-  const memories = new Memories({ homeDir: home.dir, store, embedder, activity, log: console });
+  const shared = { homeDir: home.dir, store, embedder, activity, log: console };
+  const projects = new Projects({ ...shared, homeId: 'bench' });
+  const memories = new Memories({ ...shared, projects });
   const { signal } = new AbortController();
   const caller = { root, settings: readCallSettings(home), idempotencyKey: randomUUID(), actor: 'bench', signal };
   const writer = new BulkWriter(await memories.open(caller));
@@ -104,6 +107,7 @@ async function fill(bench: BenchHome, root: string): Promise<void> {
   );
   allowVectors();
   while (memories.cache.index.unembedded.size > 0) await sleep(100);
+  await projects.close();
   await memories.close();
   await store.close();
 }
