@@ -14,6 +14,8 @@ export interface BoundFolder {
   /** CPU time. That of parsing includes loading the grammar and the engine's compiling in the background. */
   parseSeconds: number;
   bindSeconds: number;
+  /** The best of the repeats, by when the engine has compiled the binder. No answer is kept between them. */
+  warmBindSeconds: number;
 }
 
 function cpuSeconds(): number {
@@ -22,7 +24,7 @@ function cpuSeconds(): number {
 }
 
 /** Parses and binds a folder on this thread, without a daemon or a store. */
-export async function bindFolder(root: string): Promise<BoundFolder> {
+export async function bindFolder(root: string, repeats = 0): Promise<BoundFolder> {
   const paths = await glob('**', { cwd: root, ignore: ['**/node_modules', '**/testdata'] });
   const binder = new Binder(basename(resolve(root)));
   const parsed = [];
@@ -39,10 +41,22 @@ export async function bindFolder(root: string): Promise<BoundFolder> {
     megabytes += Buffer.byteLength(text) / 1e6;
     parsed.push({ path, definitions: file.definitions, ...file.links });
   }
-  const start = cpuSeconds();
-  for (const file of parsed) binder.setFile(file.path, file);
-  const files = new Map(
-    parsed.map(({ path, definitions, uses }) => [path, { definitions, ...binder.bind(path, uses) }]),
-  );
-  return { files, megabytes, parseSeconds, bindSeconds: cpuSeconds() - start };
+  const bindAll = (): [BoundFolder['files'], number] => {
+    const start = cpuSeconds();
+    for (const file of parsed) binder.setFile(file.path, file);
+    const bound = new Map(
+      parsed.map(({ path, definitions, uses }) => [path, { definitions, ...binder.bind(path, uses) }]),
+    );
+    const seconds = cpuSeconds() - start;
+    for (const { path } of parsed) binder.removeFile(path);
+    return [bound, seconds];
+  };
+  const [files, bindSeconds] = bindAll();
+  return {
+    files,
+    megabytes,
+    parseSeconds,
+    bindSeconds,
+    warmBindSeconds: Math.min(...Array.from({ length: repeats }, () => bindAll()[1])),
+  };
 }

@@ -95,7 +95,7 @@ const all = readdirSync(labelsFolder).flatMap((name) => (name.endsWith('.tsv') ?
 const table: Record<string, Record<string, number>> = {};
 for (const repository of chosen.length > 0 ? chosen : all) {
   const root = rootOf(labelsFolder, repository);
-  const folder = await bindFolder(join(corpora, repository, root));
+  const folder = await bindFolder(join(corpora, repository, root), 3);
   const labels = readLabels(join(labelsFolder, `${repository}.tsv`), root);
   const printMiss = (label: Label, verdict: string): void => {
     const code = readFileSync(join(corpora, repository, root, label.path), 'utf8')
@@ -119,6 +119,7 @@ for (const repository of chosen.length > 0 ? chosen : all) {
     'exact recall': exact.recall,
     'parse s/MB': folder.parseSeconds / folder.megabytes,
     'bind s/MB': folder.bindSeconds / folder.megabytes,
+    'warm bind s/MB': folder.warmBindSeconds / folder.megabytes,
   };
 }
 const rows = Object.values(table);

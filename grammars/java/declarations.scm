@@ -22,6 +22,9 @@
 (type_parameter (type_identifier) @name (type_bound)? @type) @type_parameter
 
 (lambda_expression body: (_) @value) @function
+((formal_parameter dimensions: (_)) @parameter (#set! container "array"))
+((local_variable_declaration (variable_declarator dimensions: (_)) @local) (#set! container "array"))
+((field_declaration (variable_declarator dimensions: (_)) @definition) (#set! container "array"))
 (formal_parameter) @parameter
 ((spread_parameter (_) @type . (variable_declarator name: (_) @name)) @parameter (#set! variadic) (#set! container "array"))
 (inferred_parameters (identifier) @parameter)

@@ -23,12 +23,14 @@
 (type_bound) @intersection
 (generic_type . (_) @type (type_arguments) @arguments) @generic
 
+((array_type element: (_) @argument dimensions: (_) @_dimensions) @builtin (#match? @_dimensions "].*]") (#set! nested))
 ([(array_type element: (_) @argument) (array_creation_expression type: (_) @argument)] @builtin (#set! type "array") (#set! ofTypes))
 ((class_literal (_) @argument) @builtin (#set! type "Class") (#set! ofTypes))
 ([(string_literal) (binary_expression left: (string_literal) "+") (binary_expression "+" right: (string_literal))] @builtin (#set! type "String"))
 ([(true) (false) (instanceof_expression) (unary_expression "!") (binary_expression ["==" "!=" "<" ">" "<=" ">=" "&&" "||"])] @builtin
   (#set! type "boolean"))
-[(binary_expression) (unary_expression)] @same
+[(binary_expression ["<<" ">>" ">>>"]) (unary_expression)] @same
+(binary_expression) @union.widest
 ([(decimal_integer_literal) (hex_integer_literal)] @builtin (#match? @builtin "[lL]$") (#set! type "long"))
 ([(decimal_integer_literal) (hex_integer_literal)] @builtin (#set! type "int"))
 ((decimal_floating_point_literal) @builtin (#match? @builtin "[fF]$") (#set! type "float"))

@@ -39,10 +39,12 @@ export class LiveIndex {
     if (isConfigFile(path)) this.note(this.binder.setConfig(path, undefined));
   }
 
-  bind(path: string, uses: string): BoundFile {
-    const bound = this.binder.bind(path, JSON.parse(uses));
-    this.setBound(path, bound);
-    return bound;
+  async bind(path: string, uses: string, pace: () => Promise<void> | undefined): Promise<BoundFile> {
+    const steps = this.binder.bindInSteps(path, JSON.parse(uses));
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) await pace();
+    this.setBound(path, step.value);
+    return step.value;
   }
 
   setBound(path: string, { edges, unresolved, reads }: BoundFile): void {

@@ -123,7 +123,7 @@ async function bindAffected(parsed: Map<string, string | null>, options: UpdateO
       signal.throwIfAborted();
       const uses = parsed.get(path) ?? stored?.get(path);
       if (!uses) continue;
-      const bound = packBound(live.bind(path, uses));
+      const bound = packBound(await live.bind(path, uses, pace));
       writer.add('bound', { path, bound }, bound.length);
       parsed.delete(path);
       await pace();

@@ -428,12 +428,20 @@ describe('Java', () => {
         void print(Object any) {}
         void print(Shape shape) {}
         void print(long number) {}
-        void print(String text, Object... rest) {}`;
+        void print(String text, Object... rest) {}
+        void print(double number) {}
+        void print(int numbers[]) {}
+        void print(long[] numbers) {}`;
 
   test.each([
     ['new Circle()', 4],
     ['this', 3],
     ['1', 5],
+    ['1 * 0.5', 7],
+    ['new int[2]', 8],
+    ['(long[]) null', 9],
+    ['(int[][]) null', 3],
+    ['"a"', 3],
     ['"a" + 1, 2, 3', 6],
   ])('print(%s) selects the overload on line %i', (args, line) =>
     checkCallers(`${printer}\n void use() { print(${args}); } }`, [

@@ -33,7 +33,7 @@ export type Term =
   | [op: 'applied', callee: TermId, ...typeArguments: TermId[]]
   | [op: 'builtin', name: string, ...typeArguments: TermId[]]
   /** `first` is the first of its items that is known; `branches` all have one type, which any of them may show. */
-  | [op: 'tuple' | 'union' | 'intersection' | 'first' | 'branches', ...items: TermId[]]
+  | [op: 'tuple' | 'union' | 'intersection' | 'first' | 'branches' | 'widest', ...items: TermId[]]
   | [op: 'element' | 'key' | 'index' | 'unwrap' | 'returned' | 'guarded', of: TermId]
   /** An item of a sequence, one of a call's several results, or a parameter of a function type. */
   | [op: 'at' | 'result' | 'parameter', of: TermId, position: number]

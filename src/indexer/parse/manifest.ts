@@ -100,6 +100,8 @@ export interface Library {
   returns?: Record<string, string[]>;
   /** The type of the result `optional`. */
   optional?: string;
+  /** The types that arithmetic gives, narrowest first. */
+  promotions?: string[];
   /** For each type of argument, the other parameter types that accept it, best first. */
   conversions?: Record<string, string[]>;
   /** The members that say what `x()`, `x[i]`, a loop and `await` give, and what a smart pointer stands for. */

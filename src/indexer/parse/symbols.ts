@@ -122,7 +122,11 @@ export class SymbolWriter {
   private describeParameters({ parameters = [] }: Declaration, symbol: CodeSymbol): void {
     if (parameters.length === 0) return;
     const marks = parameters.map(({ mark }) => mark as Mark);
-    symbol.parameters = marks.map((mark) => this.terms.type(mark.part('type')));
+    symbol.parameters = marks.map((mark) => {
+      const type = this.terms.type(mark.part('type'));
+      const { container } = mark.settings;
+      return container && !mark.is('variadic') ? this.tables.add(['builtin', container, type]) : type;
+    });
     const isOptional = (mark: Mark): boolean => mark.is('optional') || mark.is('variadic') || !!mark.part('value');
     const required = marks.filter((mark) => !isOptional(mark)).length;
     if (marks.some((mark) => mark.part('key'))) {

@@ -43,8 +43,8 @@ export class Tables {
   }
 
   /** Several terms as one, which needs no term of its own when they are all the same. */
-  combine(op: 'union' | 'intersection' | 'first' | 'branches', items: TermId[]): TermId {
-    const distinct = [...new Set(op === 'union' ? items : items.filter((item) => item !== UNKNOWN))];
+  combine(op: 'union' | 'intersection' | 'first' | 'branches' | 'widest', items: TermId[]): TermId {
+    const distinct = [...new Set(op === 'union' || op === 'widest' ? items : items.filter((item) => item !== UNKNOWN))];
     return distinct.length > 1 ? this.add([op, ...distinct]) : (distinct[0] ?? UNKNOWN);
   }
 }

@@ -194,7 +194,7 @@ export class TermBuilder {
       case 'union':
       case 'intersection':
         return tables.combine(
-          mark.variant === 'branches' ? 'branches' : mark.role,
+          mark.variant === 'branches' || mark.variant === 'widest' ? mark.variant : mark.role,
           inner().map((item) => this.value(item)),
         );
       case 'index':
@@ -257,7 +257,8 @@ export class TermBuilder {
 
   private builtin(mark: Mark, termOf: (node: Node) => TermId): TermId {
     const name = mark.settings.type ?? this.textOf(mark).slice(0, 40);
-    return this.tables.add(['builtin', name, ...mark.arguments().slice(0, MAX_ITEMS).map(termOf)]);
+    const term = this.tables.add(['builtin', name, ...mark.arguments().slice(0, MAX_ITEMS).map(termOf)]);
+    return mark.is('nested') ? this.tables.add(['builtin', name, term]) : term;
   }
 
   private tuple(mark: Mark, items: TermId[]): TermId {

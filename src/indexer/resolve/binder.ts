@@ -60,11 +60,20 @@ export class Binder {
 
   /** `uses` must come from the same parse as the surface that was last set for the path. */
   bind(path: string, uses: Uses): Bound {
+    const steps = this.bindInSteps(path, uses);
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  /** The same in steps of a few milliseconds, between which the project must not change. */
+  *bindInSteps(path: string, uses: Uses): Generator<void, Bound> {
     const file = this.project.files.get(path);
     if (!file) throw new Error(`${path} must be given to setFile before it is bound.`);
     const session = new Session(this.project, file, uses);
     const list = new EdgeList();
-    writeSites(session, list);
+    yield* writeSites(session, list);
     writeImplementations(session, list);
     return { edges: list.edges, unresolved: list.unresolved, reads: [...session.reads] };
   }

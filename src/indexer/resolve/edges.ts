@@ -8,6 +8,8 @@ import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
 import type { Maybe } from './values.js';
 
+const SITES_PER_STEP = 500;
+
 /** Most members are fields or a library's, and their names alone show it, without typing their receivers. */
 function mayLeadAnywhere(session: Session, localNames: Set<string>, [kind, id]: Site): boolean {
   let term = session.term(session.file, id);
@@ -78,12 +80,13 @@ function writeImports(session: Session, list: EdgeList, sites: Site[]): void {
 }
 
 /** Turns the sites of the file being bound into edges. Imports come last, when it is known which files are in use. */
-export function writeSites(session: Session, list: EdgeList): void {
+export function* writeSites(session: Session, list: EdgeList): Generator<void> {
   const { sites, symbols } = session.uses;
   const localNames = new Set(
     symbols.filter(({ parent, definition }) => parent > 0 || definition).map(({ name }) => name),
   );
-  for (const site of sites) {
+  for (const [at, site] of sites.entries()) {
+    if (at % SITES_PER_STEP === SITES_PER_STEP - 1) yield;
     if (site[0] === 'import' || !mayLeadAnywhere(session, localNames, site)) continue;
     if (site[0] === 'call') new CallSite(session, list, site).write();
     else writeMention(session, list, site);

@@ -2,6 +2,7 @@ import type { Term, TermId, Want } from '../parse/links.js';
 import { callResult, expectedArgument, parameterOf, returnedBy } from './calls.js';
 import { elementOf, indexOf, inLibraryNamespace, itemOf, keyOf, libraryType, payloadOf, unwrap } from './library.js';
 import { memberOf } from './members.js';
+import { widestOf } from './misfit.js';
 import { ruleFor } from './modules/index.js';
 import { lookUp } from './names.js';
 import type { Session } from './session.js';
@@ -106,6 +107,8 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       const branches = operands(1);
       return branches.find((branch) => isProjects(branch)) ?? (branches.includes(undefined) ? undefined : branches[0]);
     }
+    case 'widest':
+      return widestOf(session, operands(1));
     case 'element':
       return elementOf(session, operand());
     case 'key':

@@ -140,6 +140,7 @@ export function inLibraryNamespace(session: Session, object: Maybe, name: string
 
 export function libraryMember(session: Session, object: External, name: string): Maybe {
   if (session.library.dynamic?.includes(object.name) && object.isPath && object.name !== 'object') return undefined;
+  if (object.name === 'array' && name === 'length') return external('int');
   if (object.isPath) return externalPath(`${object.name}.${name}`);
   return object.receiver ? external() : { kind: 'external', name, args: [], receiver: object };
 }

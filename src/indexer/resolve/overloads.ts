@@ -1,17 +1,11 @@
 import { SPREAD, type TermId } from '../parse/links.js';
 import { evaluate } from './evaluate.js';
 import { haveSameLabels, positionsOf } from './labels.js';
+import { misfit, NEVER, UNSURE } from './misfit.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
-import { ancestorsOf, lineageOf, ownerOf } from './types.js';
-import type { External, Maybe } from './values.js';
-
-/** How badly an argument fits a parameter: 0 is the same type, and each step up the hierarchy adds one. */
-const UNSURE = 20;
-const ANYTHING = 30;
-const FAR_FETCHED = 200;
-const NEVER = Number.POSITIVE_INFINITY;
-const TOP_TYPES = ['Object', 'Any', 'object'];
+import { ancestorsOf, ownerOf } from './types.js';
+import { external, type Maybe } from './values.js';
 
 export function acceptsCount({ symbol }: Entity, args: TermId[]): boolean {
   const { parameters = [], required = parameters.length, variadic } = symbol;
@@ -22,53 +16,6 @@ export function acceptsCount({ symbol }: Entity, args: TermId[]): boolean {
 /** Whether a call fits a function by the number and the labels of its arguments. */
 export function accepts(session: Session, entity: Entity, file: SourceFile, args: TermId[]): boolean {
   return acceptsCount(entity, args) && !!positionsOf(session, entity, file, args);
-}
-
-function externalMisfit(session: Session, parameter: External, argument: External): number {
-  if (parameter.name === argument.name) return 0;
-  if (!argument.name) return UNSURE;
-  const { conversions = {} } = session.library;
-  const wider = Object.hasOwn(conversions, argument.name) ? conversions[argument.name] : undefined;
-  if (wider?.includes(parameter.name)) return wider.indexOf(parameter.name) + 1;
-  if (Object.hasOwn(conversions, parameter.name) && (wider || /^[a-z]|^String$/.test(parameter.name))) return NEVER;
-  // Library types are usually named after what they extend: `StringWriter`, `ArrayList`.
-  return argument.name.endsWith(parameter.name) ? 2 : wider ? FAR_FETCHED : ANYTHING + 1;
-}
-
-function misfit(session: Session, parameter: Maybe, argument: Maybe): number {
-  if (!parameter || !argument) return UNSURE;
-  if (parameter.kind === 'union') return Math.min(...parameter.items.map((item) => misfit(session, item, argument)));
-  if (argument.kind === 'union') return Math.max(...argument.items.map((item) => misfit(session, parameter, item)));
-  if (parameter.kind === 'external' && TOP_TYPES.includes(parameter.name)) return ANYTHING;
-  if (parameter.kind === 'instance' && parameter.entity.symbol.kind === 'typeParameter') return ANYTHING;
-  if (argument.kind === 'external' && session.library.empty?.includes(argument.name)) {
-    return parameter.kind === 'external' && /^[a-z]/.test(parameter.name) && parameter.name !== 'array'
-      ? FAR_FETCHED
-      : UNSURE;
-  }
-  if (argument.kind === 'named') {
-    const isValueType =
-      parameter.kind === 'external'
-        ? Object.hasOwn(session.library.conversions ?? {}, parameter.name)
-        : parameter.kind === 'instance' && parameter.entity.symbol.kind === 'class';
-    return parameter.kind === 'named' ? 0 : isValueType ? FAR_FETCHED : UNSURE;
-  }
-  if (argument.kind === 'external') {
-    if (parameter.kind === 'external') return externalMisfit(session, parameter, argument);
-    return argument.name ? FAR_FETCHED : UNSURE + 1;
-  }
-  if (argument.kind !== 'instance') return UNSURE;
-  const lineage = lineageOf(session, argument);
-  const distance = lineage.findIndex((type) =>
-    parameter.kind === 'instance'
-      ? type?.kind === 'instance' && type.entity === parameter.entity
-      : type?.kind === 'external' && parameter.kind === 'external' && externalMisfit(session, parameter, type) < UNSURE,
-  );
-  if (distance >= 0) return Math.min(distance, UNSURE - 1);
-  const mayInherit = lineage.some(
-    (type) => type === undefined || (type.kind === 'external' && parameter.kind === 'external'),
-  );
-  return mayInherit || argument.entity.symbol.kind === 'typeParameter' ? ANYTHING + 1 : FAR_FETCHED;
 }
 
 /** The type of the parameter that takes the argument at a position. */
@@ -156,9 +103,17 @@ export function chooseOverload(session: Session, candidates: Entity[], file: Sou
   const scored = fitting.map((candidate) => {
     const positions = positionsOf(session, candidate, file, args);
     const parameters = values.map((_, at) => parameterType(session, candidate, positions?.[at] ?? at));
+    const { variadic, parameters: declared = [] } = candidate.symbol;
+    const last = values.at(-1);
+    // An array can stand for all the variable arguments. Otherwise they are the last resort.
+    const passesArray =
+      variadic && values.length === declared.length && last?.kind === 'external' && last.name === 'array';
+    if (passesArray) parameters.push(external('array', [parameters.pop()]));
+    const isLastResort =
+      variadic && !passesArray && candidate.file.grammar.overloading && values.every((value) => typeName(value));
     const misfits = values.map((value, at) => misfit(session, parameters[at], value));
     const penalty =
-      (candidate.symbol.variadic ? 0.5 : 0) +
+      (isLastResort ? 2 * UNSURE : variadic ? 0.5 : 0) +
       (candidate.symbol.conditional ? 0.25 : 0) +
       (isInScope(session, candidate) ? 0 : 0.75);
     return {
