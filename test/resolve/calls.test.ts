@@ -446,7 +446,7 @@ describe('Java', () => {
   ])('print(%s) selects the overload on line %i', (args, line) =>
     checkCallers(`${printer}\n void use() { print(${args}); } }`, [
       `Printer.use -> Printer.print:${line}`,
-      ...(args.startsWith('new') ? ['Printer.use -> Circle'] : []),
+      ...(args.includes('Circle') ? ['Printer.use -> Circle'] : []),
     ]),
   );
 

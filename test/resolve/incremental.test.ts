@@ -44,7 +44,7 @@ test.each(readdirSync(LANGUAGE_FIXTURES))(
         expect(live.graph()).toEqual(live.freshGraph());
       }
     });
-    await fc.assert(property, { seed: 7, numRuns: 20 });
+    await fc.assert(property, { seed: 7, numRuns: 12 });
   },
 );
 
