@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { abortable } from '../common/async.js';
+import { fullDiskError } from '../common/disk.js';
 import { systemCodeOf } from '../common/errors.js';
 import { readRelease } from '../daemon/protocol.js';
 import { type Home, openHome } from '../settings/home.js';
@@ -37,8 +38,8 @@ export class Client {
         const connection = await abortable(this.connect(home), options.signal);
         return await connection.call(message, options);
       } catch (error) {
-        if (systemCodeOf(error) !== 'unavailable' || attempt === MAX_RECONNECTS)
-          return errorReply(error, request.format);
+        if (systemCodeOf(error) !== 'unavailable') return errorReply(error, request.format);
+        if (attempt === MAX_RECONNECTS) return errorReply(fullDiskError(openHome().dir) ?? error, request.format);
       }
     }
   }

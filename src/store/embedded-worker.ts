@@ -5,6 +5,22 @@ import { openPglite } from './pglite.js';
 const port = parentPort as MessagePort;
 const pglite = await openPglite(workerData.folder);
 
+/** The status with which PGlite unwinds after an ordinary SQL error. */
+const SQL_ERROR_STATUS = 100;
+
+// When Postgres panics, as it does if its log cannot be written, PGlite swallows the abort and tries again for ever.
+// Ending the thread is the one thing that it cannot catch.
+const { Module: postgres } = pglite;
+const step = postgres._PostgresMainLoopOnce;
+postgres._PostgresMainLoopOnce = (): void => {
+  try {
+    step();
+  } catch (error) {
+    if ((error as { status?: number }).status !== SQL_ERROR_STATUS) process.exit(1);
+    throw error;
+  }
+};
+
 port.on('message', (request: Uint8Array | 'close') => {
   if (request === 'close') void pglite.close().finally(() => process.exit(0));
   else port.postMessage(pglite.execProtocolRawSync(request).slice());

@@ -22,7 +22,8 @@ class WorkerSocket extends Duplex {
   }
 
   connect(): void {
-    process.nextTick(() => this.emit('connect'));
+    // A thread that has ended has no id, and would never answer.
+    process.nextTick(() => (this.worker.threadId < 0 ? this.destroy() : this.emit('connect')));
   }
 
   setNoDelay(): void {}
@@ -54,7 +55,11 @@ export async function openEmbedded(folder: string, { onCrash, onDamage }: Embedd
   const worker = new Worker(packagePath('dist/store/embedded-worker.js'), { workerData: { folder } });
   const exited = new Promise<void>((resolve) => worker.once('exit', () => resolve()));
   await Promise.race([once(worker, 'message'), exited.then(() => Promise.reject(new Error('PGlite exited at start')))]);
-  worker.on('error', onCrash);
+  let cause: unknown = new Error('The embedded Postgres stopped. Its disk may be full or failing.');
+  worker.on('error', (error) => {
+    cause = error;
+  });
+  worker.on('exit', (code) => code !== 0 && onCrash(cause));
   const stream = (): Duplex => new WorkerSocket(worker);
   const pool = new pg.Pool({ stream, max: 1, idleTimeoutMillis: 0, user: 'postgres', ssl: false });
   const afterClose = (): Promise<void> => {

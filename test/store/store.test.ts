@@ -1,6 +1,6 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { migrate } from '../../src/store/migrate.js';
 import { MIGRATIONS } from '../../src/store/migrations/index.js';
 import { vectorParameter } from '../../src/store/parameters.js';
@@ -66,6 +66,17 @@ describe('the embedded store', () => {
     expect(await db.query('select * from projects')).toEqual([]);
     expect(handle.store.notes.join()).toMatch(/moved to .*set-aside/);
     expect(readdirSync(handle.dir).filter((name) => name.includes('set-aside'))).toHaveLength(1);
+  });
+
+  it('reports a panic instead of hanging, as when its log cannot be written', async () => {
+    const onFatal = vi.fn();
+    handle.store = new Store({ ...handle.options, onFatal });
+    const db = await handle.store.open();
+    rmSync(join(handle.options.folder, 'pg_wal'), { recursive: true });
+    const writing = db.query(`select pg_logical_emit_message(true, 'filler', repeat('x', 3000000))`);
+    await expect(writing).rejects.toMatchObject({ code: 'unavailable' });
+    await expect(db.query('select 1')).rejects.toMatchObject({ code: 'unavailable' });
+    expect(onFatal).toHaveBeenCalledOnce();
   });
 
   it('is left alone when a newer Postgres wrote it', async () => {
