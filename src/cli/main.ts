@@ -6,6 +6,7 @@ import { errorReply } from '../tools/reply.js';
 import { addCodeCommands } from './commands/code.js';
 import { addExchangeCommands } from './commands/exchange.js';
 import { addGraphCommands } from './commands/graph.js';
+import { addIngestCommand } from './commands/ingest.js';
 import { addMemoryCommands } from './commands/memory.js';
 import { addProcessCommands } from './commands/processes.js';
 import { addServeCommands } from './commands/serve.js';
@@ -25,6 +26,7 @@ addCodeCommands(program);
 addGraphCommands(program);
 addMemoryCommands(program);
 addExchangeCommands(program);
+addIngestCommand(program);
 addProcessCommands(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.

@@ -53,6 +53,8 @@ export function scanMemories(context: MemoryContext, selection: Selection | Acce
 
 export interface MemoryCounts {
   total: number;
+  /** Conversation turns, which are in no namespace's count. Left out when there are none. */
+  turns?: number;
   /** Only namespaces that hold something. */
   byNamespace: Partial<Record<Namespace, number>>;
   stale: number;
@@ -65,9 +67,11 @@ export interface MemoryCounts {
 export function countMemories(context: MemoryContext, selection: Selection = {}): MemoryCounts {
   const active = context.index.filter(acceptor(context, selection));
   const counts = new Map<Namespace, number>(NAMESPACES.map((namespace) => [namespace, 0]));
-  for (const { namespace } of active) counts.set(namespace, (counts.get(namespace) ?? 0) + 1);
+  const captured = active.filter((facts) => !isTurn(facts));
+  for (const { namespace } of captured) counts.set(namespace, (counts.get(namespace) ?? 0) + 1);
   return {
     total: active.length,
+    turns: active.length - captured.length || undefined,
     byNamespace: Object.fromEntries([...counts].filter(([, count]) => count > 0)),
     stale: active.filter(({ id }) => context.freshness.get(id) === 'stale').length,
     orphaned: active.filter(({ id }) => context.freshness.get(id) === 'orphaned').length || undefined,

@@ -6,6 +6,8 @@ import { Shortlist } from './shortlist.js';
 
 const BM25 = { k1: 1.2, b: 0.5 };
 
+type SessionRef = Pick<MemoryFacts, 'scope' | 'sessionId'>;
+
 export type Accept = (facts: MemoryFacts) => boolean;
 
 export interface WordMatch {
@@ -92,7 +94,7 @@ export class MemoryIndex {
   }
 
   /** The turns of the session that a memory belongs to, in order. */
-  sessionOf(facts: MemoryFacts): MemoryFacts[] {
+  sessionOf(facts: SessionRef): MemoryFacts[] {
     const turns = facts.sessionId === undefined ? [] : (this.sessions.get(sessionKey(facts)) ?? []);
     return turns.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0) || a.occurredAt - b.occurredAt);
   }
@@ -158,7 +160,7 @@ export class MemoryIndex {
   }
 }
 
-function sessionKey({ scope, sessionId }: MemoryFacts): string {
+function sessionKey({ scope, sessionId }: SessionRef): string {
   return `${scope} ${sessionId}`;
 }
 

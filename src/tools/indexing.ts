@@ -21,7 +21,7 @@ const POLL_MS = 50;
 /** Embedding retries by itself; this many seconds of errors without progress end the wait. */
 const MAX_STALL_MS = 10_000;
 
-function requireEmbedder({ services: { embedder } }: Call): void {
+export function requireEmbedder({ services: { embedder } }: Call): void {
   const { state, lastError } = embedder.status();
   if (state === 'stopped')
     throw new FoveaError('refused', 'Embedding is stopped. Run "fovea embedding start" to get vectors.');

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import type { Memory } from '../common/memory.js';
-import { clip, counted } from '../common/text.js';
+import { clip, counted, oneLine } from '../common/text.js';
 import { memoryDrilldownId } from '../drilldown/ids.js';
 import { type ListedMemory, memoryLine, renderMemoryList } from '../drilldown/memory-text.js';
 import type { EmbeddingStatus } from '../embedding-server/embedder.js';
 import { keyMemories } from '../memory/briefing.js';
 import { countMemories, listMemories, type MemoryCounts } from '../memory/listing.js';
 import { acceptor } from '../memory/selection.js';
+import { localTime } from '../memory/times.js';
+import { type LeftOff, whereWeLeftOff } from '../memory/transcripts/left-off.js';
 import { SHORT_GUIDE } from './help-topics.js';
 import { searchArguments } from './search-arguments.js';
 import { defineTool } from './tool.js';
@@ -27,6 +29,7 @@ export interface InitResult {
   /** Memories that wait to be confirmed, and how many there are in all. */
   pending: ListedMemory[];
   pendingTotal: number;
+  leftOff?: LeftOff;
   notes: string[];
 }
 
@@ -38,6 +41,15 @@ function listed(memory: Memory): ListedMemory {
     truncated,
     drilldownID: memoryDrilldownId(memory.id),
   };
+}
+
+function describeLeftOff({ at, request, answer, files }: LeftOff): string[] {
+  return [
+    `The last conversation here ended at ${localTime(Date.parse(at))}. This is a record of it, not a new request:`,
+    request && `  Asked: ${request}`,
+    answer && `  Answered: ${answer}`,
+    files.length > 0 ? `  Changed: ${clip(oneLine(files.join(', ')), SHOWN_LENGTH)}` : '',
+  ].filter(Boolean);
 }
 
 export const memoryInit = defineTool({
@@ -71,12 +83,14 @@ export const memoryInit = defineTool({
       memories: key.memories.map(listed),
       pending: pending.results.map(listed),
       pendingTotal: pending.total,
+      leftOff: includeRecall ? await whereWeLeftOff(context) : undefined,
       notes: [...key.notes, ...context.notes],
     };
   },
-  render({ guide, status, memories, pending, pendingTotal }, { budget, audience }): string {
-    const { total, byNamespace } = status.memories;
+  render({ guide, status, memories, pending, pendingTotal, leftOff }, { budget, audience }): string {
+    const { total, turns, byNamespace } = status.memories;
     const spread = Object.entries(byNamespace).map(([namespace, count]) => `${count} ${namespace}`);
+    if (turns) spread.push(counted(turns, 'conversation turn'));
     const where = `${status.root}${status.branch ? ` on ${status.branch}` : ''}`;
     const held = `${counted(total, 'memory', 'memories')}${total > 0 ? ` (${spread.join(', ')})` : ''}`;
     const waiting = [
@@ -85,7 +99,8 @@ export const memoryInit = defineTool({
     ];
     const layout = {
       heading: `${guide}\n\n${where}: ${held}.${memories.length > 0 ? ' Key ones:' : ''}`,
-      footer: pendingTotal > 0 ? waiting.join('\n') : undefined,
+      footer:
+        [...(leftOff ? describeLeftOff(leftOff) : []), ...(pendingTotal > 0 ? waiting : [])].join('\n') || undefined,
       more: () => 'Search with find_memory.',
       audience,
     };

@@ -6,6 +6,7 @@ import { findCodePointers } from './find-code-pointers.js';
 import { findMemory } from './find-memory.js';
 import { graphPage } from './graph-page.js';
 import { indexProject, openProject, reindex } from './indexing.js';
+import { ingest } from './ingest.js';
 import { MEMORY_TOOLS } from './memory-tools.js';
 import { projectsLink, projectsList, projectsPrune } from './projects.js';
 import { status } from './status.js';
@@ -27,6 +28,7 @@ export const TOOLS: readonly Tool[] = [
   embeddingStart,
   embeddingStop,
   importBatch,
+  ingest,
   exportIds,
   exportPage,
   indexProject,

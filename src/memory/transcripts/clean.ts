@@ -1,0 +1,42 @@
+/** What hosts and hooks wrap around text that nobody in the conversation said. */
+const INJECTED = `system-reminder task-notification command-name command-message command-args command-contents
+  local-command-stdout local-command-stderr local-command-caveat bash-input bash-stdout bash-stderr ide_opened_file
+  ide_selection ide_diagnostics user-prompt-submit-hook session-start-hook environment_context user_instructions
+  user_shell_command turn_aborted subagent_notification oai-mem-citation fovea-memory`.split(/\s+/);
+const TAG = new RegExp(`<(/?)(private|${INJECTED.join('|')})(?:\\s[^<>]{0,500})?>`, 'gi');
+
+/** How messages begin that a host writes in the user's name. */
+const HOST_MESSAGE =
+  /^(?:\[Request interrupted by user|Caveat: The messages below were generated|This session is being continued from a previous conversation|# AGENTS\.md instructions\b|Another language model started to solve this problem)/;
+
+/** A text without its private spans, its host's additions and Fovea's injected memories. It may be empty. */
+export function spokenText(text: string): string {
+  const spoken = withoutBlocks(text).trim();
+  return HOST_MESSAGE.test(spoken) ? '' : spoken;
+}
+
+function withoutBlocks(text: string): string {
+  const tags = [...text.matchAll(TAG)].map(({ 0: tag, 1: slash, 2: name = '', index }) => ({
+    name: name.toLowerCase(),
+    closes: slash === '/',
+    start: index,
+    end: index + tag.length,
+  }));
+  const lastClosed = new Map(tags.filter(({ closes }) => closes).map(({ name, start }) => [name, start]));
+  let [kept, from, open, depth] = ['', 0, '', 0];
+  for (const { name, closes, start, end } of tags) {
+    if (depth > 0) {
+      if (name === open) depth += closes ? -1 : 1;
+      // A host's block may quote its own opening tag, and still ends at its last closing one.
+      if (name === open && name !== 'private' && start === lastClosed.get(name)) depth = 0;
+      from = end;
+      continue;
+    }
+    // A tag that is never closed is only being talked about, unless it begins a line. Privacy gets no such doubt.
+    const isBlock = name === 'private' || start < (lastClosed.get(name) ?? 0) || (text[start - 1] ?? '\n') === '\n';
+    if (closes || !isBlock) continue;
+    kept += text.slice(from, start);
+    [open, depth] = [name, 1];
+  }
+  return depth > 0 ? kept : kept + text.slice(from);
+}

@@ -1,0 +1,128 @@
+import { isAbsolute } from 'node:path';
+import type { MemoryRecord } from '../../common/memory.js';
+import { clip, counted } from '../../common/text.js';
+import { readTakenIds } from '../../store/memory-table.js';
+import { BulkWriter, derivedId } from '../bulk.js';
+import type { MemoryContext } from '../context.js';
+import { MAX_CONTENT_BYTES, type MemoryDraft } from '../draft.js';
+import { pathWithin, transcriptsAt } from './locate.js';
+import { type ReadOptions, readTurns, type TurnWithFiles } from './read.js';
+import type { TranscriptFormat } from './turn.js';
+
+const BATCH = { turns: 250, characters: 1_000_000 };
+const MAX_RETURNED_TURNS = 300;
+const MAX_NOTES = 30;
+const MAX_FILES_PER_TURN = 50;
+/** Fits in a memory in any script. */
+const CUT_LENGTH = 160_000;
+
+export interface IngestCounts {
+  sessions: number;
+  added: number;
+  /** Turns that are already stored, or were forgotten. */
+  skipped: number;
+  notes: string[];
+}
+
+/** Stores the conversations in a file, or under a folder. `turns` are the last few hundred that were new. */
+export async function ingestTranscript(
+  context: MemoryContext,
+  path: string,
+  options: { format?: TranscriptFormat } = {},
+): Promise<IngestCounts & { turns: MemoryRecord[] }> {
+  const ingestion = new Ingestion(context);
+  for (const file of await transcriptsAt(path)) await ingestion.read(file, options);
+  const counts = await ingestion.finish();
+  return { ...counts, turns: await context.read(ingestion.latest) };
+}
+
+/** Turns transcripts into episodic memories. A turn's id follows from the turn, so reading it again adds nothing. */
+export class Ingestion {
+  latest: { id: string }[] = [];
+  private added = 0;
+  private skipped = 0;
+  private noteCount = 0;
+  private readonly notes: string[] = [];
+  /** By session: the position of the turn last read. */
+  private readonly positions = new Map<string, number>();
+  private readonly writer: BulkWriter;
+  private readonly scope: string;
+  /** The scopes of projects that were joined to this one, under which its turns have other ids. */
+  private readonly formerScopes: string[];
+  private batch: { key: string; draft: MemoryDraft }[] = [];
+  private characters = 0;
+
+  constructor(private readonly context: MemoryContext) {
+    const { repository } = context.standpoint;
+    this.writer = new BulkWriter(context);
+    this.scope = repository?.id ?? '';
+    this.formerScopes = repository?.ids.filter((id) => id !== this.scope) ?? [];
+  }
+
+  async read(path: string, options: Pick<ReadOptions, 'format' | 'isOwn'>): Promise<void> {
+    const { index, caller } = this.context;
+    const report = (note: string): void => this.report(note);
+    for await (const turn of readTurns(path, { ...options, signal: caller.signal, report })) {
+      const { key, sessionId } = turn;
+      const id = derivedId(this.scope, key);
+      const stored = index.get(id);
+      // A session can go on in another file, so a new turn follows the last one known.
+      const last =
+        this.positions.get(sessionId) ?? index.sessionOf({ scope: this.scope, sessionId }).at(-1)?.order ?? -1;
+      const order = stored?.sessionId === sessionId ? (stored.order ?? last) : last + 1;
+      this.positions.set(sessionId, order);
+      if (stored) {
+        this.skipped++;
+        continue;
+      }
+      this.batch.push({ key, draft: { ...this.draftOf(turn, path), id, order } });
+      this.characters += turn.text.length;
+      if (this.batch.length >= BATCH.turns || this.characters >= BATCH.characters) await this.flush();
+    }
+  }
+
+  report(note: string): void {
+    if (this.noteCount++ < MAX_NOTES) this.notes.push(note);
+  }
+
+  /** Resolves once every turn can be found by its words. */
+  async finish(): Promise<IngestCounts> {
+    await this.flush();
+    await this.context.memories.sync();
+    const unshown = this.noteCount - MAX_NOTES;
+    const notes = unshown > 0 ? [...this.notes, `And ${counted(unshown, 'more note')}.`] : this.notes;
+    return { sessions: this.positions.size, added: this.added, skipped: this.skipped, notes };
+  }
+
+  private draftOf({ key: _key, text, time, files, ...fields }: TurnWithFiles, path: string): MemoryDraft {
+    const isTooLong = Buffer.byteLength(text) > MAX_CONTENT_BYTES;
+    if (isTooLong) this.report(`${path} has a turn of over 500 KB. Only its beginning was kept.`);
+    const shortened = files.map((file) => (isAbsolute(file) && pathWithin(this.context.standpoint.root, file)) || file);
+    return {
+      ...fields,
+      content: isTooLong ? clip(text, CUT_LENGTH) : text,
+      memoryType: 'episodic',
+      // Never inferred: saying "we decided" does not put a turn among the decisions.
+      namespace: 'context',
+      occurredAt: time,
+      context: [...new Set(shortened)].slice(-MAX_FILES_PER_TURN),
+    };
+  }
+
+  private async flush(): Promise<void> {
+    const { batch } = this;
+    [this.batch, this.characters] = [[], 0];
+    const formerIds = (key: string): string[] => this.formerScopes.map((scope) => derivedId(scope, key));
+    const asked = batch.flatMap(({ key }) => formerIds(key));
+    const taken = asked.length > 0 ? await readTakenIds(this.context.db, asked) : undefined;
+    const drafts = batch.filter(({ key }) => !formerIds(key).some((id) => taken?.has(id))).map(({ draft }) => draft);
+    const added: { id: string }[] = [];
+    for (const result of await this.writer.write(drafts)) {
+      if (result.outcome === 'imported') added.push(result);
+      else if (result.outcome === 'rejected') this.report(`A turn was left out. ${result.reason}`);
+    }
+    this.added += added.length;
+    this.skipped += batch.length - added.length;
+    this.latest = [...this.latest, ...added].slice(-MAX_RETURNED_TURNS);
+  }
+}

@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import type { Role } from '../../common/memory.js';
+import { redactSecrets } from '../redaction/redact.js';
+
+export const TRANSCRIPT_FORMATS = ['claude-code', 'codex', 'messages'] as const;
+export type TranscriptFormat = (typeof TRANSCRIPT_FORMATS)[number];
+
+export type JsonObject = Record<string, unknown>;
+
+/** One thing that somebody said. */
+export interface Turn {
+  /** The same wherever and however often this turn is read. */
+  key: string;
+  sessionId: string;
+  text: string;
+  messageId?: string;
+  role?: Role;
+  speaker?: string;
+  time?: number;
+  branch?: string;
+}
+
+/** What one line of a transcript holds. */
+export interface Reading {
+  turn?: Turn;
+  /** The folder that the conversation was in. */
+  cwd?: string;
+  /** The files that it changes. */
+  files?: string[];
+}
+
+/** Reads the lines of one file, in order. It throws a `FoveaError` for a line that the user should hear about. */
+export type Reader = (record: JsonObject) => Reading | undefined;
+
+export function objectOf(value: unknown): JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
+}
+
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function timeOf(value: unknown): number | undefined {
+  return Date.parse(stringOf(value) ?? '') || undefined;
+}
+
+/** The prose in a message's content, which is a string or a list of blocks. */
+export function textsIn(content: unknown): string[] {
+  return [content].flat().flatMap((block) => {
+    const { type, text } = objectOf(block);
+    return stringOf(block) ?? (/^(?:(?:in|out)put_)?text$/i.test(String(type)) ? (stringOf(text) ?? []) : []);
+  });
+}
+
+/** Stands for a text in a key. Secrets are left out, so that none can be guessed from a memory's id. */
+export function fingerprint(text: string): string {
+  return createHash('sha256').update(redactSecrets(text).text.replace(/\s+/g, '')).digest('base64url').slice(0, 16);
+}
+
+/** Tells apart turns that have no id and say the same: each call gives a key's next number. */
+export function repeatCounter(): (key: string) => number {
+  const counts = new Map<string, number>();
+  return (key) => {
+    const count = counts.get(key) ?? 0;
+    counts.set(key, count + 1);
+    return count;
+  };
+}

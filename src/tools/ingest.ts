@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { abortable } from '../common/async.js';
+import { FoveaError } from '../common/errors.js';
+import { counted } from '../common/text.js';
+import type { MemoryContext } from '../memory/context.js';
+import { countUnembedded } from '../memory/listing.js';
+import { type IngestCounts, Ingestion } from '../memory/transcripts/ingest.js';
+import { mayVisit, projectTest, transcriptsAt } from '../memory/transcripts/locate.js';
+import { TRANSCRIPT_FORMATS } from '../memory/transcripts/turn.js';
+import { requireEmbedder } from './indexing.js';
+import { type Call, defineTool } from './tool.js';
+
+const POLL_MS = 100;
+
+async function awaitVectors(context: MemoryContext, call: Call): Promise<void> {
+  const countMissing = (): number => countUnembedded(context, (facts) => context.sees(facts));
+  const total = countMissing();
+  for (let missing = total; missing > 0; missing = countMissing()) {
+    requireEmbedder(call);
+    call.progress({ phase: 'Embedding', done: Math.max(0, total - missing), total });
+    await abortable(sleep(POLL_MS), call.signal);
+  }
+}
+
+export const ingest = defineTool({
+  name: 'ingest',
+  description: "Store the conversations at `paths`. With `ownOnly`, they are the hosts' folders of all projects.",
+  toolsets: 'internal',
+  effect: 'writes',
+  input: z.object({
+    paths: z.array(z.string()),
+    ownOnly: z.boolean().default(false),
+    format: z.enum(TRANSCRIPT_FORMATS).optional(),
+    wait: z.enum(['keywords', 'vectors']).default('keywords'),
+  }),
+  example: { paths: ['/home/me/chat.jsonl'] },
+  async run({ paths, ownOnly, format, wait }, call): Promise<IngestCounts> {
+    if (wait === 'vectors') requireEmbedder(call);
+    const context = await call.services.memories.open(call);
+    const ingestion = new Ingestion(context);
+    if (!context.standpoint.repository) {
+      const problem = `${call.root} is not a project`;
+      if (ownOnly) throw new FoveaError('refused', `${problem}. Run this in one, or name the files to read.`);
+      ingestion.report(`${problem}, so the conversations go to the user domain.`);
+    }
+    let files: string[] = [];
+    for (const path of ownOnly ? paths.filter(existsSync) : paths) {
+      const found = await transcriptsAt(path);
+      if (found.length === 0 && !ownOnly) ingestion.report(`${path} holds no .jsonl files.`);
+      files = files.concat(found);
+    }
+    const isOwn = ownOnly ? projectTest(call.root) : undefined;
+    for (const [done, file] of files.entries()) {
+      if (files.length > 1) call.progress({ phase: 'Reading conversations', done, total: files.length });
+      if (!isOwn || (await mayVisit(file, isOwn, call.signal))) await ingestion.read(file, { format, isOwn });
+    }
+    const counts = await ingestion.finish();
+    if (ownOnly && counts.sessions === 0) {
+      counts.notes.push(`No conversation in ${call.root} was found under ${paths.join(', ')}.`);
+    }
+    if (wait === 'vectors') await awaitVectors(context, call);
+    return counts;
+  },
+  render({ sessions, added, skipped }): string {
+    const rest = skipped > 0 ? `, and skipped ${skipped.toLocaleString('en-US')} already stored or forgotten` : '';
+    return `Read ${counted(sessions, 'conversation')}: added ${counted(added, 'turn')}${rest}.`;
+  },
+});
