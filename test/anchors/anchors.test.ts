@@ -109,10 +109,12 @@ describe('freshness', () => {
     expect(await now(file)).toEqual(['orphaned', FILE]);
   });
 
-  test('does not land on a twin that was always there', async () => {
+  test('does not land on a twin that was always there, even if that has moved', async () => {
     const { root, remember, freshness } = await repository(sandbox, { [FILE]: BILLING, 'old/billing.py': BILLING });
     const memory = await remember('Closing is final.', `${FILE}:Journal.close`);
     writeFiles(root, { [FILE]: BILLING.slice(0, BILLING.indexOf('class Journal')) });
+    expect(await freshness(memory)).toBe('orphaned');
+    renameSync(join(root, FILE), join(root, 'shop/money.py'));
     expect(await freshness(memory)).toBe('orphaned');
   });
 

@@ -11,15 +11,26 @@ import { highest } from '../../search/memory-index.js';
 import { isSameRenamed, resemblance } from './print.js';
 import { isFile, type Worktree } from './worktree.js';
 
-const MAX_NAMESAKES = 12;
-const MAX_BY_TERMS = 8;
-const MAX_LOOKALIKES = 60;
+const MAX_FULL_NAMESAKES = 48;
+/** Each costs reading a whole file. */
+const MAX_FILES_BY_TERMS = 12;
+const MAX_LOOKALIKES = 120;
 /** Code with fewer tokens than this is too common to recognise by itself. */
 const MIN_TELLING_SIZE = 16;
 /** The resemblance that changed code must keep. The more of its name and place it has kept, the less. */
 const NEEDED = { sameFullName: 0.2, sameName: 0.45, sameFile: 0.5, otherwise: 0.65 };
-/** What is nearly alike today may be alike after an edit. */
-const LOOKALIKE_MARGIN = 0.15;
+
+interface Reach {
+  namesakes: number;
+  byTerms: number;
+  /** How much less resemblance will do. */
+  margin: number;
+}
+
+const FOLLOWING: Reach = { namesakes: 12, byTerms: 8, margin: 0 };
+/** What is just out of reach today may be within it after an edit, or once other candidates are deleted. */
+const WARY: Reach = { namesakes: 60, byTerms: 40, margin: 0.15 };
+
 const KIND_FAMILY: Partial<Record<DefinitionKind, DefinitionKind>> = {
   method: 'function',
   constructor: 'function',
@@ -56,7 +67,7 @@ export async function findInPlace(worktree: Worktree, version: CodeVersion): Pro
 
 /** The code after a move or a rename, if one candidate fits better than all others. */
 export async function findMoved(worktree: Worktree, version: CodeVersion): Promise<Sighting | undefined> {
-  const [best, second] = (await matchesOf(worktree, version, 0)).filter(
+  const [best, second] = (await matchesOf(worktree, version, FOLLOWING)).filter(
     (match) => !version.lookalikes.includes(identityOf(worktree, version, match)),
   );
   if (!best || best.merit === second?.merit) return undefined;
@@ -65,33 +76,32 @@ export async function findMoved(worktree: Worktree, version: CodeVersion): Promi
 
 /** What could be mistaken for this code once it is gone. */
 export async function lookalikesOf(worktree: Worktree, version: CodeVersion, own: Place): Promise<string[]> {
-  const identities = (await matchesOf(worktree, version, LOOKALIKE_MARGIN)).map((match) =>
-    identityOf(worktree, version, match),
-  );
+  const identities = (await matchesOf(worktree, version, WARY)).map((match) => identityOf(worktree, version, match));
   const ownIdentity = identityOf(worktree, version, own);
   return [...new Set(identities)].filter((identity) => identity !== ownIdentity).slice(0, MAX_LOOKALIKES);
 }
 
-function identityOf(worktree: Worktree, version: CodeVersion, { file, definition }: Place): string {
+/** As little as tells other code from the version, so that it is still known after a move of its own. */
+function identityOf(worktree: Worktree, version: CodeVersion, place: Place): string {
+  const { file, definition } = place;
   const path = worktree.storedPath(file.path);
-  const isOverload = path === version.path && definition.qualifiedName === version.symbol?.qualifiedName;
-  const name = isOverload ? overloadKey(definition) : definition.qualifiedName;
-  return createHash('sha256')
-    .update(`${path} ${definition.parent < 0 ? '' : name}`)
-    .digest('base64url')
-    .slice(0, 6);
+  let identity = definition.qualifiedName;
+  if (isFile(place)) identity = path;
+  else if (identity === version.symbol?.qualifiedName)
+    identity = path === version.path ? overloadKey(definition) : path;
+  return createHash('sha256').update(identity).digest('base64url').slice(0, 6);
 }
 
 /** Best first. */
 async function matchesOf(
   worktree: Worktree,
   version: CodeVersion,
-  margin: number,
+  reach: Reach,
 ): Promise<(Sighting & { merit: number })[]> {
   const { symbol, path } = version;
   const matches: (Sighting & { merit: number })[] = [];
   const pace = pacer();
-  for (const place of candidatesFor(worktree, version)) {
+  for (const place of candidatesFor(worktree, version, reach)) {
     await pace();
     const { file, definition } = place;
     const print = await worktree.printOf(place);
@@ -106,7 +116,7 @@ async function matchesOf(
     if (hasFullName) needed = inSameFile ? 0 : NEEDED.sameFullName;
     else if (hasName) needed = NEEDED.sameName;
     else if (!isTelling) needed = inSameFile ? 1 : Infinity;
-    if (likeness < needed - margin) continue;
+    if (likeness < needed - reach.margin) continue;
     const closeness = [hasFullName, hasName, inSameFile, hasFileName].filter(Boolean).length;
     const merit =
       Number(isUnchanged) + likeness + closeness / 10 + sharedFolders(worktree.localPath(path), file.path) / 100;
@@ -123,19 +133,19 @@ function sharedFolders(a: string, b: string): number {
     .filter((folder) => folders.includes(folder)).length;
 }
 
-function candidatesFor(worktree: Worktree, { symbol, path, terms, language }: CodeVersion): Place[] {
+function candidatesFor(worktree: Worktree, { symbol, path, terms, language }: CodeVersion, reach: Reach): Place[] {
   const { index } = worktree.project;
-  const found = holdersOf(index, terms);
+  const found = holdersOf(index, terms, symbol ? reach.byTerms : Math.min(reach.byTerms, MAX_FILES_BY_TERMS));
   if (symbol) {
     const file = worktree.fileAt(path);
     const namesakes = index.named(symbol.name);
     const exact = namesakes.filter(({ definition }) => definition.qualifiedName === symbol.qualifiedName);
-    found.push(...(namesakes.length > MAX_NAMESAKES ? exact.slice(0, MAX_NAMESAKES * 4) : namesakes));
+    found.push(...(namesakes.length > reach.namesakes ? exact.slice(0, MAX_FULL_NAMESAKES) : namesakes));
     for (const definition of file?.definitions ?? []) if (file) found.push({ file, definition });
   } else {
     const name = `/${posix.basename(path)}`;
     const namesakes = [...index.files.values()].filter((file) => !file.skipReason && `/${file.path}`.endsWith(name));
-    found.push(...namesakes.slice(0, MAX_NAMESAKES * 4).map(moduleOf));
+    found.push(...namesakes.slice(0, MAX_FULL_NAMESAKES).map(moduleOf));
   }
   const familyOf = (kind: DefinitionKind): DefinitionKind =>
     (Object.hasOwn(KIND_FAMILY, kind) && KIND_FAMILY[kind]) || kind;
@@ -154,8 +164,8 @@ function candidatesFor(worktree: Worktree, { symbol, path, terms, language }: Co
 }
 
 /** The pieces of code that hold most of these rare words. */
-function holdersOf(index: CodeIndex, terms: readonly string[]): Place[] {
+function holdersOf(index: CodeIndex, terms: readonly string[], limit: number): Place[] {
   const counts = new Map<number, number>();
   for (const term of terms) index.body.forEachHolder(term, (chunk) => counts.set(chunk, (counts.get(chunk) ?? 0) + 1));
-  return highest([...counts], MAX_BY_TERMS, ([, count]) => count).flatMap(([chunk]) => index.chunk(chunk) ?? []);
+  return highest([...counts], limit, ([, count]) => count).flatMap(([chunk]) => index.chunk(chunk) ?? []);
 }
