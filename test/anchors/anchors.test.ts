@@ -213,6 +213,8 @@ describe('showing', () => {
       { id: total.id, drilldownID: total.drilldownID, preview: 'Totals round up.', freshness: 'stale' },
       expect.objectContaining({ id: file.id }),
     ]);
+    const impact = await call('trace_code', { symbol: 'invoice_total', direction: 'impact' });
+    expect(impact.memories.map(({ id }) => id)).toContain(total.id);
     expect((await hit({ includeMemoryLinks: false })).memories).toEqual([]);
     expect((await hit({ cameraRollMode: false })).memories[0].drilldownID).toBeUndefined();
 
@@ -231,7 +233,7 @@ describe('storing', () => {
   test('keeps redacted source through export and import, and erases it with the memory', async () => {
     const secret = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
     const source = `def sign_request(request):\n    request.headers.add("${secret}")\n    return peculiar_marker(request)\n`;
-    const { root, remember, call } = await repository(sandbox, { 'sign.py': source });
+    const { root, remember, call, get } = await repository(sandbox, { 'sign.py': source });
     const memory = await remember('Requests are signed.', 'sign_request');
     const journal = () => readFileSync(join(sandbox.home, 'memories.journal'), 'utf8');
     expect(journal()).toContain('peculiar_marker');
@@ -243,10 +245,10 @@ describe('storing', () => {
       await call('memory_delete', { memoryId: memory.id, hard: true });
       expect(journal()).not.toContain('peculiar_marker');
       expect((await sandbox.json(['import', file], { cwd: root })).imported).toBe(1);
-      expect((await call('memory_get', { memoryId: memory.id })).anchors).toEqual(memory.anchors);
+      expect((await get(memory)).anchors).toEqual(memory.anchors);
     }
     await sandbox.run(['daemon', 'stop']);
     writeFiles(root, { 'sign.py': source.replace('add', 'set') });
-    expect((await call('memory_get', { memoryId: memory.id })).freshness).toBe('stale');
+    expect((await get(memory)).freshness).toBe('stale');
   });
 });

@@ -1,4 +1,4 @@
-import { git, writeFiles } from '../support/sandbox.js';
+import { eventually, git, writeFiles } from '../support/sandbox.js';
 
 export const BILLING = `import math
 
@@ -47,12 +47,19 @@ export async function repository(sandbox, files = { 'shop/billing.py': BILLING }
 
 export async function toolsAt(sandbox, root) {
   const { call } = await sandbox.mcp(root);
+  // On a busy machine the first answer may come before the index has caught up, and says so.
+  const get = ({ id }) =>
+    eventually(async () => {
+      const memory = await call('memory_get', { memoryId: id });
+      if (memory.notes) throw new Error(memory.notes.join());
+      return memory;
+    });
   return {
     root,
     call,
     remember: (content, ...anchors) => call('memory_capture', { content, ...(anchors.length > 0 && { anchors }) }),
-    get: ({ id }) => call('memory_get', { memoryId: id }),
-    freshness: async ({ id }) => (await call('memory_get', { memoryId: id })).freshness,
+    get,
+    freshness: async (memory) => (await get(memory)).freshness,
     confirm: ({ id }) => call('memory_update', { memoryId: id, confirm: true }),
   };
 }
