@@ -1,12 +1,12 @@
 // Replays a repository's last commits through a running daemon, then compares its index with a fresh one.
 //   npx tsx bench/replay.ts GIT_DIR [COMMITS]
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Activity } from '../src/common/activity.js';
-import type { Embedder } from '../src/embedding-server/embedder.js';
+import { EmbeddingSupervisor } from '../src/embedding-server/supervisor.js';
 import { Projects } from '../src/indexer/projects.js';
 import { openHome } from '../src/settings/home.js';
 import { homeIdOf } from '../src/settings/home-id.js';
@@ -23,6 +23,8 @@ if (!gitDir) throw new Error('Usage: npx tsx bench/replay.ts GIT_DIR [COMMITS]')
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'fovea-replay-')));
 const root = join(scratch, 'clone');
+// Vectors play no part in the comparison.
+const stopMarkerPath = join(scratch, 'embedding.stopped');
 const git = (...args: string[]): string => execFileSync('git', args, { cwd: root, encoding: 'utf8' }).trim();
 
 /** The index that a home's store holds, or builds if it holds none, and how many files had to be parsed for it. */
@@ -30,8 +32,7 @@ async function indexIn(dir: string): Promise<{ contents: Contents; parsed: numbe
   const home = openHome({ FOVEA_HOME: dir });
   const log = { info: () => undefined, error: console.error };
   const store = new Store({ folder: home.store, log, onFatal: console.error });
-  const neverReady = { modelId: 'none', warmUp: () => undefined, whenReady: () => new Promise(() => undefined) };
-  const embedder = neverReady as unknown as Embedder;
+  const embedder = new EmbeddingSupervisor({ model: 'none', modelDir: scratch, stopMarkerPath, log });
   const activity = new Activity(Infinity, () => undefined);
   const projects = new Projects({ homeDir: home.dir, homeId: homeIdOf(home), store, embedder, activity, log });
   const project = projects.open(root);
@@ -43,6 +44,7 @@ async function indexIn(dir: string): Promise<{ contents: Contents; parsed: numbe
 
 const home = new BenchHome(join(scratch, 'replayed'));
 try {
+  writeFileSync(stopMarkerPath, '');
   execFileSync('git', ['clone', '--quiet', '--shared', '--no-checkout', gitDir, root]);
   const [first = '', ...commits] = git(
     'rev-list',
