@@ -3,8 +3,9 @@ import { messageOf } from '../common/errors.js';
 import type { Project } from '../indexer/project.js';
 import { type Evidence, gatherEvidence, keywordCandidates } from '../search/code-evidence.js';
 import type { Chunk, Place } from '../search/code-index.js';
+import { measure } from '../search/code-measure.js';
 import type { CodeQuery } from '../search/code-query.js';
-import { type Candidate, measure } from '../search/code-signals.js';
+import type { Measured } from '../search/code-signals.js';
 import { chunksWithLiterals } from './literals.js';
 
 /** Signs alone put nearly all of the ten nearest vectors within this many. */
@@ -25,9 +26,8 @@ export interface CandidateRequest {
 }
 
 export interface Candidates {
-  candidates: Candidate[];
+  measured: Measured;
   evidence: Evidence;
-  usedVectors: boolean;
 }
 
 /** Finds and measures everything in a project that could answer a query: by words, by meaning, or by quoted text. */
@@ -44,10 +44,15 @@ export async function findCandidates(project: Project, request: CandidateRequest
     for (const id of nearest) chunks.add(index.chunk(id) as Chunk);
   }
   const embedded = [...chunks].filter(({ id }) => index.shortlist.has(id));
-  const similarities = vector && embedded.length > 0 ? await compare(project, vector, embedded, request) : undefined;
+  // While most candidates lack a vector, the few that have one would be compared with guesses.
+  const similarities =
+    vector && embedded.length > chunks.size / 4 ? await compare(project, vector, embedded, request) : undefined;
   const usesOf = (place: Place): number => graph.edgesTo(place).length;
-  const candidates = measure([...chunks], { index, query, evidence, similarities, usesOf });
-  return { candidates, evidence, usedVectors: similarities !== undefined };
+  const usedDefinitionsIn = (path: string): number => graph.usedDefinitions(path);
+  return {
+    measured: measure([...chunks], { index, query, evidence, similarities, usesOf, usedDefinitionsIn }),
+    evidence,
+  };
 }
 
 async function findLiterals(project: Project, request: CandidateRequest): Promise<Chunk[]> {

@@ -75,7 +75,7 @@ function readingOrder(hits: readonly Found[], links: readonly Link[]): Found[] {
 function whyItMatched({ chunk, lines, terms, score, isRecent }: Found, query: CodeQuery): string {
   if (isRecent && score === 0) return 'Its file changed recently.';
   if (query.literals.length > 0) return 'It contains the quoted text.';
-  if ((terms.exactName ?? 0) > 0) return 'It has the name asked for.';
+  if ((terms().exactName ?? 0) > 0) return 'It has the name asked for.';
   const { file, definition, startLine, endLine } = chunk;
   const fields = {
     name: definition.parent < 0 ? '' : definition.qualifiedName,
@@ -92,7 +92,7 @@ function whyItMatched({ chunk, lines, terms, score, isRecent }: Found, query: Co
     return words.length > 0 ? [`its ${field} has ${words.map((word) => `"${word}"`).join(', ')}`] : [];
   });
   if (reasons.length > 0) return `Matched because ${reasons.join('; ')}.`;
-  return (terms.meaning ?? 0) > 0
+  return (terms().meaning ?? 0) > 0
     ? 'It shares no word with the query, but is close in meaning.'
     : 'Its file has words of the query.';
 }

@@ -63,7 +63,7 @@ export async function searchCode(request: SearchRequest): Promise<SearchOutcome>
           signal,
           onDropped,
         });
-        if (candidates.usedVectors) outcome.mode = 'hybrid';
+        if (candidates.measured.mode === 'hybrid') outcome.mode = 'hybrid';
         return select(project, candidates, sources, request);
       });
       const { changed } = shortlisted;

@@ -3,7 +3,7 @@ import type { Project } from '../indexer/project.js';
 import type { Sources } from '../indexer/reading.js';
 import type { Chunk } from '../search/code-index.js';
 import type { CodeQuery } from '../search/code-query.js';
-import { type Ranked, rank } from '../search/code-ranking.js';
+import { floorFor, type Ranked, rank } from '../search/code-ranking.js';
 import { recencyFactor } from '../search/recency.js';
 import type { Candidates } from './candidates.js';
 import type { Found } from './hits.js';
@@ -41,7 +41,7 @@ export function byRelevance(recencyBoost: boolean): (a: Ranked, b: Ranked) => nu
 /** Ranks one project's candidates and keeps those that could be shown, each checked against its file. */
 export function select(
   project: Project,
-  { candidates, evidence }: Candidates,
+  { measured, evidence }: Candidates,
   sources: Sources,
   selection: Selection,
 ): Shortlisted {
@@ -55,7 +55,7 @@ export function select(
     }
     return found;
   };
-  const ranked = rank(candidates, query).sort(byRelevance(recencyBoost));
+  const ranked = rank(measured, floorFor(query)).sort(byRelevance(recencyBoost));
   const passing = current(
     ranked.filter(({ score }) => score >= lens.threshold),
     lens.limit,
@@ -86,6 +86,6 @@ function newestFiles(
     .map((file) => {
       const chunks = file.chunks.filter(accept);
       const first = chunks.find(({ definition }) => definition.parent >= 0) ?? (chunks[0] as Chunk);
-      return ranked.find(({ chunk }) => chunk.file === file) ?? { chunk: first, score: 0, terms: {} };
+      return ranked.find(({ chunk }) => chunk.file === file) ?? { chunk: first, score: 0, terms: () => ({}) };
     });
 }

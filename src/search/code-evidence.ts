@@ -2,8 +2,9 @@ import { Best } from './best.js';
 import type { Chunk, CodeIndex } from './code-index.js';
 import type { CodeQuery } from './code-query.js';
 import { type Bm25, inverseFrequency, type KeywordIndex, type KeywordMatches, saturation } from './keyword-index.js';
+import { tokenOf } from './tokens.js';
 
-const BODY: Bm25 = { k1: 1.2, b: 0.6 };
+const BODY: Bm25 = { k1: 1.6, b: 0.55 };
 const SHORT_FIELD: Bm25 = { k1: 0.6, b: 0.4 };
 const WHOLE_FILE: Bm25 = { k1: 2, b: 0.5 };
 
@@ -24,7 +25,14 @@ export interface Evidence {
   path: KeywordMatches;
 }
 
-export function gatherEvidence(index: CodeIndex, { terms }: CodeQuery): Evidence {
+/** The query's terms, and its neighbouring words joined where the project writes them so, as in `filename`. */
+function termsToMatch(index: CodeIndex, { terms, words }: CodeQuery): string[] {
+  const joined = words.slice(1).flatMap((word, i) => tokenOf(words[i] + word).terms.at(-1) ?? []);
+  return [...new Set([...terms, ...joined.filter((term) => index.body.has(term))])];
+}
+
+export function gatherEvidence(index: CodeIndex, query: CodeQuery): Evidence {
+  const terms = termsToMatch(index, query);
   const weights = terms.map((term) => index.body.weightOf(term));
   return {
     termWeights: new Map(terms.map((term, position) => [term, weights[position] as number])),

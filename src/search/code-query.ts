@@ -14,6 +14,8 @@ export interface CodeQuery {
   symbol: string[] | undefined;
   /** Names within a longer query that are written the way only code is. */
   identifiers: string[];
+  /** It reads like a task or a commit's subject. */
+  asksForChange: boolean;
   wantsTests: boolean;
   wantsProse: boolean;
 }
@@ -21,6 +23,9 @@ export interface CodeQuery {
 const QUOTED = /"((?:[^"\\]|\\.)+)"|“([^”]+)”/g;
 const NAME = String.raw`[\p{L}_$~#@][\p{L}\p{N}_$-]*[?!]?`;
 const SYMBOL = new RegExp(String.raw`^${NAME}(?:(?:\.|::|->|[#:\\])${NAME})*$`, 'u');
+/** These say what to do to the code, not what the code does, so they are not looked for in it. */
+const TASK_VERB = /^(?:fix|add|allow|improve|ensure|update)(?:e?s|e?d)?\b/i;
+const CHANGE_VERB = /^(?:remove|use|avoid|make|don't|support|prevent|change)(?:e?s|e?d)?\b/i;
 const DECLARATION_WORD = /^(?:class|def|fn|func|function|interface|struct|trait|enum|type) +(?=\S*[A-Z_]\S*$)/;
 
 /** The parts of a name as someone would write it in any language: `a.b`, `a::b`, `A#b`, `b()`. */
@@ -36,7 +41,8 @@ export function parseCodeQuery(raw: string): CodeQuery {
   const words = wordsOf(text).filter((word) => !STOP_WORDS.has(word));
   return {
     text,
-    terms: queryTerms(text),
+    terms: queryTerms(words.length > 3 ? text.replace(TASK_VERB, '') : text),
+    asksForChange: CHANGE_VERB.test(text) || TASK_VERB.test(text),
     words,
     literals: literals.filter((literal) => literal.trim()),
     isLiteral: literals.length > 0 && rawTokens(raw.replace(QUOTED, ' ')).length === 0,

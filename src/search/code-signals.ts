@@ -1,66 +1,93 @@
-import { posix } from 'node:path';
-import { type Evidence, placesNamed } from './code-evidence.js';
-import type { Chunk, CodeIndex, Place } from './code-index.js';
-import type { CodeQuery } from './code-query.js';
-import type { Signals } from './code-weights.js';
-import { tokenOf, wordsOf } from './tokens.js';
+// What is measured about a query, a file and a definition. code-weights.ts says how much each measure counts.
+import type { Chunk } from './code-index.js';
 
-export interface SignalSources {
-  index: CodeIndex;
-  query: CodeQuery;
-  evidence: Evidence;
-  /** Cosines with the query, by vector key. */
-  similarities: ReadonlyMap<string, number> | undefined;
-  /** How many edges lead to a definition. */
-  usesOf(place: Place): number;
+/** 1 for a file of that role, unless the query asks for such files. */
+export interface RoleSignals {
+  test: number;
+  prose: number;
+  /** Examples, data and generated code. */
+  peripheral: number;
 }
 
-export interface Candidate {
+export interface DefinitionSignals extends RoleSignals {
+  /** The cosine of its vector with the query's. */
+  meaning: number;
+  /** The same, scaled by how little of the query any definition's words cover. */
+  meaningAlone: number;
+  /** BM25 of its text. */
+  words: number;
+  /** Near 1 when it holds every word of the query. */
+  allWords: number;
+  /** The query's words and its name's words are the same. */
+  name: number;
+  /** The query is its name: 1, or 0.5 in another letter case. */
+  exactName: number;
+  /** The query has its name among other words. */
+  mentioned: number;
+  /** It is a function, and grows with its length: more lines do more of what gets asked about. */
+  behaviour: number;
+  /** BM25 of its whole file, and the size of that file, which discounts it. */
+  fileWords: number;
+  fileSize: number;
+}
+
+export interface FileSignals extends RoleSignals {
+  /** The mean cosine of its three closest definitions. */
+  meaning: number;
+  words: number;
+  /** How much of its name, and of its folder's, the query has. */
+  fileName: number;
+  folder: number;
+  /** The best match among its definitions' texts, their signatures and doc comments, and their names. */
+  bestText: number;
+  bestHead: number;
+  bestName: number;
+  /** It defines the name asked for, weighed by that definition's size and uses. */
+  exactName: number;
+  /** How many of its definitions are candidates. */
+  matches: number;
+  /** How many of its definitions are used. */
+  used: number;
+}
+
+/** Whether a query is about a topic, which whole files answer, or about one piece of behaviour. */
+export interface TopicSignals {
+  base: number;
+  length: number;
+  isSymbol: number;
+  asksHow: number;
+  asksForChange: number;
+  /** It has articles or conditions, as a description of behaviour does. */
+  isSentence: number;
+  listsThings: number;
+  nouns: number;
+  bestFileWords: number;
+}
+
+/** Whether the project has anything on the query at all. */
+export interface MatchSignals {
+  base: number;
+  bestMeaning: number;
+  bestCoverage: number;
+  /** The share of the query's terms that occur in the project. */
+  knownTerms: number;
+  /** The more there is, the better the matches that come by chance. */
+  projectSize: number;
+}
+
+export interface MeasuredChunk {
   chunk: Chunk;
-  signals: Signals;
-  hasVector: boolean;
+  signals: DefinitionSignals;
 }
 
-const TYPE_KINDS = new Set(['class', 'interface', 'enum', 'type']);
+export interface MeasuredFile {
+  signals: FileSignals;
+  chunks: MeasuredChunk[];
+}
 
-/** Measures each chunk against the query. */
-export function measure(
-  chunks: readonly Chunk[],
-  { index, query, evidence, similarities, usesOf }: SignalSources,
-): Candidate[] {
-  const at = (values: Float32Array, id: number): number => values[id] ?? 0;
-  const similarityOf = ({ vectorKey }: Chunk): number | undefined =>
-    vectorKey ? similarities?.get(vectorKey) : undefined;
-  const exact = new Set(query.symbol ? placesNamed(index, query.symbol) : []);
-  const terms = new Set(query.terms);
-  const covered = (name: string): number => {
-    const words = wordsOf(name);
-    return words.filter((word) => tokenOf(word).terms.some((term) => terms.has(term))).length / (words.length || 1);
-  };
-  return chunks.map((chunk) => {
-    const { id, file, definition } = chunk;
-    const similarity = similarityOf(chunk);
-    const signals: Signals = {
-      meaning: similarity ?? 0,
-      body: at(evidence.body.strength, id),
-      coverage: at(evidence.body.coverage, id),
-      name: at(evidence.name.coverage, id),
-      head: at(evidence.head.coverage, id),
-      fileBody: at(evidence.fileBody, file.id),
-      fileNames: at(evidence.fileNames, file.id),
-      fileName: covered(posix.basename(file.path).replace(/(?<=.)\..*/, '')),
-      path: at(evidence.path.coverage, file.id),
-      exactName: exact.has(chunk) ? (definition.name === query.symbol?.at(-1) ? 1 : 0.5) : 0,
-      type: Number(TYPE_KINDS.has(definition.kind)),
-      topLevelCode: Number(definition.parent < 0),
-      size: Math.log1p(Math.min(100, definition.endLine - definition.startLine)) / 4,
-      used: Math.log1p(usesOf(chunk)) / 4,
-      notSource: Number(
-        file.role !== 'source' &&
-          !(file.role === 'test' && query.wantsTests) &&
-          !(file.role === 'prose' && query.wantsProse),
-      ),
-    };
-    return { chunk, signals, hasVector: similarity !== undefined };
-  });
+export interface Measured {
+  mode: 'hybrid' | 'keyword';
+  topic: TopicSignals;
+  match: MatchSignals;
+  files: MeasuredFile[];
 }

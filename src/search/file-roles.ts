@@ -2,7 +2,8 @@ export type FileRole = 'source' | 'test' | 'example' | 'generated' | 'prose' | '
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|testdata|fixtures?|e2e|[^/]+[._-]tests?)\//i;
 const TEST_SOURCE_SET = /(?:^|\/)[a-zA-Z]+Tests?\//;
-const TEST_FILE = /(?:^|\/)(?:test[_-][^/]*|tests?\.\w+|conftest\.py)$|[._-](?:test|spec|test-d)s?\.\w+$|\.bats$/;
+const TEST_FILE =
+  /(?:^|\/)(?:test_[^/]*|test-[^/]*\.(?:c|cc|cpp|sh)|tests?\.\w+|conftest\.py)$|[._-](?:test|spec|test-d)s?\.\w+$|\.bats$/;
 const TEST_CLASS = /[a-z0-9](?:Tests?|Spec|TestCase|IT)\.(?:java|kt|cs|swift|scala|php)$/;
 const EXAMPLE =
   /(?:^|\/)_?(?:examples?|samples?|demos?|bench|benches|benchmarks?|playground)\/(?<!\/(?:com|org)\/\w+\/)/i;

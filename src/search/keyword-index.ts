@@ -83,6 +83,10 @@ export class KeywordIndex {
     }
   }
 
+  has(term: string): boolean {
+    return this.postings.get(term)?.some((posting) => this.lengthOf(Math.floor(posting / COUNT_RANGE)) >= 0) ?? false;
+  }
+
   /** How telling a term is. One that no document holds weighs the most. */
   weightOf(term: string): number {
     let holders = 0;

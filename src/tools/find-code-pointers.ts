@@ -83,7 +83,7 @@ export const findCodePointers = defineTool({
     const results = found.map((hit, position) => ({
       ...hitOf(hit, { zoom, matchingLines: matchingLinesAt(position), literals: query.literals }),
       ...(args.includeTracebacks && tracebacksOf(hit)),
-      explain: args.explain ? rounded(hit.terms) : undefined,
+      explain: args.explain ? rounded(hit.terms()) : undefined,
       analysis: gallery?.analyses[position],
     }));
     if (args.includeMemoryLinks) outcome.notes.push(...(await linkMemories(call, results)));

@@ -1,0 +1,145 @@
+// Time to a searchable index, search latency and memory, beside the peers that are given.
+// usage: npx tsx bench/speed.ts FOLDER... [--rounds N] [--idle] [--codegraph BIN] [--semble PYTHON]
+import { execFile } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs, promisify } from 'node:util';
+import { packagePath } from '../src/common/package.js';
+import type { Status } from '../src/tools/status.js';
+import { BenchHome } from './support/daemon.js';
+import { residentMb } from './support/memory-use.js';
+import { millisecondsOf, percentile } from './support/statistics.js';
+
+const { values, positionals: folders } = parseArgs({
+  allowPositionals: true,
+  options: {
+    rounds: { type: 'string', default: '3' },
+    idle: { type: 'boolean' },
+    codegraph: { type: 'string' },
+    semble: { type: 'string' },
+  },
+});
+if (folders.length === 0)
+  throw new Error('usage: speed.ts FOLDER... [--rounds N] [--idle] [--codegraph BIN] [--semble PYTHON]');
+
+/** Long enough for the parser and embedding threads to be released. */
+const IDLE_MS = 45_000;
+const SUBJECTS = [
+  'the request body',
+  'a date string',
+  'nested objects',
+  'an error message',
+  'the cache',
+  'unicode text',
+];
+const ACTIONS = ['parse', 'validate', 'how do we serialize', 'convert and return', 'where is the code to copy', 'read'];
+const QUERIES = [
+  ...ACTIONS.flatMap((action) => SUBJECTS.map((subject) => `${action} ${subject}`)),
+  ...['Error', 'parse', 'toString', 'close'],
+];
+
+const run = promisify(execFile);
+const scratch = mkdtempSync(join(tmpdir(), 'fovea-speed-'));
+const latency = (times: number[]): string =>
+  `p50 ${percentile(times, 0.5).toFixed(1)} ms, p95 ${percentile(times, 0.95).toFixed(1)} ms`;
+
+async function medianSeconds(measure: () => Promise<number>): Promise<string> {
+  const times: number[] = [];
+  for (let round = 0; round < Number(values.rounds); round++) times.push(await measure());
+  return `${(percentile(times, 0.5) / 1000).toFixed(2)} s`;
+}
+
+async function inHome<T>(work: (home: BenchHome) => Promise<T>): Promise<T> {
+  const home = new BenchHome();
+  try {
+    return await work(home);
+  } finally {
+    await home.dispose();
+  }
+}
+
+/** A daemon that has opened its store and loaded the model, but has never parsed any code. */
+async function startDaemon(home: BenchHome): Promise<void> {
+  const other = join(scratch, 'other');
+  mkdirSync(other, { recursive: true });
+  writeFileSync(join(other, 'note.txt'), 'hello');
+  await home.cli('index', other, '--wait', 'vectors');
+}
+
+async function measureServing(home: BenchHome, folder: string): Promise<void> {
+  const handshake = await medianSeconds(() =>
+    inHome(async (cold) => {
+      const start = performance.now();
+      const { client } = await cold.mcp(join(scratch, 'other'));
+      await client.listTools();
+      const elapsed = performance.now() - start;
+      await client.callTool({ name: 'status' });
+      await client.close();
+      return elapsed;
+    }),
+  );
+  console.log(`  handshake and tools/list, no daemon running: ${handshake}`);
+  const vectors = await millisecondsOf(() => home.cli('index', folder, '--wait', 'vectors'));
+  const session = await home.mcp(folder, 'text');
+  const times: number[] = [];
+  for (const query of [...QUERIES, ...QUERIES, ...QUERIES])
+    times.push(await millisecondsOf(() => session.text('find_code_pointers', { query })));
+  const { daemon, embedding, index, store } = await home.cli<Status>('status', '--root', folder);
+  const pids = [daemon.pid, embedding.pid as number];
+  console.log(
+    `  ${index.files} files, ${index.definitions} definitions, ${index.edges} edges, ${Math.round(store.bytes / 1e6)} MB stored`,
+  );
+  console.log(`  with all ${embedding.completed} vectors: ${(vectors / 1000).toFixed(1)} s`);
+  console.log(`  warm search through MCP: ${latency(times.slice(QUERIES.length))}`);
+  console.log(`  peak memory, daemon + embedding: ${pids.map((pid) => residentMb(pid, 'VmHWM')).join(' + ')} MB`);
+  if (values.idle) {
+    await sleep(IDLE_MS);
+    console.log(
+      `  idle memory, daemon + embedding + client: ${[...pids, session.pid].map((pid) => residentMb(pid)).join(' + ')} MB`,
+    );
+  }
+  await session.client.close();
+}
+
+async function measurePeers(folder: string): Promise<void> {
+  const { codegraph, semble } = values;
+  if (codegraph) {
+    const env = { ...process.env, DO_NOT_TRACK: '1', CODEGRAPH_NO_UPDATE_CHECK: '1' };
+    const time = await medianSeconds(() => {
+      // It writes into the folder that it indexes.
+      const copy = join(mkdtempSync(join(scratch, 'copy-')), basename(folder));
+      cpSync(folder, copy, { recursive: true });
+      return millisecondsOf(() => run(codegraph, ['init', copy], { env }));
+    });
+    console.log(`  codegraph: ${time}`);
+  }
+  if (semble) {
+    const searches: number[] = [];
+    const time = await medianSeconds(async () => {
+      const env = { ...process.env, SEMBLE_CACHE_LOCATION: mkdtempSync(join(scratch, 'cache-')) };
+      const { stdout } = await run(semble, [packagePath('bench/support/semble-timing.py'), folder, ...QUERIES], {
+        env,
+      });
+      const { indexMs, searchMs } = JSON.parse(stdout);
+      searches.push(...searchMs);
+      return indexMs;
+    });
+    console.log(`  semble: ${time}; search in its own process: ${latency(searches)}`);
+  }
+}
+
+try {
+  for (const folder of folders) {
+    console.log(folder);
+    const index = (home: BenchHome): Promise<number> => millisecondsOf(() => home.cli('index', folder));
+    console.log(`  searchable, from an empty home: ${await medianSeconds(() => inHome(index))}`);
+    const warm = await medianSeconds(() => inHome((home) => startDaemon(home).then(() => index(home))));
+    console.log(`  searchable, daemon running: ${warm}`);
+    await measurePeers(folder);
+    await inHome((home) => measureServing(home, folder));
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findCandidates } from '../../src/code-search/candidates.js';
+import { Activity } from '../../src/common/activity.js';
+import { takeLock } from '../../src/daemon/lock.js';
+import { EmbeddingSupervisor } from '../../src/embedding-server/supervisor.js';
+import { Projects } from '../../src/indexer/projects.js';
+import { parseCodeQuery } from '../../src/search/code-query.js';
+import type { Measured } from '../../src/search/code-signals.js';
+import { openHome } from '../../src/settings/home.js';
+import { homeIdOf } from '../../src/settings/home-id.js';
+import { Store } from '../../src/store/store.js';
+import { MODEL, MODEL_DIR } from '../../test/support/model.js';
+import { OFF_TOPIC_FOR_FITTING } from './off-topic.js';
+import type { LabelledQuery, Repository, Target } from './search-sets.js';
+
+/** A query with its measured candidates. */
+export interface Case {
+  repository: string;
+  set: LabelledQuery['set'] | 'off-topic';
+  query: string;
+  targets: Target[];
+  measured: Measured;
+}
+
+const TIMEOUT_MS = 600_000;
+
+/** Runs the product's own candidate search, with and without vectors, on a home that keeps them for the next run. */
+export async function gatherCases(
+  repositories: readonly Repository[],
+  homeDir: string,
+): Promise<Record<Measured['mode'], Case[]>> {
+  const home = openHome({ FOVEA_HOME: homeDir });
+  if (takeLock(home) === undefined) throw new Error(`Stop the daemon of ${homeDir} first.`);
+  const log = { info: (): void => undefined, error: console.error };
+  const store = new Store({ folder: home.store, log, onFatal: console.error });
+  const embedder = new EmbeddingSupervisor({
+    model: MODEL,
+    modelDir: MODEL_DIR,
+    stopMarkerPath: `${home.dir}/unused`,
+    log,
+  });
+  const activity = new Activity(Infinity, () => undefined);
+  const projects = new Projects({ homeDir: home.dir, homeId: homeIdOf(home), store, embedder, activity, log });
+  const request = {
+    accept: () => true,
+    limit: 10,
+    retries: 0,
+    timeFor: () => TIMEOUT_MS,
+    signal: new AbortController().signal,
+    onDropped: console.error,
+  };
+  const offTopic = OFF_TOPIC_FOR_FITTING.map((query) => ({ set: 'off-topic' as const, query, targets: [] }));
+  const cases: Record<Measured['mode'], Case[]> = { hybrid: [], keyword: [] };
+  try {
+    for (const { name, root, queries } of repositories) {
+      const project = projects.open(root);
+      await project.rescan(false);
+      while (project.index.vectorsPending > 0) await sleep(100);
+      for (const labelled of [...queries, ...offTopic]) {
+        const query = parseCodeQuery(labelled.query);
+        const [vector] = await embedder.embed([query.text], {
+          role: 'query',
+          priority: 'interactive',
+          timeoutMs: TIMEOUT_MS,
+          retries: 1,
+        });
+        for (const mode of ['hybrid', 'keyword'] as const) {
+          const { measured } = await findCandidates(project, {
+            ...request,
+            query,
+            vector: Promise.resolve(mode === 'hybrid' ? vector : undefined),
+          });
+          cases[mode].push({ ...labelled, repository: name, measured });
+        }
+      }
+    }
+  } finally {
+    await projects.close();
+    await embedder.close();
+    await store.close();
+  }
+  return cases;
+}
