@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { compareText } from '../src/common/collections.js';
 import type { Memory } from '../src/common/memory.js';
 import { packagePath } from '../src/common/package.js';
+import { UNJUDGED_NOTE } from '../src/memory/anchors/anchors.js';
 import type { Status } from '../src/tools/status.js';
 import { BenchHome } from './support/daemon.js';
 import { millisecondsOf, percentile } from './support/statistics.js';
@@ -89,9 +90,11 @@ try {
   const flagged = new Map<string, Memory>();
   for (const commit of commits) {
     git('reset', '--quiet', '--hard', commit);
-    const list = (): Promise<unknown> => fovea.json('memory_recall', { limit: 1 });
+    const list = (): Promise<{ notes: string[] }> => fovea.json('memory_recall', { limit: 1 });
     afterCommit.push(await millisecondsOf(list));
     while ((await fovea.json<Status>('status')).index.state !== 'ready') await sleep(100);
+    // A reply that could not wait for every verdict says so.
+    while ((await list()).notes.includes(UNJUDGED_NOTE)) await sleep(100);
     warm.push(await millisecondsOf(list));
     flagged.clear();
     for (let [offset, total] = [0, 1]; offset < total; offset += 1000) {
