@@ -1,40 +1,6 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { systemCodeOf } from '../common/errors.js';
-import { VERSION } from '../common/package.js';
-import { errorReply } from '../tools/reply.js';
-import { addCodeCommands } from './commands/code.js';
-import { addExchangeCommands } from './commands/exchange.js';
-import { addGraphCommands } from './commands/graph.js';
-import { addIngestCommand } from './commands/ingest.js';
-import { addMemoryCommands } from './commands/memory.js';
-import { addProcessCommands } from './commands/processes.js';
-import { addServeCommands } from './commands/serve.js';
-import { formatOf, printReply } from './run-tool.js';
-
-const program = new Command('fovea')
-  .description('A semantic index of code and memories for coding agents.')
-  .version(VERSION)
-  .option('--root <dir>', 'the project folder (default: the git worktree around this one)')
-  .option('--json', 'print the result as JSON')
-  .configureHelp({ showGlobalOptions: true })
-  .showSuggestionAfterError()
-  .exitOverride();
-
-addServeCommands(program);
-addCodeCommands(program);
-addGraphCommands(program);
-addMemoryCommands(program);
-addExchangeCommands(program);
-addIngestCommand(program);
-addProcessCommands(program);
-
-// A reader that has seen enough, such as `head`, is not a failure.
-process.stdout.on('error', (error) => process.exit(systemCodeOf(error) === 'EPIPE' ? 0 : 1));
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else printReply(errorReply(error, formatOf(program)), formatOf(program));
-}
+// A hook holds up the agent for as long as it takes, so it is dispatched before anything else is loaded.
+const [command, ...args] = process.argv.slice(2);
+if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) {
+  await import('../hooks/hook.js').then(({ runHook }) => runHook(args)).catch((error) => console.error(String(error)));
+} else await import('./program.js');

@@ -49,7 +49,7 @@ export async function connectOrLaunch(home: Home, release: Release): Promise<Con
   );
 }
 
-function launch(home: Home): ChildProcess {
+export function launch(home: Home): ChildProcess {
   // Read here too, so that a bad setting is reported to the caller and not only to the log.
   readDaemonSettings(home);
   const logFd = openSync(home.log, 'a', 0o600);

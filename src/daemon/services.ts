@@ -3,6 +3,8 @@ import type { Activity } from '../common/activity.js';
 import type { Log } from '../common/log.js';
 import { EmbeddingSupervisor } from '../embedding-server/supervisor.js';
 import { Projects } from '../indexer/projects.js';
+import { Background } from '../memory/hooks/background.js';
+import { Hooks } from '../memory/hooks/hooks.js';
 import { Memories } from '../memory/memories.js';
 import type { Home } from '../settings/home.js';
 import { homeIdOf } from '../settings/home-id.js';
@@ -36,8 +38,10 @@ export function startServices({ home, settings, log, store, activity }: Foundati
   });
   const projects = new Projects({ homeDir: home.dir, homeId: homeIdOf(home), store, embedder, activity, log });
   const memories = new Memories({ homeDir: home.dir, store, embedder, projects, activity, log });
+  const hooks = new Hooks(new Background(home, memories, activity, log), settings.pinned.FOVEA_DATABASE_URL);
   memories.start();
-  const services: Services = { home, log, store, embedder, projects, memories };
+  hooks.start();
+  const services: Services = { home, log, store, embedder, projects, memories, hooks };
   return {
     services,
     handle: (message, signal, progress) => {
@@ -45,6 +49,7 @@ export function startServices({ home, settings, log, store, activity }: Foundati
       return dispatch(message, { services, root, settings, idempotencyKey, actor, format, signal, progress });
     },
     close: async () => {
+      await hooks.close();
       await projects.close();
       await memories.close();
       await embedder.close();

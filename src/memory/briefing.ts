@@ -2,7 +2,7 @@ import { IMPORTANCES, isTurn, type Memory, type MemoryFacts } from '../common/me
 import { highest } from '../search/memory-index.js';
 import type { MemoryContext } from './context.js';
 import { presentAll } from './listing.js';
-import { searchMemories } from './search.js';
+import { type SearchMode, searchMemories } from './search.js';
 import { acceptor } from './selection.js';
 
 const DEFAULT_QUERY =
@@ -19,6 +19,7 @@ export async function keyMemories(
   context: MemoryContext,
   limit: number,
   query?: string,
+  mode?: SearchMode,
 ): Promise<{ memories: Memory[]; notes: string[] }> {
   const isActive = acceptor(context);
   const accept = (facts: MemoryFacts): boolean => !isTurn(facts) && isActive(facts);
@@ -26,7 +27,12 @@ export async function keyMemories(
     occurredAt - IMPORTANCES.indexOf(importance) * IMPORTANCE_STEP_MS;
   const weightiest = highest(context.index.filter(accept), limit, weight);
   if (weightiest.length === 0) return { memories: [], notes: [] };
-  const { matches, notes } = await searchMemories(context, { query: query ?? DEFAULT_QUERY, accept, wanted: limit });
+  const { matches, notes } = await searchMemories(context, {
+    query: query ?? DEFAULT_QUERY,
+    accept,
+    wanted: limit,
+    mode,
+  });
   const relevant = matches.filter(({ score }) => score >= MIN_SCORE).map(({ facts }) => facts);
   const critical = weightiest.filter(({ importance }) => importance === 'critical');
   const isDoubtful = ({ id }: MemoryFacts): number => Number(/stale|orphaned/.test(context.freshness.get(id) ?? ''));

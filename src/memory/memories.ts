@@ -47,6 +47,8 @@ export class Memories {
   readonly log: Log;
   /** A new home has no memories, so code tools need not wait for its database to be created. */
   isKnownEmpty: boolean;
+  /** Told of every call that opens the memories. */
+  onOpen: ((context: MemoryContext) => void) | undefined;
   private readonly localUser = localUserName();
 
   constructor({ homeDir, store, embedder, projects, activity, log }: MemoriesOptions) {
@@ -75,6 +77,7 @@ export class Memories {
     );
     const author = db.kind === 'server' ? owner : this.localUser;
     const context = new MemoryContext(this, db, caller, { root, allProjects, author, ...place });
+    this.onOpen?.(context);
     await context.checkAnchors(patienceMs);
     return context;
   }

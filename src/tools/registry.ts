@@ -5,6 +5,7 @@ import { exportIds, exportPage, importBatch } from './exchange.js';
 import { findCodePointers } from './find-code-pointers.js';
 import { findMemory } from './find-memory.js';
 import { graphPage } from './graph-page.js';
+import { hook } from './hook.js';
 import { indexProject, openProject, reindex } from './indexing.js';
 import { ingest } from './ingest.js';
 import { MEMORY_TOOLS } from './memory-tools.js';
@@ -35,6 +36,7 @@ export const TOOLS: readonly Tool[] = [
   openProject,
   graphPage,
   why,
+  hook,
   projectsList,
   projectsPrune,
   projectsLink,

@@ -4,6 +4,7 @@ import type { Progress } from '../common/progress.js';
 import type { Budget } from '../drilldown/budget.js';
 import type { Embedder } from '../embedding-server/embedder.js';
 import type { Projects } from '../indexer/projects.js';
+import type { Hooks } from '../memory/hooks/hooks.js';
 import type { Memories } from '../memory/memories.js';
 import type { Home } from '../settings/home.js';
 import type { CallSettings } from '../settings/settings.js';
@@ -18,6 +19,7 @@ export interface Services {
   embedder: Embedder;
   projects: Projects;
   memories: Memories;
+  hooks: Hooks;
 }
 
 /** What a tool knows about the call it is serving. */

@@ -31,6 +31,8 @@ interface Opened {
 export class Ledger {
   /** What the user should know, such as that the journal was damaged. */
   readonly notes: string[] = [];
+  /** Told of each write while it can still fail, so that copies of what it changes can be dropped first. */
+  beforeCommit: ((changes: readonly Change[]) => void) | undefined;
   private readonly serial = new Serial();
   private opening: Promise<Opened> | undefined;
   private lastRevision = 0;
@@ -74,6 +76,7 @@ export class Ledger {
           const { changes, result, alongside } = await plan(tx);
           if (changes.length === 0) return result;
           if (key !== undefined) changes.push(put(RECEIPTS, { key, result, expiresAt: Date.now() + RECEIPT_MS }));
+          this.beforeCommit?.(changes);
           await applyChanges(tx, changes, number);
           await alongside?.(tx);
           if (!journal) return result;
@@ -92,6 +95,11 @@ export class Ledger {
         throw error;
       }
     });
+  }
+
+  /** Resolves once the writes that were begun before this call have ended. */
+  settled(): Promise<void> {
+    return this.serial.run(async () => undefined);
   }
 
   /** Resolves once nothing that was erased is left in the journal. */
