@@ -9,9 +9,12 @@ const TAG = new RegExp(`<(/?)(private|${INJECTED.join('|')})(?:\\s[^<>]{0,500})?
 const HOST_MESSAGE =
   /^(?:\[Request interrupted by user|Caveat: The messages below were generated|This session is being continued from a previous conversation|# AGENTS\.md instructions\b|Another language model started to solve this problem)/;
 
+/** A memory as Fovea's replies show it: a line with its id and labels, then its indented text. */
+const PASTED_MEMORY = /^m_[0-9a-f]{12} .{1,130} · \d{4}-\d\d-\d\d.*(?:\r?\n {2}.*)*\r?\n?/gm;
+
 /** A text without its private spans, its host's additions and Fovea's injected memories. It may be empty. */
 export function spokenText(text: string): string {
-  const spoken = withoutBlocks(text).trim();
+  const spoken = withoutBlocks(text).replace(PASTED_MEMORY, '').trim();
   return HOST_MESSAGE.test(spoken) ? '' : spoken;
 }
 

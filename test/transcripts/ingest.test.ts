@@ -1,0 +1,136 @@
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { spokenText } from '../../src/memory/transcripts/clean.js';
+import { ingestTranscript } from '../../src/memory/transcripts/ingest.js';
+import { MemoryHarness } from '../memory/harness.js';
+import { git } from '../support/sandbox.js';
+import { claude, codex, codexResponse, codexSays, jsonLines, zstdFrame } from './lines.js';
+
+let fovea;
+beforeAll(async () => {
+  fovea = await MemoryHarness.create('embedded', { embedding: false });
+});
+afterAll(() => fovea.dispose());
+beforeEach(() => void fovea.newProject());
+
+const read = async (name) => ingestTranscript(await fovea.open(), join(fovea.root, name));
+function ingest(records, name = 'chat.jsonl') {
+  writeFileSync(join(fovea.root, name), Array.isArray(records) ? jsonLines(records) : records);
+  return read(name);
+}
+const said = ({ turns }) => turns.map(({ role, content }) => `${role}: ${content}`);
+
+it.each([
+  ['a <private>b <private>c</private> d</private>e', 'a e'],
+  ['a <PRIVATE>never closed', 'a'],
+  ['<fovea-memory at="now">recalled</fovea-memory>\nHello', 'Hello'],
+  ['Hello\n<fovea-memory at="now">cut short', 'Hello'],
+  ['<system-reminder>It says <system-reminder> here</system-reminder>Hello', 'Hello'],
+  ['What is a <system-reminder> for?', 'What is a <system-reminder> for?'],
+  ['Use <div>this</div> and <privateKey>', 'Use <div>this</div> and <privateKey>'],
+  ['m_0123456789ab is wrong', 'm_0123456789ab is wrong'],
+  ['[Request interrupted by user for tool use]', ''],
+])('keeps what was said in %j', (text, expected) => expect(spokenText(text)).toBe(expected));
+
+describe('Claude Code', () => {
+  it('keeps only what the two said, without secrets', async () => {
+    const key = `ghp_${'a1B2c3'.repeat(6)}`;
+    const result = await ingest([
+      { type: 'summary', summary: 'A title' },
+      claude('user', `<system-reminder>rules</system-reminder>Use ${key}`),
+      claude('user', 'A skill', { isMeta: true }),
+      claude('assistant', 'An aside', { isSidechain: true }),
+      claude('assistant', [{ type: 'thinking', thinking: 'Hmm' }]),
+      claude('user', [{ type: 'tool_result', content: [{ type: 'text', text: 'output' }] }]),
+      claude('user', '<command-name>/clear</command-name>\n<command-args></command-args>'),
+      { type: 'from-the-future', message: 7 },
+      claude('assistant', [{ type: 'text', text: 'Done.' }]),
+    ]);
+    expect(said(result)).toEqual(['user: Use [REDACTED]', 'assistant: Done.']);
+    expect(result).toMatchObject({ sessions: 1, added: 2, skipped: 0, notes: [] });
+    expect(readFileSync(fovea.journalPath, 'utf8')).not.toContain(key);
+  });
+
+  it("leaves out Fovea's replies when they are pasted", async () => {
+    await fovea.capture('We decided to bill monthly.\nYearly comes later.');
+    const listing = await fovea.text('memory_recall');
+    const pasted = listing.slice(listing.search(/^m_/m));
+    expect(said(await ingest([claude('user', `Is this right?\n${pasted}`)]))).toEqual(['user: Is this right?']);
+  });
+
+  it('adds only what is new, once its line is whole, and never merges repeats', async () => {
+    const lines = [claude('user', 'yes'), claude('user', 'yes')];
+    const next = jsonLines([claude('assistant', 'Good.')]);
+    expect(await ingest(jsonLines(lines) + next.slice(0, 40))).toMatchObject({ added: 2, notes: [] });
+    appendFileSync(join(fovea.root, 'chat.jsonl'), next.slice(40));
+    expect(await read('chat.jsonl')).toMatchObject({ added: 1, skipped: 2, turns: [{ order: 2 }] });
+    const resumed = [...lines, claude('user', 'Go on')].map((line) => ({ ...line, sessionId: 'two' }));
+    expect(said(await ingest(resumed, 'resumed.jsonl'))).toEqual(['user: Go on']);
+  });
+
+  it('says where the last conversation on this branch left off', async () => {
+    git(fovea.root, 'init');
+    const edit = (path) => [{ type: 'tool_use', name: 'Edit', input: { file_path: join(fovea.root, path) } }];
+    const onMain = { gitBranch: 'main' };
+    await ingest([
+      claude('user', 'Look around', onMain),
+      claude('user', 'Fix the retry', onMain),
+      claude('assistant', edit('src/retry.ts'), onMain),
+      claude('assistant', 'It backs off now.', onMain),
+      claude('assistant', edit('README.md'), onMain),
+    ]);
+    await ingest([claude('user', 'Something else', { sessionId: 'two', gitBranch: 'other' })]);
+    const { leftOff, memories, status } = await fovea.call('memory_init');
+    const files = ['README.md', 'src/retry.ts'];
+    expect(leftOff).toMatchObject({ sessionId: 'one', request: 'Fix the retry', answer: 'It backs off now.', files });
+    expect([memories, status.memories.byNamespace, status.memories.turns]).toEqual([[], {}, 4]);
+    expect(await fovea.text('memory_init')).toContain('Asked: Fix the retry');
+  });
+});
+
+describe('Codex', () => {
+  const lines = [
+    codex('session_meta', { id: 'rollout', cwd: '/repo', git: { branch: 'main' } }),
+    codexResponse('developer', 'Sandbox rules'),
+    codexResponse('user', '# AGENTS.md instructions for /repo\n\nBe brief', '<novel_context>x</novel_context>'),
+    ...codexSays('user', 'go'),
+    codex('response_item', { type: 'custom_tool_call', input: '*** Begin Patch\n*** Update File: a.ts\n' }),
+    ...codexSays('assistant', 'Patched.').reverse(),
+    codexResponse('user', 'go'),
+    codex('event_msg', { type: 'item_completed', item: { type: 'UserMessage', content: [{ type: 'text', text: 'go' }] } }),
+  ];
+
+  it('reads each message once, even when a read falls between its layers', async () => {
+    expect(said(await ingest(lines.slice(0, 4)))).toEqual(['user: go']);
+    const result = await ingest(lines);
+    expect(said(result)).toEqual(['assistant: Patched.', 'user: go']);
+    expect(result.turns[0]).toMatchObject({ sessionId: 'rollout', branch: 'main', context: ['/repo/a.ts'], order: 1 });
+  });
+
+  it('reads a compressed file, and reports a damaged one', async () => {
+    const packed = zstdFrame(jsonLines(lines));
+    expect((await ingest(packed.subarray(0, 60), 'a.jsonl.zst')).notes).toEqual([expect.stringContaining('damaged')]);
+    expect(await ingest(packed, 'a.jsonl.zst')).toMatchObject({ added: 3, notes: [] });
+  });
+});
+
+describe('messages', () => {
+  it('names the lines that it cannot read, and keeps the rest', async () => {
+    const good = { session: 1, id: 7, speaker: 'Ana', role: 'user', time: '2025-03-04T10:00:00Z', text: 'Hi' };
+    const bad = [{ ...good, text: 'Other' }, { session: 1, text: 'When?', time: '03/04/2025' }, { text: 'Where?' }];
+    const { turns, notes } = await ingest(`${jsonLines([good, good, ...bad])}{oops\n`);
+    expect(turns).toMatchObject([{ sessionId: '1', messageId: '7', speaker: 'Ana', occurredAt: Date.parse(good.time) }]);
+    expect(notes.map((note) => /:(\d) was left out/.exec(note)[1])).toEqual(['3', '4', '5', '6']);
+  });
+
+  it('goes on with a session in another file, and cuts a huge turn', async () => {
+    await ingest([{ session: 'a', text: 'First' }]);
+    const { turns, notes } = await ingest([{ session: 'a', text: 'log '.repeat(150_000) }], 'more.jsonl');
+    expect([turns[0].order, notes]).toEqual([1, [expect.stringContaining('Only its beginning')]]);
+  });
+
+  it.each(['', 'plain notes\n', '{"name": "x"}\n'])('reports a file that yields nothing: %j', async (text) => {
+    expect(await ingest(text)).toMatchObject({ added: 0, notes: [expect.stringContaining('no conversation')] });
+  });
+});
