@@ -37,7 +37,10 @@ export const ingest = defineTool({
   }),
   example: { paths: ['/home/me/chat.jsonl'] },
   async run({ paths, ownOnly, format, wait }, call): Promise<IngestCounts> {
-    if (wait === 'vectors') requireEmbedder(call);
+    if (wait === 'vectors') {
+      call.services.embedder.warmUp();
+      requireEmbedder(call);
+    }
     const context = await call.services.memories.open(call);
     const ingestion = new Ingestion(context);
     if (!context.standpoint.repository) {

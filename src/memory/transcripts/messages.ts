@@ -27,7 +27,8 @@ function fieldsOf(record: JsonObject): JsonObject {
 
 export function isMessage(record: JsonObject): boolean {
   const { session, text } = fieldsOf(record);
-  return session !== undefined && text !== undefined && record.type === undefined;
+  // Claude Code's metadata lines have a `type`, and a `sessionId` and `content` that would pass for aliases.
+  return session !== undefined && text !== undefined && (record.type === undefined || 'text' in record);
 }
 
 export function messagesReader(): Reader {
