@@ -77,7 +77,11 @@ export interface MemoryRecord extends MemoryFields {
 }
 
 /** A record without its long texts: enough to filter and rank by. */
-export type MemoryFacts = Omit<MemoryRecord, 'content' | 'reasoning' | 'anchors'> & { anchors?: AnchorFacts[] };
+export type MemoryFacts = Omit<MemoryRecord, 'content' | 'reasoning' | 'anchors'> & {
+  anchors?: AnchorFacts[];
+  /** Set on a turn that the next one is likely to answer. */
+  asks?: true;
+};
 
 export interface Anchor {
   path: string;

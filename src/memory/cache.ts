@@ -1,6 +1,6 @@
 import { pacer, Serial } from '../common/async.js';
 import { batches } from '../common/collections.js';
-import type { MemoryFacts, MemoryRecord } from '../common/memory.js';
+import { isTurn, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
 import { MemoryIndex } from '../search/memory-index.js';
 import { packTerms, termsOf } from '../search/tokens.js';
 import { PAGE_SIZE, readChangedIds } from '../store/memory-table.js';
@@ -60,7 +60,8 @@ export class MemoryCache {
       for (const { record, signs } of await readSignedMemories(db, this.space, page)) {
         const { content: _content, reasoning: _reasoning, ...facts } = record;
         const anchors = record.anchors && (await factsOfAnchors(record.anchors));
-        const light = anchors ? { ...facts, anchors } : facts;
+        const light: MemoryFacts = anchors ? { ...facts, anchors } : facts;
+        if (isTurn(record) && asksSomething(record)) light.asks = true;
         this.index.set(light, await packedTermsOf(record, pace), signs);
         if (wereWritten) this.noteAnchors(record.id, light);
         gone.delete(record.id);
@@ -79,6 +80,11 @@ export class MemoryCache {
     else if (!this.anchored.delete(id)) return;
     this.anchorEdition++;
   }
+}
+
+/** Whatever a user tells an agent is a request, with or without a question mark. */
+function asksSomething({ role, speaker, content }: MemoryRecord): boolean {
+  return (role === 'user' && speaker === undefined) || /[?？](?!\S)/.test(content);
 }
 
 async function packedTermsOf(record: MemoryRecord, pace: () => Promise<void> | undefined): Promise<string> {

@@ -1,11 +1,21 @@
 import { pacer, withDeadline, withRetries } from '../common/async.js';
 import { FoveaError, isTransient, messageOf } from '../common/errors.js';
-import type { MemoryFacts } from '../common/memory.js';
+import { isTurn, type MemoryFacts } from '../common/memory.js';
 import { counted } from '../common/text.js';
 import type { Accept, WordMatches } from '../search/memory-index.js';
 import { FAVOURED, type Intent, intentOf } from '../search/memory-intent.js';
-import type { Period } from '../search/memory-period.js';
-import { byRank, type Preferences, type Scored, scoreMemory, wordsScore } from '../search/memory-ranking.js';
+import { isWithin, type Period } from '../search/memory-period.js';
+import {
+  byRank,
+  type Evidence,
+  type Preferences,
+  preferCaptured,
+  type Scored,
+  scoreMemory,
+  wordsScore,
+} from '../search/memory-ranking.js';
+import { probesFor } from '../search/memory-speakers.js';
+import { Conversations } from '../search/memory-turns.js';
 import { queryTerms } from '../search/tokens.js';
 import { readSimilarities, type Similarity } from '../store/memory-vector-table.js';
 import type { MemoryContext } from './context.js';
@@ -15,7 +25,7 @@ export const SEARCH_MODES = ['hybrid', 'vector', 'text'] as const;
 export type SearchMode = (typeof SEARCH_MODES)[number];
 
 /** How many candidates each kind of evidence puts forward, unless more hits than that are wanted. */
-const POOL = { meaning: 200, words: 100, inPeriod: 50 };
+const POOL = { meaning: 200, words: 100, inPeriod: 50, withNeighbours: 20 };
 const MAX_ALTERNATIVES = 12;
 const MAX_TERMS = 64;
 const DOWNLOAD_WAIT_MS = 3000;
@@ -53,7 +63,7 @@ export interface Search {
 export async function searchMemories(context: MemoryContext, request: SearchRequest): Promise<Search> {
   const { index, caller, now } = context;
   const { query, accept, wanted, mode = 'hybrid', period, recencyBoost = false } = request;
-  const alternatives = alternativesIn(query);
+  const probes = alternativesIn(query).flatMap((alternative) => probesFor(alternative, index, accept));
   const intent = caller.settings.searchIntent ? intentOf(query) : 'general';
   const preferences: Preferences = {
     now,
@@ -62,9 +72,6 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
     recencyBoost,
     freshness: context.freshness,
   };
-  // A period that was asked for comes first, so its memories must be candidates even among many better matches.
-  const inPeriod: Accept | undefined =
-    period && ((facts) => facts.occurredAt >= period.start && facts.occurredAt < period.end && accept(facts));
   const notes: string[] = [];
   const degraded = (error: unknown): undefined => {
     caller.signal.throwIfAborted();
@@ -73,27 +80,41 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
     return undefined;
   };
 
-  const vectors = mode === 'text' ? undefined : await embedQueries(context, alternatives).catch(degraded);
+  const texts = probes.map(({ text }) => text);
+  const vectors = mode === 'text' ? undefined : await embedQueries(context, texts).catch(degraded);
   const pace = pacer();
   const best = new Map<string, Match>();
   const wordMatches: WordMatches[] = [];
-  for (const [position, alternative] of alternatives.entries()) {
-    const terms = mode === 'vector' && vectors ? [] : queryTerms(alternative).slice(0, MAX_TERMS);
+  for (const [position, { text, accept: admits, speakers }] of probes.entries()) {
+    // A period that was asked for comes first, so its memories must be candidates even among many better matches.
+    const inPeriod: Accept | undefined = period && ((facts) => isWithin(facts.occurredAt, period) && admits(facts));
+    const terms = mode === 'vector' && vectors ? [] : queryTerms(text).slice(0, MAX_TERMS);
     await pace();
-    const words = index.matchWords(terms, Math.max(POOL.words, wanted), accept);
-    const candidates = [...words.best, ...(inPeriod ? index.matchWords(terms, POOL.inPeriod, inPeriod).best : [])];
+    const words = index.matchWords(terms, Math.max(POOL.words, wanted), admits);
+    const lists = [words.best, inPeriod ? index.matchWords(terms, POOL.inPeriod, inPeriod).best : []];
     const vector = notes.length === 0 ? vectors?.[position] : undefined;
-    let similarities: Map<string, Similarity> | undefined;
     if (vector) {
       await pace();
-      candidates.push(...index.shortlist(vector, Math.max(POOL.meaning, wanted), accept));
+      lists.push(index.shortlist(vector, Math.max(POOL.meaning, wanted), admits));
       await pace();
-      if (inPeriod) candidates.push(...index.shortlist(vector, POOL.inPeriod, inPeriod));
-      similarities = await compare(context, vector, candidates).catch(degraded);
+      if (inPeriod) lists.push(index.shortlist(vector, POOL.inPeriod, inPeriod));
     }
-    for (const facts of new Set(candidates)) {
-      const { cosine, passage } = similarities?.get(facts.id) ?? {};
-      const match = { ...scoreMemory(facts, { ...words.of(facts.id), cosine }, preferences), passage };
+    const conversations = new Conversations(index, (facts) => context.isActive(facts));
+    const neighbours = conversations.around(lists.flatMap((list) => list.slice(0, POOL.withNeighbours)));
+    const candidates = [...new Set([...lists.flat(), ...neighbours.filter(admits)])];
+    const compared = [...candidates, ...conversations.questionsOf(candidates)];
+    // Taken before the wait: a memory that gets its vectors meanwhile has a new place in the index.
+    const wordsOf = new Map([...compared, ...conversations.around(candidates)].map(({ id }) => [id, words.of(id)]));
+    const similarities = vector && (await compare(context, vector, compared).catch(degraded));
+    const evidenceOf = ({ id }: MemoryFacts): Evidence => ({
+      ...(wordsOf.get(id) ?? words.of(id)),
+      cosine: similarities?.get(id)?.cosine,
+    });
+    await pace();
+    const standings = conversations.judge(candidates.filter(isTurn), { terms, speakers, period }, evidenceOf);
+    for (const facts of candidates) {
+      const scored = scoreMemory(facts, evidenceOf(facts), preferences, standings.get(facts));
+      const match = { ...scored, passage: similarities?.get(facts.id)?.passage };
       if (match.score > (best.get(facts.id)?.score ?? -1)) best.set(facts.id, match);
     }
     wordMatches.push(words);
@@ -105,7 +126,9 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
   if (waiting > 0) {
     notes.push(`${counted(waiting, 'memory has', 'memories have')} no vectors yet, and can only be found by keyword.`);
   }
-  const matches = [...best.values()].filter((match) => match.sharesWords || match.passage !== undefined).sort(byRank);
+  const matches = [...best.values()].filter((match) => match.sharesWords || match.passage !== undefined);
+  preferCaptured(matches);
+  matches.sort(byRank);
   const countBeyond = (threshold: number): number =>
     index.countMatching(wordMatches, (match) => threshold === 0 || wordsScore(match) >= threshold, accept, best.keys());
   return { matches, countBeyond, intent, lacksVectors, partial: notes.length > 0, notes };

@@ -4,7 +4,7 @@ import { Best } from './best.js';
 import { KeywordIndex } from './keyword-index.js';
 import { Shortlist } from './shortlist.js';
 
-const BM25 = { k1: 1.2, b: 0.5 };
+export const BM25 = { k1: 1.2, b: 0.5 };
 
 type SessionRef = Pick<MemoryFacts, 'scope' | 'sessionId'>;
 
@@ -34,6 +34,7 @@ export class MemoryIndex {
   private readonly facts: (MemoryFacts | undefined)[] = [];
   private readonly docs = new Map<string, number>();
   private readonly sessions = new Map<string, MemoryFacts[]>();
+  private readonly turnsBySpeaker = new Map<string, Set<MemoryFacts>>();
   private readonly keywords = new KeywordIndex();
   private readonly openings = new Shortlist();
   /** Passages after the first. They have their own list, so that one long memory cannot crowd out the others. */
@@ -59,6 +60,9 @@ export class MemoryIndex {
     this.docs.set(facts.id, doc);
     this.keywords.add(doc, packedTerms);
     if (isTurn(facts)) pushTo(this.sessions, sessionKey(facts), facts);
+    if (isTurn(facts) && facts.speaker) {
+      this.turnsBySpeaker.set(facts.speaker, (this.turnsBySpeaker.get(facts.speaker) ?? new Set()).add(facts));
+    }
     const [opening, ...sequels] = signs;
     if (opening) this.openings.set(doc, opening);
     else this.unembedded.add(facts.id);
@@ -74,6 +78,8 @@ export class MemoryIndex {
     const facts = this.facts[doc];
     if (!facts) return;
     if (isTurn(facts)) pullFrom(this.sessions, sessionKey(facts), facts);
+    const spoken = this.turnsBySpeaker.get(facts.speaker ?? '');
+    if (spoken?.delete(facts) && spoken.size === 0) this.turnsBySpeaker.delete(facts.speaker ?? '');
     for (const number of this.sequelsByDoc.get(doc) ?? []) this.sequels.delete(number);
     this.sequelsByDoc.delete(doc);
     this.openings.delete(doc);
@@ -97,6 +103,27 @@ export class MemoryIndex {
   sessionOf(facts: SessionRef): MemoryFacts[] {
     const turns = facts.sessionId === undefined ? [] : (this.sessions.get(sessionKey(facts)) ?? []);
     return turns.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0) || a.occurredAt - b.occurredAt);
+  }
+
+  /** The wanted speakers who have an accepted turn. */
+  speakers(isWanted: (name: string) => boolean, accept: Accept): string[] {
+    return [...this.turnsBySpeaker].flatMap(([name, turns]) => (isWanted(name) && [...turns].some(accept) ? name : []));
+  }
+
+  /** In terms. */
+  lengthOf({ id }: MemoryFacts): number {
+    return Math.max(0, this.keywords.lengthOf(this.docs.get(id) ?? -1));
+  }
+
+  /** Each term's part of a query's weight. */
+  sharesOf(terms: readonly string[]): number[] {
+    const weights = terms.map((term) => this.keywords.weightOf(term));
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    return weights.map((weight) => weight / total);
+  }
+
+  forEachHolder(term: string, visit: (facts: MemoryFacts, count: number) => void): void {
+    this.keywords.forEachHolder(term, (doc, count) => visit(this.facts[doc] as MemoryFacts, count));
   }
 
   matchWords(terms: readonly string[], count: number, accept: Accept): WordMatches {

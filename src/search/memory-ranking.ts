@@ -23,9 +23,20 @@ const IMPORTANCE_ODDS: Record<Importance, number> = { critical: 1.2, high: 1.1, 
 /** These multiply the score itself: even a sure match should yield to one that is nearly as good and still true. */
 const FRESHNESS_FACTORS: Record<Freshness, number> = { fresh: 1, elsewhere: 0.95, stale: 0.85, orphaned: 0.8 };
 
+/** An off-topic query scores less than this. */
+const ON_TOPIC = 0.4;
+/** More than a score's rounding. */
+const TIE_MARGIN = 0.002;
+
 export interface Evidence extends WordMatch {
   /** Absent when the query or the memory has no vector. */
   cosine?: number;
+}
+
+/** How a turn does once its conversation is taken into account, and the signals that say so. */
+export interface Standing {
+  relevance: number;
+  terms: Record<string, number>;
 }
 
 export interface Preferences {
@@ -68,12 +79,22 @@ export function wordsScore({ coverage, strength, cosine }: Evidence): number {
   return weight * Math.min(1, coverage) ** power * Math.min(1, 0.65 + 0.6 * density);
 }
 
-export function scoreMemory(facts: MemoryFacts, evidence: Evidence, preferences: Preferences): Scored {
+/** Either kind of evidence is enough, and both together say more than one. */
+export function relevanceOf(evidence: Evidence): number {
+  return 1 - (1 - meaningOf(evidence.cosine ?? 0)) * (1 - wordsScore(evidence));
+}
+
+export function scoreMemory(
+  facts: MemoryFacts,
+  evidence: Evidence,
+  preferences: Preferences,
+  standing?: Standing,
+): Scored {
   const { now, favoured, period, recencyBoost } = preferences;
   const [meaning, words] = [meaningOf(evidence.cosine ?? 0), wordsScore(evidence)];
   const terms: Record<string, number> = evidence.cosine === undefined ? { words } : { meaning, words };
-  // Either kind of evidence is enough, and both together say more than one.
-  let score = 1 - (1 - meaning) * (1 - words);
+  let score = standing?.relevance ?? relevanceOf(evidence);
+  if (standing) Object.assign(terms, standing.terms, { conversation: score - relevanceOf(evidence) });
   const tilt = (name: string, odds: number): void => {
     if (odds === 1) return;
     const tilted = (score * odds) / (1 + score * (odds - 1));
@@ -93,6 +114,19 @@ export function scoreMemory(facts: MemoryFacts, evidence: Evidence, preferences:
   if (boost > 1) terms.recencyBoost = boost;
   const rank = score * boost + (isInPeriod ? 2 : 0);
   return { facts, score: Math.round(score * 1000) / 1000, rank, terms, sharesWords: evidence.coverage > 0 };
+}
+
+/** Moves the best captured memory ahead of the turns if it fits too: talk echoes a question, and it has the outcome. */
+export function preferCaptured(matches: readonly Scored[]): void {
+  const lifted = ({ score, terms }: Scored): number => score * (terms.recencyBoost ?? 1);
+  const bestOf = (scored: readonly Scored[]): number =>
+    scored.reduce((most, match) => Math.max(most, lifted(match)), 0);
+  const captured = matches.filter(({ facts, score }) => !isTurn(facts) && score >= ON_TOPIC);
+  const lift = bestOf(matches.filter(({ facts }) => isTurn(facts))) - bestOf(captured) + TIE_MARGIN;
+  for (const match of lift > 0 ? captured : []) {
+    match.terms.captured = lift;
+    match.rank += lift;
+  }
 }
 
 export function byRank(a: Scored, b: Scored): number {

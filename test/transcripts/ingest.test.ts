@@ -98,7 +98,10 @@ describe('Codex', () => {
     codex('response_item', { type: 'custom_tool_call', input: '*** Begin Patch\n*** Update File: a.ts\n' }),
     ...codexSays('assistant', 'Patched.').reverse(),
     codexResponse('user', 'go'),
-    codex('event_msg', { type: 'item_completed', item: { type: 'UserMessage', content: [{ type: 'text', text: 'go' }] } }),
+    codex('event_msg', {
+      type: 'item_completed',
+      item: { type: 'UserMessage', content: [{ type: 'text', text: 'go' }] },
+    }),
   ];
 
   it('reads each message once, even when a read falls between its layers', async () => {
@@ -120,7 +123,9 @@ describe('messages', () => {
     const good = { session: 1, id: 7, speaker: 'Ana', role: 'user', time: '2025-03-04T10:00:00Z', text: 'Hi' };
     const bad = [{ ...good, text: 'Other' }, { session: 1, text: 'When?', time: '03/04/2025' }, { text: 'Where?' }];
     const { turns, notes } = await ingest(`${jsonLines([good, good, ...bad])}{oops\n`);
-    expect(turns).toMatchObject([{ sessionId: '1', messageId: '7', speaker: 'Ana', occurredAt: Date.parse(good.time) }]);
+    expect(turns).toMatchObject([
+      { sessionId: '1', messageId: '7', speaker: 'Ana', occurredAt: Date.parse(good.time) },
+    ]);
     expect(notes.map((note) => /:(\d) was left out/.exec(note)[1])).toEqual(['3', '4', '5', '6']);
   });
 
