@@ -19,7 +19,7 @@ import { pathWithin } from '../transcripts/locate.js';
 const LIMITS = { briefing: 30, prompt: 4, file: 3, touchedFiles: 8 };
 const LENGTHS = { memory: 400, request: 300, answer: 500, path: 100, query: 1000, queryEnd: 300 };
 /** Nobody asked for these, so the bar is well above a search's, and shared words alone do not clear it. */
-const GOOD = { score: 0.42, meaning: 0.33, byWordsAlone: 0.6, shareOfBest: 0.7 };
+const GOOD = { score: 0.38, meaning: 0.33, byWordsAlone: 0.6, shareOfBest: 0.7 };
 const SMALL_TALK = new Set(
   queryTerms(
     `yes yeah yep no nope ok okay sure fine good great nice perfect cool thanks thank please hello hi hey go ahead on

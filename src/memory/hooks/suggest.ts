@@ -47,7 +47,7 @@ export async function suggestMemories(
   for (const { hash, turn, ...statement } of await candidatesIn(context, sessionIds)) {
     // The id follows from the words, so one that was reworded, rejected or erased is not suggested again.
     const id = derivedId(turn.scope, `suggestion ${hash}`);
-    if ((await readTakenIds(context.db, [id])).size > 0) continue;
+    if (context.index.get(id) || (await readTakenIds(context.db, [id])).size > 0) continue;
     const sameText = await readByHash(context.db, [hash]);
     if (sameText.some(({ record }) => !isTurn(record) && context.sees(record))) continue;
     const { sessionId, messageId, role, branch } = turn;
