@@ -1,0 +1,65 @@
+import { afterAll, describe, expect, it } from 'vitest';
+import { VERSION } from '../../src/common/package.js';
+import { Sandbox } from '../support/sandbox.js';
+import { shopProject } from '../support/shop.js';
+
+const sandbox = new Sandbox();
+const cwd = shopProject(sandbox);
+const fovea = (...args) => sandbox.run(args, { cwd });
+afterAll(() => sandbox.dispose());
+
+describe('the command line', () => {
+  it('says whether the daemon runs without starting it', async () => {
+    expect(await sandbox.json(['daemon', 'status'])).toEqual({ running: false, pid: null });
+    expect(await fovea('--version')).toMatchObject({ code: 0, stdout: `${VERSION}\n` });
+  });
+
+  it('indexes by itself on the first search, and parses nothing the second time', async () => {
+    const { code, stdout } = await fovea('search', 'invoiceTotal', '-n', '1');
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/function invoiceTotal src\/billing\/invoice.ts:9-12/);
+    expect(await sandbox.json(['index', cwd, '--wait', 'vectors'])).toMatchObject({
+      state: 'ready',
+      files: 7,
+      parsed: 0,
+      vectorsPending: 0,
+    });
+    expect(await sandbox.json(['index', cwd, '--force'])).toMatchObject({ parsed: 7 });
+  });
+
+  it('keeps notes off standard output', async () => {
+    const { stdout, stderr } = await fovea('search', 'invoice', '--language', 'cobol');
+    expect(stdout).toBe(`No code found in ${cwd}.\n`);
+    expect(stderr).toMatch(/^note: No indexed file is in "cobol"/m);
+  });
+
+  it('remembers, recalls and drills down', async () => {
+    const { id } = await sandbox.json(['remember', 'Refunds', 'need a second approval.'], { cwd });
+    expect((await fovea('recall', 'giving money back')).stdout).toContain('Refunds need a second approval.');
+    expect((await fovea('drill', id)).stdout).toContain('Refunds need a second approval.');
+    expect((await fovea('drill', 'Checkout.refund')).stdout).toMatch(/^23\| +await this.gateway.post/m);
+  });
+
+  it('prints any tool as JSON, errors included', async () => {
+    expect(JSON.parse((await fovea('call', 'status')).stdout)).toMatchObject({
+      version: VERSION,
+      index: { root: cwd },
+    });
+    const missing = await fovea('call', 'drill_down', '{"drilldownID": "nowhere"}');
+    expect([missing.code, JSON.parse(missing.stdout).error.code]).toEqual([1, 'not_found']);
+  });
+
+  it.each([
+    [['serach', 'x'], 2, 'Did you mean search?'],
+    [['search'], 2, 'missing required argument'],
+    [['search', 'x', '--limit', 'many'], 2, '"limit" must be a number'],
+    [['call', 'status', '{oops'], 2, 'not JSON'],
+    [['index', '--wait', 'forever'], 2, 'keywords, vectors'],
+    [['index', 'missing'], 1, 'there is no folder'],
+    [['drill', 'nowhere'], 1, 'was not found'],
+  ])('%j exits with %i', async (args, expected, message) => {
+    const { code, stdout, stderr } = await fovea(...args);
+    expect(stdout + stderr).toContain(message);
+    expect(code).toBe(expected);
+  });
+});
