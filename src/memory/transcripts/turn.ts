@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Role } from '../../common/memory.js';
+import { isObject } from '../exchange/read/entry.js';
 import { redactSecrets } from '../redaction/redact.js';
 
 export const TRANSCRIPT_FORMATS = ['claude-code', 'codex', 'messages'] as const;
@@ -33,7 +34,7 @@ export interface Reading {
 export type Reader = (record: JsonObject) => Reading | undefined;
 
 export function objectOf(value: unknown): JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
+  return isObject(value) ? value : {};
 }
 
 export function stringOf(value: unknown): string | undefined {
