@@ -29,6 +29,7 @@ describe('the layers', () => {
     ['store', /^(?!store\/|common\/).*\.ts$/],
     ['embedding-server', /^(?!embedding-server\/|common\/).*\.ts$/],
     ['search', /^(?!search\/|common\/).*\.ts$|^node:(fs|net|child_process)/],
+    ['llm', /^(?!llm\/|common\/|memory\/redaction\/).*\.ts$/],
     ['indexer', /^(memory|tools|drilldown|daemon|client|cli|mcp)\//],
     ['graph', /^(indexer\/parse|tools|daemon|client|cli|mcp)\//],
     ['{memory,drilldown,code-search,tools}', /^(daemon|client|cli|mcp)\/|^pg$/],
@@ -55,5 +56,9 @@ describe('the layers', () => {
     expect(loadedBy('daemon/services.ts').filter((name) => /tree-sitter|pglite|onnx|huggingface/.test(name))).toEqual(
       [],
     );
+  });
+
+  it('load no provider’s SDK until it is asked something', () => {
+    expect(loadedBy('daemon/services.ts').filter((name) => /^(openai|ollama|@anthropic-ai)/.test(name))).toEqual([]);
   });
 });

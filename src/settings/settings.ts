@@ -17,7 +17,19 @@ export interface CallSettings {
   autoExtractEntities: boolean;
   consolidation: boolean;
   org?: string;
-  llm: { provider?: string; model?: string; baseUrl?: string; apiKey?: string };
+  llm: LlmSettings;
+}
+
+export interface LlmSettings {
+  /** Absent when no text may go to an LLM. */
+  provider?: string;
+  model?: string;
+  baseUrl?: string;
+  apiKey?: string;
+  /** For one question, with its retries. */
+  timeoutMs: number;
+  /** How many requests one tool call may send. */
+  maxCalls: number;
 }
 
 /** Settings on which a client must agree with the daemon, by variable. One it leaves unset agrees with anything. */
@@ -45,12 +57,22 @@ export function readCallSettings(home: Home, env: NodeJS.ProcessEnv = process.en
     autoExtractEntities: sources.flag('AUTO_EXTRACT_ENTITIES', false),
     consolidation: sources.flag('CONSOLIDATION_ENABLED', false),
     org: sources.text('ORG'),
-    llm: {
-      provider: sources.text('LLM_PROVIDER'),
-      model: sources.text('LLM_MODEL'),
-      baseUrl: sources.text('LLM_BASE_URL'),
-      apiKey: sources.text('LLM_API_KEY'),
-    },
+    llm: readLlmSettings(sources, env),
+  };
+}
+
+function readLlmSettings(sources: SettingSources, env: NodeJS.ProcessEnv): LlmSettings {
+  const provider = sources.text('LLM_PROVIDER')?.toLowerCase();
+  const baseUrl = sources.text('LLM_BASE_URL');
+  // A vendor's usual variable is read only for that vendor's own server.
+  const vendorKey = provider && !baseUrl ? env[`${provider.toUpperCase()}_API_KEY`]?.trim() : undefined;
+  return {
+    provider: provider === 'none' ? undefined : provider,
+    model: sources.text('LLM_MODEL'),
+    baseUrl,
+    apiKey: sources.text('LLM_API_KEY') ?? (vendorKey || undefined),
+    timeoutMs: sources.milliseconds('LLM_TIMEOUT', 120),
+    maxCalls: sources.count('LLM_MAX_CALLS', 100),
   };
 }
 

@@ -24,6 +24,8 @@ const SETTINGS = {
   LLM_MODEL: undefined,
   LLM_BASE_URL: undefined,
   LLM_API_KEY: undefined,
+  LLM_TIMEOUT: undefined,
+  LLM_MAX_CALLS: undefined,
   ORG: undefined,
 } as const;
 

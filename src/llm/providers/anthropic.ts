@@ -1,0 +1,17 @@
+import Anthropic from '@anthropic-ai/sdk';
+import { type Complete, NO_KEY, SDK_OPTIONS } from './provider.js';
+
+export const complete: Complete = async ({ model, baseUrl, apiKey = NO_KEY }, prompt, fetch) => {
+  const { system, messages, maxTokens, schema } = prompt;
+  // The SDK sends the key as a bearer token. Gateways may know only the header that it used to send.
+  const defaultHeaders = new URL(baseUrl).hostname === 'api.anthropic.com' ? {} : { 'x-api-key': apiKey };
+  const client = new Anthropic({ ...SDK_OPTIONS, baseURL: baseUrl, apiKey, defaultHeaders, fetch });
+  const { content } = await client.messages.create({
+    model,
+    system,
+    messages,
+    max_tokens: maxTokens,
+    ...(schema && { output_config: { format: { type: 'json_schema', schema } } }),
+  });
+  return content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+};

@@ -1,0 +1,68 @@
+import { jsonrepair } from 'jsonrepair';
+import type { z } from 'zod';
+import { clip, storable } from '../common/text.js';
+
+/** Chatter before the answer may have braces of its own. */
+const MAX_CANDIDATES = 8;
+
+export interface Reading<T> {
+  /** Of an answer that was cut off, the part that is whole, if that fits the schema. */
+  value?: T;
+  isCutOff: boolean;
+  /** Why it is not a good answer, in words for the model and for the user. */
+  problem?: string;
+}
+
+interface Candidate {
+  json: string;
+  end: number;
+  isCutOff: boolean;
+}
+
+/** Finds the JSON in what a model wrote, past fences, reasoning and chatter, mends its syntax, and checks it. */
+export function readAnswer<T>(written: string, schema: z.ZodType<T>): Reading<T> {
+  const text = written.replace(/^\s*<think>.*?(?:<\/think>|$)/s, '');
+  let worst: Reading<T> = { isCutOff: false, problem: text.trim() ? 'it holds no JSON object' : 'it is empty' };
+  for (let count = 0, start = text.indexOf('{'); start >= 0 && count < MAX_CANDIDATES; count++) {
+    const { json, end, isCutOff } = candidateAt(text, start);
+    const checked = schema.safeParse(parsed(json));
+    if (isCutOff) return { value: checked.data, isCutOff, problem: 'it was cut off' };
+    if (checked.success) return { value: checked.data, isCutOff };
+    const issues = checked.error.issues.slice(0, 3).map(({ path, message }) => [...path, ` ${message}`].join('.'));
+    worst = { isCutOff, problem: `it does not fit the schema (${clip(issues.join('; ').trim(), 300)})` };
+    start = text.indexOf('{', end);
+  }
+  return worst;
+}
+
+/**
+ * The object that opens at `start`. If it never closes, it ends after the last whole item of one of its own lists:
+ * closing it where the text stops would pass off half a sentence as a whole one.
+ */
+function candidateAt(text: string, start: number): Candidate {
+  const open: string[] = [];
+  let [isInString, wholeUpTo] = [false, 0];
+  for (let at = start; at < text.length; at++) {
+    const character = text.charAt(at);
+    if (isInString && character === '\\') at++;
+    else if (character === '"') isInString = !isInString;
+    else if (isInString) continue;
+    else if (character === '{' || character === '[') open.push(character);
+    else if (character === '}' || character === ']') {
+      open.pop();
+      if (open.length === 0) return { json: text.slice(start, at + 1), end: at + 1, isCutOff: false };
+      if (open.join('') === '{[') wholeUpTo = at + 1;
+    }
+  }
+  return { json: wholeUpTo ? `${text.slice(start, wholeUpTo)}]}` : '', end: text.length, isCutOff: true };
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(jsonrepair(json), (_key, value) =>
+      typeof value === 'string' ? storable(value) : (value ?? undefined),
+    );
+  } catch {
+    return undefined;
+  }
+}

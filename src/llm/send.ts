@@ -1,0 +1,82 @@
+import { FoveaError, messageOf } from '../common/errors.js';
+import { clip, oneLine } from '../common/text.js';
+import { redactSecrets } from '../memory/redaction/redact.js';
+import { PROVIDERS } from './endpoint.js';
+import type { Endpoint, Prompt } from './providers/provider.js';
+
+const ADVICE: Record<number, string> = {
+  401: 'Check FOVEA_LLM_API_KEY.',
+  403: 'Check FOVEA_LLM_API_KEY.',
+  404: 'Check FOVEA_LLM_MODEL and FOVEA_LLM_BASE_URL.',
+};
+
+/** An HTTP error. Its code is `unavailable` when trying again could help. */
+export class ProviderError extends FoveaError {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly retryAfterMs: number | undefined,
+  ) {
+    super(status === 408 || status === 429 || status >= 500 ? 'unavailable' : 'refused', message);
+  }
+}
+
+/** Sends one request. Each SDK has errors of its own, so failures are read off the wire instead. */
+export async function send(endpoint: Endpoint, prompt: Prompt, signal: AbortSignal): Promise<string> {
+  const { provider, baseUrl } = endpoint;
+  const { complete } = await PROVIDERS[provider].load();
+  let failure: FoveaError | undefined;
+
+  const watchedFetch: typeof fetch = async (url, init) => {
+    let [response, body]: [Response?, string?] = [];
+    try {
+      // A redirect would take the text and the key to a server that nobody configured.
+      response = await fetch(url, { ...init, signal, redirect: 'manual' });
+      body = await response.text();
+    } catch (error) {
+      const cause = messageOf((error as Error).cause ?? error);
+      failure = new FoveaError('unavailable', `Cannot reach ${provider} at ${baseUrl}: ${cause}.`);
+      throw failure;
+    }
+    if (response.ok) return new Response(body, { headers: { 'content-type': 'application/json' } });
+    failure = httpError(endpoint, response, body);
+    throw failure;
+  };
+
+  const text: unknown = await complete(endpoint, prompt, watchedFetch).catch(() => undefined);
+  signal.throwIfAborted();
+  if (typeof text === 'string') return text;
+  throw (
+    failure ??
+    new FoveaError(
+      'refused',
+      `${baseUrl} did not answer as ${provider} does. Check FOVEA_LLM_BASE_URL and the provider.`,
+    )
+  );
+}
+
+function httpError({ provider, model, apiKey }: Endpoint, { status, headers }: Response, body: string): ProviderError {
+  const said = reasonIn(body);
+  // Some servers quote the key that they refuse.
+  const reason = clip(oneLine(redactSecrets(apiKey ? said.replaceAll(apiKey, '[key]') : said).text), 300);
+  const sentence = `${provider} (${model}) answered ${status}${reason && `: ${reason}`}`.replace(/[.]?$/, '.');
+  return new ProviderError([sentence, ADVICE[status] ?? []].flat().join(' '), status, retryAfterIn(headers));
+}
+
+function reasonIn(body: string): string {
+  try {
+    const { error, message } = JSON.parse(body);
+    return [error?.message, error, message].find((reason) => typeof reason === 'string') ?? body;
+  } catch {
+    return body.replace(/<[^<>]*>/g, ' ');
+  }
+}
+
+/** `Retry-After` is in seconds or a date. OpenAI also sends milliseconds. */
+function retryAfterIn(headers: Headers): number | undefined {
+  const [exact, standard] = [headers.get('retry-after-ms'), headers.get('retry-after')];
+  const waits = [exact ? Number(exact) : NaN];
+  if (standard) waits.push(Number(standard) * 1000, Date.parse(standard) - Date.now());
+  const wait = waits.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
