@@ -31,6 +31,13 @@ export type Role = (typeof ROLES)[number];
 export type MemoryKind = (typeof MEMORY_KINDS)[number];
 export type Freshness = (typeof FRESHNESSES)[number];
 
+/** Where something durable belongs. */
+export interface Place {
+  domain: Domain;
+  /** The repository's id, the organisation's name, or empty in the user domain. */
+  scope: string;
+}
+
 /** What a stored memory and a shown one have in common. */
 interface MemoryFields {
   id: string;

@@ -1,11 +1,19 @@
 import { FoveaError } from '../common/errors.js';
-import { type Freshness, type Memory, type MemoryFacts, type MemoryRecord, statusAt } from '../common/memory.js';
+import {
+  type Freshness,
+  type Memory,
+  type MemoryFacts,
+  type MemoryRecord,
+  type Place,
+  statusAt,
+} from '../common/memory.js';
 import { clip } from '../common/text.js';
 import { parseMemoryId } from '../drilldown/ids.js';
 import type { MemoryIndex } from '../search/memory-index.js';
 import type { CallSettings } from '../settings/settings.js';
 import type { Database, Sql } from '../store/database.js';
 import { readMemories } from '../store/memory-table.js';
+import type { Scopes } from '../store/scoped-rows.js';
 import type { Surveyed } from './anchors/anchors.js';
 import { emptySurvey } from './anchors/judge.js';
 import { presentAnchors } from './anchors/present.js';
@@ -60,6 +68,11 @@ export class MemoryContext {
     return [...this.memories.ledger.notes, ...this.code.notes];
   }
 
+  /** Whose entities, prompts and templates are in view. */
+  get scopes(): Scopes {
+    return { projects: this.standpoint.repository?.ids ?? [], org: this.caller.settings.org };
+  }
+
   /** Judges the anchors that the cache holds. A call that writes some does this again before it shows them. */
   async checkAnchors(patienceMs?: number): Promise<void> {
     const { root, repository } = this.standpoint;
@@ -78,12 +91,12 @@ export class MemoryContext {
   }
 
   /** Whether two memories are in the same project, the same organisation, or both the user's. */
-  inSameScope(a: MemoryFacts, b: MemoryFacts): boolean {
+  inSameScope(a: Place, b: Place): boolean {
     if (a.domain !== b.domain) return false;
     return a.scope === b.scope || (a.domain === 'project' && (this.repositoryOf(a)?.ids.includes(b.scope) ?? false));
   }
 
-  repositoryOf({ domain, scope }: MemoryFacts): Repository | undefined {
+  repositoryOf({ domain, scope }: Place): Repository | undefined {
     return domain === 'project' ? this.memories.repositories.get(scope) : undefined;
   }
 

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { FoveaError } from '../common/errors.js';
-import type { Domain, MemoryRecord } from '../common/memory.js';
+import type { Domain, MemoryRecord, Place } from '../common/memory.js';
 import { byteSize } from '../common/text.js';
 import { parseMemoryId } from '../drilldown/ids.js';
 import { checkedAnchors } from './anchors/versions.js';
 import type { MemoryContext } from './context.js';
 import { inferNamespace } from './namespaces.js';
 import { redactSecrets } from './redaction/redact.js';
+import { REDACTED } from './redaction/values.js';
 
 export const MAX_CONTENT_BYTES = 500_000;
 const MAX_LABEL_LENGTH = 2000;
@@ -59,6 +60,13 @@ export class Intake {
     return [...distinct.values()];
   }
 
+  /** A value that was checked already, but whose name may give it away, as `password` does. */
+  named(name: string, value: string): string {
+    if (redactSecrets(`${name} = ${JSON.stringify(value)}`).count === 0) return value;
+    this.redactions++;
+    return REDACTED;
+  }
+
   private redacted(text: string): string {
     const result = redactSecrets(text);
     this.redactions += result.count;
@@ -70,10 +78,7 @@ export function newId(): string {
   return randomBytes(6).toString('hex');
 }
 
-function scopeFor(
-  { standpoint, caller }: MemoryContext,
-  wanted: Domain = 'project',
-): { domain: Domain; scope: string } {
+export function scopeFor({ standpoint, caller }: MemoryContext, wanted: Domain = 'project'): Place {
   if (wanted === 'org') {
     if (caller.settings.org) return { domain: 'org', scope: caller.settings.org };
     throw new FoveaError('invalid_argument', 'The domain "org" needs an organisation. Set FOVEA_ORG to its name.');

@@ -1,13 +1,28 @@
 import { batches } from '../../common/collections.js';
 import { FoveaError } from '../../common/errors.js';
 import type { Sql } from '../../store/database.js';
+import { ENTITIES } from '../../store/entity-table.js';
 import { type Collection, RECEIPTS } from '../../store/ledger-table.js';
 import { ERASED_MEMORIES, MEMORIES, MEMORY_EVENTS, PAGE_SIZE } from '../../store/memory-table.js';
+import { MENTIONS } from '../../store/mention-table.js';
+import { RELATIONSHIPS } from '../../store/relationship-table.js';
 import { REPOSITORIES } from '../../store/repository-table.js';
+import { PROMPTS, TEMPLATES } from '../../store/saved-text-table.js';
 import type { Change } from './format.js';
 
 /** Everything that is journaled. A new kind of durable thing needs a table, a `Collection` and a place here. */
-const COLLECTIONS: readonly Collection<unknown>[] = [REPOSITORIES, MEMORIES, MEMORY_EVENTS, ERASED_MEMORIES, RECEIPTS];
+const COLLECTIONS: readonly Collection<unknown>[] = [
+  REPOSITORIES,
+  MEMORIES,
+  MEMORY_EVENTS,
+  ERASED_MEMORIES,
+  RECEIPTS,
+  ENTITIES,
+  RELATIONSHIPS,
+  MENTIONS,
+  PROMPTS,
+  TEMPLATES,
+];
 
 export function put<Value>(collection: Collection<Value>, value: Value): Change {
   const [parent, expiresAt] = [collection.parentOf?.(value), collection.expiryOf?.(value)];

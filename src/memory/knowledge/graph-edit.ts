@@ -1,0 +1,150 @@
+import {
+  type EntityRecord,
+  keysOf,
+  nameKey,
+  namesOf,
+  type RelationshipRecord,
+  type RelationshipType,
+} from '../../common/knowledge.js';
+import type { Domain, Place } from '../../common/memory.js';
+import type { Sql } from '../../store/database.js';
+import { ENTITIES, readEntitiesByKey } from '../../store/entity-table.js';
+import { MENTIONS } from '../../store/mention-table.js';
+import { RELATIONSHIPS, readOwnRelationships } from '../../store/relationship-table.js';
+import { derivedId } from '../bulk.js';
+import type { MemoryContext } from '../context.js';
+import { Intake, scopeFor } from '../draft.js';
+import { put } from '../journal/collections.js';
+import type { Change } from '../journal/format.js';
+import { combined, type EntityDraft, entityFrom, joined, typesAgree } from './entity.js';
+import { entitiesById } from './lookup.js';
+
+export interface RelationshipDraft {
+  from: EntityRecord;
+  to: EntityRecord;
+  type: RelationshipType;
+  /** Default 1. */
+  confidence?: number;
+  /** The memories that it comes from. Erasing the last of them erases it. */
+  memoryIds?: readonly string[];
+}
+
+/** The narrower a domain, the fewer may see it. */
+const NARROWEST_FIRST: readonly Domain[] = ['user', 'project', 'org'];
+
+export function relationshipId(fromId: string, type: RelationshipType, toId: string): string {
+  return `rel_${derivedId(fromId, type, toId)}`;
+}
+
+/** A relationship is as private as the more private of its ends. */
+export function placeBetween(a: Place, b: Place): Place {
+  const { domain, scope } = NARROWEST_FIRST.indexOf(a.domain) <= NARROWEST_FIRST.indexOf(b.domain) ? a : b;
+  return { domain, scope };
+}
+
+/** One relationship that was stated twice. */
+export function restated(known: RelationshipRecord | undefined, told: RelationshipRecord): RelationshipRecord {
+  if (!known) return told;
+  const confidence = Math.max(known.confidence, told.confidence);
+  return { ...known, confidence, isStandalone: known.isStandalone || told.isStandalone };
+}
+
+/** Additions to the graph within one `context.write`, whose plan then returns `changes` with any of its own. */
+export class GraphEdit {
+  readonly changes: Change[] = [];
+  /** The ids of the entities and relationships that were not there before. */
+  readonly created = new Set<string>();
+  /** Each entity met so far as everyone sees it, and the part of it that is this owner's. */
+  private readonly known = new Map<string, EntityRecord>();
+  private readonly own = new Map<string, EntityRecord>();
+  private readonly idsByKey = new Map<string, Set<string>>();
+  private readonly relationships = new Map<string, RelationshipRecord>();
+
+  constructor(
+    private readonly context: MemoryContext,
+    private readonly tx: Sql,
+    readonly intake = new Intake(),
+  ) {}
+
+  /** One entity for each draft: the one of that name and type that `place` already has, updated, or else a new one. */
+  async upsert(drafts: readonly EntityDraft[], place: Place = scopeFor(this.context)): Promise<EntityRecord[]> {
+    const told = drafts.map((draft) => entityFrom(draft, place, this.intake));
+    const rows = await readEntitiesByKey(this.tx, this.context.scopes, told.flatMap(namesOf).map(nameKey));
+    const unmet = rows.filter(({ record }) => !this.known.has(record.id));
+    for (const entity of combined(unmet)) this.remember(entity);
+    for (const { record, isOwn } of unmet) if (isOwn) this.own.set(record.id, record);
+    const ids = told.map((entity, position) => this.add(entity, drafts[position]?.memoryIds));
+    return ids.map((id) => this.known.get(id) as EntityRecord);
+  }
+
+  async relate(drafts: readonly RelationshipDraft[]): Promise<RelationshipRecord[]> {
+    const told = drafts.map(({ from, to, type, confidence = 1, memoryIds }) => ({
+      id: relationshipId(from.id, type, to.id),
+      ...placeBetween(from, to),
+      fromId: from.id,
+      toId: to.id,
+      type,
+      confidence,
+      isStandalone: !memoryIds?.length,
+      createdAt: Date.now(),
+    }));
+    const unmet = told.map(({ id }) => id).filter((id) => !this.relationships.has(id));
+    for (const record of await readOwnRelationships(this.tx, unmet)) this.relationships.set(record.id, record);
+    return told.map((draft, position) => {
+      const known = this.relationships.get(draft.id);
+      const record = restated(known, draft);
+      if (!known) this.created.add(record.id);
+      this.relationships.set(record.id, record);
+      this.changes.push(put(RELATIONSHIPS, record));
+      this.cite(record.id, drafts[position]?.memoryIds);
+      return record;
+    });
+  }
+
+  private add(told: EntityRecord, memoryIds: readonly string[] | undefined): string {
+    const match = this.matchFor(told);
+    const id = match?.id ?? told.id;
+    const before = this.own.get(id);
+    const own = joined(before ?? { ...told, id, name: match?.name ?? told.name }, told);
+    if (!match) this.created.add(id);
+    this.own.set(id, own);
+    this.remember(match ? joined(match, told) : own);
+    this.changes.push(put(ENTITIES, own));
+    this.cite(id, memoryIds);
+    return id;
+  }
+
+  /** An alias that two entities share does not make them one: someone has to go by it. */
+  private matchFor(told: EntityRecord): EntityRecord | undefined {
+    const called = (name: string): EntityRecord[] =>
+      [...(this.idsByKey.get(nameKey(name)) ?? [])]
+        .map((id) => this.known.get(id) as EntityRecord)
+        .filter((entity) => typesAgree(entity.type, told.type) && this.context.inSameScope(told, entity))
+        .sort((a, b) => Number(b.type === told.type) - Number(a.type === told.type));
+    const named = (name: string): EntityRecord[] => called(name).filter((e) => nameKey(e.name) === nameKey(name));
+    return named(told.name)[0] ?? called(told.name)[0] ?? told.aliases.flatMap(named)[0];
+  }
+
+  private remember(entity: EntityRecord): void {
+    this.known.set(entity.id, entity);
+    for (const key of keysOf(entity)) this.idsByKey.set(key, (this.idsByKey.get(key) ?? new Set()).add(entity.id));
+  }
+
+  private cite(subjectId: string, memoryIds: readonly string[] = []): void {
+    this.changes.push(...memoryIds.map((memoryId) => put(MENTIONS, { memoryId, subjectId })));
+  }
+}
+
+/** `GraphEdit.upsert` as a write of its own. A call that writes several times gives each write its own `step`. */
+export async function upsertEntities(
+  context: MemoryContext,
+  drafts: readonly EntityDraft[],
+  { domain, step, intake }: { domain?: Domain; step?: string; intake?: Intake } = {},
+): Promise<{ entities: EntityRecord[]; createdIds: string[] }> {
+  const { ids, createdIds } = await context.write(async (tx) => {
+    const edit = new GraphEdit(context, tx, intake);
+    const entities = await edit.upsert(drafts, scopeFor(context, domain));
+    return { changes: edit.changes, result: { ids: entities.map(({ id }) => id), createdIds: [...edit.created] } };
+  }, step);
+  return { entities: await entitiesById(context, ids), createdIds };
+}
