@@ -6,6 +6,7 @@ import { addCodeCommands } from './commands/code.js';
 import { addExchangeCommands } from './commands/exchange.js';
 import { addGraphCommands } from './commands/graph.js';
 import { addHookCommand } from './commands/hook.js';
+import { addHttpCommands } from './commands/http.js';
 import { addIngestCommand } from './commands/ingest.js';
 import { addMemoryCommands } from './commands/memory.js';
 import { addProcessCommands } from './commands/processes.js';
@@ -22,6 +23,7 @@ const program = new Command('fovea')
   .exitOverride();
 
 addServeCommands(program);
+addHttpCommands(program);
 addCodeCommands(program);
 addGraphCommands(program);
 addMemoryCommands(program);

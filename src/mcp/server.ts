@@ -17,21 +17,25 @@ export interface McpOptions {
   root?: string;
   toolset: Toolset;
   output: ReplyFormat;
+  /** Over HTTP: the only projects that the client may reach, and its name if an earlier request gave it. */
+  servedRoots?: readonly string[];
+  actor?: string;
 }
 
-function createServer(client: Client, { root: rootFlag, toolset, output }: McpOptions): Server {
+export function createServer(client: Client, options: McpOptions): Server {
+  const { root: rootFlag, toolset, output, servedRoots, actor: knownActor = 'mcp' } = options;
   const server = new Server(
     { name: 'fovea', version: VERSION },
     { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
   );
   let hostRoot: Promise<string | undefined> | undefined;
 
-  const forward = async (request: Omit<ToolRequest, 'audience'>, options?: CallOptions): Promise<Reply> => {
+  const forward = async (request: Omit<ToolRequest, 'audience'>, callOptions?: CallOptions): Promise<Reply> => {
     try {
       if (rootFlag === undefined) hostRoot ??= askHostRoot(server);
       const root = findRoot(rootFlag, await hostRoot);
-      const actor = server.getClientVersion()?.name ?? 'mcp';
-      return await client.call({ ...request, audience: 'agent', root, actor }, options);
+      const actor = server.getClientVersion()?.name ?? knownActor;
+      return await client.call({ ...request, audience: 'agent', root, actor, servedRoots }, callOptions);
     } catch (error) {
       return errorReply(error, request.format);
     }

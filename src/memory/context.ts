@@ -24,6 +24,7 @@ import type { Repository } from './repository/repositories.js';
 /** The part of a tool call that memories need. */
 export interface Caller {
   root: string;
+  servedRoots?: readonly string[];
   settings: CallSettings;
   idempotencyKey: string;
   actor: string;
@@ -37,6 +38,8 @@ export interface Standpoint {
   branch?: string;
   allProjects: boolean;
   author?: string;
+  /** For a client on the network, the ids of the only repositories that it may know of. */
+  served?: ReadonlySet<string>;
 }
 
 /** How many of an id's digits a mistyped one must share to be suggested. */
@@ -80,10 +83,21 @@ export class MemoryContext {
   }
 
   /** Whether a memory is this project's, the user's or the organisation's. */
-  sees({ domain, scope }: MemoryFacts): boolean {
+  sees(facts: MemoryFacts): boolean {
+    const { domain, scope } = facts;
+    if (!this.mayKnow(facts)) return false;
     if (domain === 'user') return true;
     if (domain === 'org') return scope === this.caller.settings.org;
     return this.standpoint.allProjects || (this.standpoint.repository?.ids.includes(scope) ?? false);
+  }
+
+  /** False only for a client on the network, and what belongs to or quotes the code of a project that is not served. */
+  mayKnow({ domain, scope, anchors = [] }: Pick<MemoryFacts, 'domain' | 'scope' | 'anchors'>): boolean {
+    const { served } = this.standpoint;
+    if (!served) return true;
+    if (domain === 'project') return served.has(scope);
+    if (domain === 'org' && scope !== this.caller.settings.org) return false;
+    return anchors.every(({ repository }) => served.has(repository?.id ?? ''));
   }
 
   isActive(facts: MemoryFacts): boolean {
@@ -101,11 +115,9 @@ export class MemoryContext {
   }
 
   /** The whole records, in the order given. */
-  read(memories: readonly { id: string }[]): Promise<MemoryRecord[]> {
-    return readMemories(
-      this.db,
-      memories.map(({ id }) => id),
-    );
+  async read(memories: readonly { id: string }[]): Promise<MemoryRecord[]> {
+    const ids = memories.map(({ id }) => id);
+    return (await readMemories(this.db, ids)).filter((record) => this.mayKnow(record));
   }
 
   /** The id in an id, a drilldownID or a URN. */
@@ -118,7 +130,7 @@ export class MemoryContext {
   /** One memory of any project and status. Inside a write, pass its transaction. */
   async require(reference: string, sql: Sql = this.db): Promise<MemoryRecord> {
     const [record] = await readMemories(sql, [this.idIn(reference)]);
-    if (record) return record;
+    if (record && this.mayKnow(record)) return record;
     throw this.notFound(reference, '');
   }
 
@@ -162,7 +174,8 @@ export class MemoryContext {
     for (const id of this.index.ids()) {
       let shared = 0;
       for (let i = 0; i < id.length; i++) if (id[i] === digits[i]) shared++;
-      if ((shared >= MIN_SHARED_DIGITS || id.startsWith(digits)) && near.push(id) === 3) break;
+      const isNear = shared >= MIN_SHARED_DIGITS || id.startsWith(digits);
+      if (isNear && this.mayKnow(this.index.get(id) as MemoryFacts) && near.push(id) === 3) break;
     }
     const advice =
       near.length > 0 ? `Did you mean ${near.join(' or ')}?` : 'Search with find_memory, or list with memory_recall.';

@@ -76,7 +76,8 @@ export class Memories {
       caller.signal,
     );
     const author = db.kind === 'server' ? owner : this.localUser;
-    const context = new MemoryContext(this, db, caller, { root, allProjects, author, ...place });
+    const served = caller.servedRoots && (await this.repositoryIdsAt(caller.servedRoots));
+    const context = new MemoryContext(this, db, caller, { root, allProjects, author, served, ...place });
     this.onOpen?.(context);
     await context.checkAnchors(patienceMs);
     return context;
@@ -99,6 +100,11 @@ export class Memories {
   async close(): Promise<void> {
     await this.vectors.close();
     await this.ledger.close();
+  }
+
+  private async repositoryIdsAt(roots: readonly string[]): Promise<Set<string>> {
+    const places = await Promise.all(roots.map((root) => this.repositories.identify(root)));
+    return new Set(places.flatMap(({ repository }) => repository.ids));
   }
 }
 

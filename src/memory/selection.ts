@@ -62,7 +62,7 @@ export function acceptor(context: MemoryContext, selection: Selection = {}): Acc
   }
   // Naming a project reaches it from anywhere.
   const isInReach: Accept = (facts) =>
-    projects.length > 0 ? isInProjects(context, facts, projects) : context.sees(facts);
+    projects.length > 0 ? context.mayKnow(facts) && isInProjects(context, facts, projects) : context.sees(facts);
   return (facts) => isInReach(facts) && checks.every((check) => check(facts));
 }
 

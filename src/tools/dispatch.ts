@@ -2,6 +2,7 @@ import { FoveaError, messageOf, systemCodeOf } from '../common/errors.js';
 import { clip, closestTo } from '../common/text.js';
 import { cutToFit, REPLY_BUDGET, remaining } from '../drilldown/budget.js';
 import { parseArguments } from './arguments.js';
+import { confine } from './confinement.js';
 import { TOOLS } from './registry.js';
 import { errorReply, notesText, type Reply, type ReplyFormat } from './reply.js';
 import type { Call, Tool } from './tool.js';
@@ -13,6 +14,8 @@ export interface ToolRequest {
   audience: 'agent' | 'person';
   /** Set by Fovea's own commands, never on an MCP client's word. */
   allowInternal: boolean;
+  /** Set for a client on the network: the only projects that it may reach. */
+  servedRoots?: readonly string[];
 }
 
 const MAX_NOTES = 8;
@@ -32,11 +35,12 @@ function findTool({ tool: name, allowInternal }: ToolRequest): Tool {
 
 /** Runs one tool and renders its result. Every way in goes through here, and it never throws. */
 export async function dispatch(request: ToolRequest, call: Call): Promise<Reply> {
-  const { format, audience } = request;
+  const { format, audience, servedRoots } = request;
   try {
     const tool = findTool(request);
-    const args = parseArguments(tool, request.args);
-    const result: { notes?: string[] } = await tool.run(args, call);
+    const given = parseArguments(tool, request.args);
+    const { args, call: allowed } = servedRoots ? await confine(tool, given, call, servedRoots) : { args: given, call };
+    const result: { notes?: string[] } = await tool.run(args, allowed);
     if (format === 'json') return { text: JSON.stringify(result), notes: [] };
     const notes = (result.notes ?? []).slice(0, MAX_NOTES).map((note) => clip(note, 500));
     // A terminal scrolls; only a model's context needs the cap.

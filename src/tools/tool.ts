@@ -27,6 +27,8 @@ export interface Call {
   services: Services;
   /** The caller's project folder: absolute and real. It may be `/` or the home folder, which are never indexed. */
   root: string;
+  /** For a client on the network, the only projects that it may reach. */
+  servedRoots?: readonly string[];
   settings: CallSettings;
   /** The same for every retry of one call, so that a write is applied once. */
   idempotencyKey: string;
