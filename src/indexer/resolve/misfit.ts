@@ -26,6 +26,8 @@ function externalMisfit(session: Session, parameter: External, argument: Externa
   const wider = Object.hasOwn(conversions, argument.name) ? conversions[argument.name] : undefined;
   if (wider?.includes(parameter.name)) return wider.indexOf(parameter.name) + 1;
   if (Object.hasOwn(conversions, parameter.name) && (wider || /^[a-z]|^String$/.test(parameter.name))) return NEVER;
+  // A conversion between primitives fits worse than a template, which takes its argument as it is.
+  if (!wider && isPrimitive(parameter) && isPrimitive(argument)) return ANYTHING + 1;
   // Library types are usually named after what they extend: `StringWriter`, `ArrayList`.
   return argument.name.endsWith(parameter.name) ? 2 : wider ? FAR_FETCHED : ANYTHING;
 }
