@@ -9,5 +9,6 @@ export default defineConfig({
     hookTimeout: 120_000,
     maxWorkers: 2,
     globalSetup: ['test/support/model.ts'],
+    setupFiles: ['test/support/engine.ts'],
   },
 });

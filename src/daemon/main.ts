@@ -3,11 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
 import { openHome } from '../settings/home.js';
 import { readDaemonSettings } from '../settings/settings.js';
+import { tuneEngine } from './engine-tuning.js';
 import { takeLock } from './lock.js';
 
 try {
   process.title = 'fovea-daemon';
   process.umask(0o077);
+  tuneEngine();
   const home = openHome();
   const settings = readDaemonSettings(home);
   // A working folder inside a project would keep it from being unmounted or, on Windows, deleted.
