@@ -4,6 +4,9 @@ import type { CodeFiles, FileChanges } from '../store/code-files.js';
 const BATCH_BYTES = 400_000;
 const BATCH_ROWS = 200;
 
+/** Writing would take a core from the parsers, while binding, which follows, leaves one free. A kill loses this much. */
+const HEAD_START_MS = 4000;
+
 const noChanges = (): FileChanges => ({ written: [], touched: [], removed: [], bound: [] });
 
 /** Writes one update's changes behind it, in order, so that parsing never waits for the database. */
@@ -11,13 +14,24 @@ export class StoreWriter {
   private batch = noChanges();
   private bytes = 0;
   private rows = 0;
-  private writing: Promise<void> = Promise.resolve();
+  private writing: Promise<void>;
   private hasWritten = false;
 
   constructor(
     private readonly files: () => Promise<CodeFiles>,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.writing = new Promise((resolve) => {
+      const timer = setTimeout(resolve, HEAD_START_MS);
+      this.begin = (): void => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  /** Ends the parsers' head start. */
+  begin = (): void => undefined;
 
   add<Kind extends keyof FileChanges>(kind: Kind, change: FileChanges[Kind][number], bytes = 0): void {
     (this.batch[kind] as unknown[]).push(change);
@@ -27,12 +41,14 @@ export class StoreWriter {
 
   /** Resolves when everything is stored. After a failure nothing more is written, and this rejects. */
   finish(): Promise<void> {
+    this.begin();
     if (this.rows > 0 || this.hasWritten) this.send(true);
     return this.writing;
   }
 
   /** Resolves when nothing more is being written, without calling the update complete. */
   async abandon(): Promise<void> {
+    this.begin();
     await this.writing.catch(() => undefined);
   }
 

@@ -66,6 +66,7 @@ export async function update({ suspects, removed }: Survey, options: UpdateOptio
     await pace();
   }
   const parsed = await readAll(suspects, options);
+  writer.begin();
   const paths = [...parsed.keys()];
   await bindAffected(parsed, options);
   return paths;

@@ -1,5 +1,7 @@
 /** A posting is one small integer: the document's number, then the term's count in the low bits. */
 const COUNT_RANGE = 64;
+const SPACE = 32;
+const COLON = 58;
 
 export interface Bm25 {
   /** How fast repeats of a term stop counting. */
@@ -50,10 +52,13 @@ export class KeywordIndex {
   /** `packed` comes from `packTerms`. */
   add(doc: number, packed: string): void {
     let length = 0;
-    for (const entry of packed ? packed.split(' ') : []) {
-      const colon = entry.indexOf(':');
-      const term = colon < 0 ? entry : entry.slice(0, colon);
-      const count = colon < 0 ? 1 : Number(entry.slice(colon + 1));
+    for (let start = 0, end = 0; start < packed.length; start = end + 1) {
+      let colon = 0;
+      for (end = start; end < packed.length && packed.charCodeAt(end) !== SPACE; end++) {
+        if (packed.charCodeAt(end) === COLON) colon = end;
+      }
+      const term = packed.slice(start, colon || end);
+      const count = colon ? Number(packed.slice(colon + 1, end)) : 1;
       const posting = doc * COUNT_RANGE + Math.min(count, COUNT_RANGE - 1);
       const list = this.postings.get(term);
       if (list) list.push(posting);

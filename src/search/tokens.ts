@@ -57,12 +57,23 @@ export function tokenOf(raw: string): Token {
   return token;
 }
 
+export function tokensOf(text: string): Token[] {
+  return rawTokens(text).map(tokenOf);
+}
+
+/** Written as loops because `flatMap` is several times slower, and every indexed word passes through here. */
+export function partsOf(tokens: readonly Token[], part: keyof Token): string[] {
+  const parts: string[] = [];
+  for (const token of tokens) for (const each of token[part]) parts.push(each);
+  return parts;
+}
+
 export function wordsOf(text: string): string[] {
-  return rawTokens(text).flatMap((raw) => tokenOf(raw).words);
+  return partsOf(tokensOf(text), 'words');
 }
 
 export function termsOf(text: string): string[] {
-  return rawTokens(text).flatMap((raw) => tokenOf(raw).terms);
+  return partsOf(tokensOf(text), 'terms');
 }
 
 /** The distinct terms to look up. Stop words are dropped unless there is nothing else. */
@@ -82,6 +93,8 @@ export function packTerms(terms: Iterable<string>): string {
   const counts = new Map<string, number>();
   for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   const packed: string[] = [];
-  for (const [term, count] of counts) packed.push(count === 1 ? term : `${term}:${count}`);
+  counts.forEach((count, term) => {
+    packed.push(count === 1 ? term : `${term}:${count}`);
+  });
   return packed.join(' ');
 }

@@ -38,7 +38,8 @@ class WorkerSocket extends Duplex {
     const bytes = Buffer.concat(chunks.map(({ chunk }) => chunk));
     if (!this.started) this.push(STARTUP_REPLY);
     else if (bytes[0] === TERMINATE) this.push(null);
-    else this.worker.postMessage(bytes);
+    // A small buffer is a slice of Node's shared pool, which must not be given away.
+    else this.worker.postMessage(bytes, bytes.length > Buffer.poolSize ? [bytes.buffer] : []);
     this.started = true;
     done();
   }

@@ -4,7 +4,7 @@ import { pushTo } from '../../common/collections.js';
 import type { ChunkRecord } from '../../search/code-index.js';
 import type { FileRole } from '../../search/file-roles.js';
 import { lineOwners } from '../../search/line-owners.js';
-import { packTerms, termsOf } from '../../search/tokens.js';
+import { packTerms, partsOf, termsOf, tokensOf } from '../../search/tokens.js';
 import { codeDigest, proseDigest, vectorKey } from './digest.js';
 
 /** Lines with text. A definition is kept whole for longer than loose code, which has no single purpose. */
@@ -55,22 +55,27 @@ export function chunkFile(
     const own = ownLines.get(position) ?? (position === 0 ? [] : [definition.nameLine]);
     split(own, lines, isLoose ? MAX_LOOSE_LINES : MAX_DEFINITION_LINES).forEach((piece, part) => {
       const text = ownLines.has(position) ? textOf(piece) : signature;
-      const terms = termsOf(text);
+      const tokens = tokensOf(text);
+      const terms = partsOf(tokens, 'terms');
       if (position === 0 && part > 0 && terms.length === 0) return;
       const summary = part === 0 && !(position === 0 && LICENCE.test(doc)) ? doc : '';
       const chunk: ChunkRecord = {
         definition: position,
         startLine: piece[0] as number,
         endLine: piece.at(-1) as number,
-        body: packTerms([...terms, ...termsOf(title)]),
+        body: packTerms(terms.concat(termsOf(title))),
         name: position === 0 ? '' : packTerms(termsOf(name)),
         head: packTerms(termsOf(`${signature} ${summary.slice(0, 300)}`)),
       };
       result.chunks.push(chunk);
       if ((isConstantTable && isBareValue(definition)) || (role === 'data' && part >= MAX_EMBEDDED_DATA_CHUNKS)) return;
-      const body = position === 0 ? textOf(piece.filter((line) => line > licenceEnd)) : text;
+      const body =
+        position === 0 && chunk.startLine <= licenceEnd ? textOf(piece.filter((line) => line > licenceEnd)) : text;
       const memberNames = part === 0 ? (members.get(position) ?? []).join(' ') : '';
-      const digest = role === 'prose' ? proseDigest(title, body) : codeDigest(title, summary, `${memberNames} ${body}`);
+      const digest =
+        role === 'prose'
+          ? proseDigest(title, body)
+          : codeDigest(title, summary, tokensOf(memberNames).concat(body === text ? tokens : tokensOf(body)));
       chunk.vectorKey = vectorKey(digest);
       result.digests[chunk.vectorKey] = digest;
     });

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { oneLine } from '../../common/text.js';
-import { STOP_WORDS, wordsOf } from '../../search/tokens.js';
+import { partsOf, STOP_WORDS, type Token, wordsOf } from '../../search/tokens.js';
 
 /** Part of every vector's key. Raise it when the same digest would be embedded differently. */
 const DIGEST_VERSION = 1;
@@ -20,12 +20,12 @@ const SYNTAX_WORDS = new Set(
  * What is embedded in place of source: the name, the start of the doc comment, then each distinct word of the body.
  * It is several times shorter than the source, so as many times faster to embed, and it ranks better.
  */
-export function codeDigest(title: string, doc: string, body: string): string {
+export function codeDigest(title: string, doc: string, body: readonly Token[]): string {
   const summary = oneLine(doc.slice(0, MAX_DOC_CHARACTERS * 2)).slice(0, MAX_DOC_CHARACTERS);
   const titleWords = wordsOf(title);
   const seen = new Set([...titleWords, ...wordsOf(summary)]);
   const rest: string[] = [];
-  for (const word of wordsOf(body)) {
+  for (const word of partsOf(body, 'words')) {
     if (seen.size >= MAX_WORDS) break;
     if (word.length < 2 || seen.has(word) || STOP_WORDS.has(word) || SYNTAX_WORDS.has(word) || /^\d+$/.test(word))
       continue;

@@ -45,7 +45,7 @@ export const python: ModuleRule = {
     const words = specifier.slice(dots).split('.').filter(Boolean);
     if (dots > 0) return anythingAt(session, under(file.folder, '../'.repeat(dots - 1), ...words));
     if (words[0] === session.rootName && isPackage(session, '')) return anythingAt(session, under(...words.slice(1)));
-    const root = rootFor(session, file, words);
+    const root = session.once(file, `root of ${words.slice(0, 2)}`, () => rootFor(session, file, words));
     return root === undefined
       ? externalPath(specifier)
       : (anythingAt(session, under(root, ...words)) ?? externalPath(specifier));

@@ -33,9 +33,13 @@ export function moduleAt(session: Session, ...paths: string[]): Maybe {
   });
 }
 
+const NOT_NORMAL = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 /** Joins paths; the top of the project is the empty path. */
 export function under(...paths: string[]): string {
-  const joined = posix.join(...paths).replace(/\/$/, '');
+  const plain = paths.filter(Boolean).join('/');
+  if (!NOT_NORMAL.test(plain)) return plain;
+  const joined = posix.normalize(plain).replace(/\/$/, '');
   return joined === '.' ? '' : joined;
 }
 
