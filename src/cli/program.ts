@@ -11,6 +11,8 @@ import { addIngestCommand } from './commands/ingest.js';
 import { addMemoryCommands } from './commands/memory.js';
 import { addProcessCommands } from './commands/processes.js';
 import { addServeCommands } from './commands/serve.js';
+import { addSetupCommands } from './commands/setup.js';
+import { arrangeHelp, styleHelp } from './help.js';
 import { formatOf, printReply } from './run-tool.js';
 
 const program = new Command('fovea')
@@ -18,9 +20,8 @@ const program = new Command('fovea')
   .version(VERSION)
   .option('--root <dir>', 'the project folder (default: the git worktree around this one)')
   .option('--json', 'print the result as JSON')
-  .configureHelp({ showGlobalOptions: true })
-  .showSuggestionAfterError()
   .exitOverride();
+styleHelp(program);
 
 addServeCommands(program);
 addHttpCommands(program);
@@ -31,9 +32,16 @@ addExchangeCommands(program);
 addIngestCommand(program);
 addHookCommand(program);
 addProcessCommands(program);
+addSetupCommands(program);
+arrangeHelp(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
-process.stdout.on('error', (error) => process.exit(systemCodeOf(error) === 'EPIPE' ? 0 : 1));
+process.stdout.on('error', (error) => {
+  if (systemCodeOf(error) === 'EPIPE') process.exit();
+  process.stderr.write(`fovea: Cannot write the output: ${error.message}\n`);
+  process.exit(1);
+});
+process.stderr.on('error', () => undefined);
 
 try {
   await program.parseAsync();

@@ -3,6 +3,7 @@ import { Client } from '../client/client.js';
 import { findRoot } from '../client/root.js';
 import type { Reply, ReplyFormat } from '../tools/reply.js';
 import { ProgressBar } from './progress-bar.js';
+import { coloursOf, decorate, inert } from './terminal.js';
 
 export interface GlobalOptions {
   root?: string;
@@ -11,6 +12,10 @@ export interface GlobalOptions {
 
 export function formatOf(command: Command): ReplyFormat {
   return command.optsWithGlobals<GlobalOptions>().json ? 'json' : 'text';
+}
+
+export function rootOf(command: Command): string {
+  return findRoot(command.optsWithGlobals<GlobalOptions>().root);
 }
 
 export interface AskOptions {
@@ -22,11 +27,7 @@ export interface AskOptions {
 
 /** Calls a tool on behalf of a command, showing its progress. */
 export async function askTool(command: Command, tool: string, args: unknown, options: AskOptions = {}): Promise<Reply> {
-  const {
-    root = findRoot(command.optsWithGlobals<GlobalOptions>().root),
-    format = formatOf(command),
-    allowInternal = true,
-  } = options;
+  const { root = rootOf(command), format = formatOf(command), allowInternal = true } = options;
   const client = new Client();
   const bar = new ProgressBar();
   const request = { tool, args, root, format, allowInternal, audience: 'person' as const, actor: 'cli' };
@@ -37,20 +38,20 @@ export async function askTool(command: Command, tool: string, args: unknown, opt
 }
 
 /** Results go to standard output, and notes to standard error. A JSON error is a result. */
-export function printReply({ text, notes, errorCode }: Reply, format: ReplyFormat): void {
+export function printReply({ text, notes, errorCode }: Reply, format: ReplyFormat, root?: string): void {
+  const { red, yellow } = coloursOf(process.stderr);
   if (errorCode) process.exitCode = errorCode === 'invalid_argument' ? 2 : 1;
-  if (errorCode && format === 'text') process.stderr.write(`fovea: ${inert(text)}\n`);
-  else if (text) process.stdout.write(`${process.stdout.isTTY ? inert(text) : text}\n`);
-  for (const note of notes) process.stderr.write(`note: ${inert(note)}\n`);
-}
-
-/** Indexed files and memories must not be able to send the terminal escape sequences. */
-function inert(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+  if (errorCode && format === 'text') process.stderr.write(`${red('fovea:')} ${inert(text)}\n`);
+  else if (text && process.stdout.isTTY) {
+    const isDecorated = root !== undefined && format === 'text';
+    process.stdout.write(`${isDecorated ? decorate(text, root, coloursOf(process.stdout)) : inert(text)}\n`);
+  } else if (text) process.stdout.write(`${text}\n`);
+  for (const note of notes) process.stderr.write(`${yellow('note:')} ${inert(note)}\n`);
 }
 
 export async function runTool(command: Command, tool: string, args: unknown, options: AskOptions = {}): Promise<void> {
-  printReply(await askTool(command, tool, args, options), options.format ?? formatOf(command));
+  const { root = rootOf(command), format = formatOf(command) } = options;
+  printReply(await askTool(command, tool, args, { ...options, root }), format, root);
 }
 
 /** Prints a result that the command worked out by itself. */

@@ -18,9 +18,17 @@ export interface Home {
 /** `sun_path` holds 104 bytes on macOS and 108 on Linux. */
 const MAX_SOCKET_PATH_BYTES = 100;
 
+export function defaultHomeDir(): string {
+  return join(homedir(), '.fovea');
+}
+
+export function homeDirOf(env: NodeJS.ProcessEnv = process.env): string {
+  return resolve(expandHome(env.FOVEA_HOME || defaultHomeDir()));
+}
+
 /** Creates the home if needed, private to its user. */
 export function openHome(env: NodeJS.ProcessEnv = process.env): Home {
-  const wanted = resolve(expandHome(env.FOVEA_HOME || join(homedir(), '.fovea')));
+  const wanted = homeDirOf(env);
   try {
     mkdirSync(wanted, { recursive: true, mode: 0o700 });
   } catch (error) {

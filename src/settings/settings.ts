@@ -76,7 +76,7 @@ function readLlmSettings(sources: SettingSources, env: NodeJS.ProcessEnv): LlmSe
   };
 }
 
-export function readPinnedSettings(home: Home, env: NodeJS.ProcessEnv = process.env): PinnedSettings {
+export function readPinnedSettings(home: Pick<Home, 'config'>, env: NodeJS.ProcessEnv = process.env): PinnedSettings {
   const sources = new SettingSources(home.config, env);
   const model = sources.find('EMBEDDING_MODEL');
   return {

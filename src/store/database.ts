@@ -53,6 +53,11 @@ export class Database implements Sql {
     return row?.bytes ?? 0;
   }
 
+  /** Fails unless pgvector computes and the database takes writes. Nothing is changed. */
+  async probe(): Promise<void> {
+    await this.query(`select '[1,2]'::vector <#> '[3,4]', pg_current_xact_id()::text`);
+  }
+
   async close(): Promise<void> {
     await this.pool.end();
     await this.options.afterClose?.();

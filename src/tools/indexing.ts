@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { abortable } from '../common/async.js';
 import { FoveaError } from '../common/errors.js';
+import type { Progress } from '../common/progress.js';
 import { isTooBroad, realFolder } from '../common/roots.js';
+import type { EmbeddingStatus } from '../embedding-server/embedder.js';
 import type { Project } from '../indexer/project.js';
 import { projectNotes, waitOn } from '../indexer/reading.js';
 import { describeIndex, type IndexStatus, indexStatusOf } from './index-status.js';
@@ -28,6 +30,12 @@ export function requireEmbedder({ services: { embedder } }: Call): void {
   if (state === 'failed') throw new FoveaError('refused', `Vectors cannot be made: ${lastError}`);
 }
 
+export function downloadProgress({ download }: EmbeddingStatus): Progress | undefined {
+  if (!download) return undefined;
+  const [done, total] = [Math.round(download.receivedBytes / 1000), Math.round(download.totalBytes / 1000)];
+  return { phase: 'Downloading the model (kB)', done, total };
+}
+
 async function awaitVectors(project: Project, call: Call): Promise<void> {
   let [pending, advancedAt] = [Infinity, 0];
   while (project.index.vectorsPending > 0) {
@@ -39,15 +47,8 @@ async function awaitVectors(project: Project, call: Call): Promise<void> {
       [pending, advancedAt] = [vectorsPending, performance.now()];
     if (performance.now() - advancedAt > MAX_STALL_MS)
       throw new FoveaError('refused', `Vectors cannot be made: ${project.vectors.lastError}`);
-    const { download } = call.services.embedder.status();
-    const kilobytes = (bytes: number): number => Math.round(bytes / 1000);
-    if (download)
-      call.progress({
-        phase: 'Downloading the model (kB)',
-        done: kilobytes(download.receivedBytes),
-        total: kilobytes(download.totalBytes),
-      });
-    else call.progress({ phase: 'Embedding', done: counts.embeddable - vectorsPending, total: counts.embeddable });
+    const embedding = { phase: 'Embedding', done: counts.embeddable - vectorsPending, total: counts.embeddable };
+    call.progress(downloadProgress(call.services.embedder.status()) ?? embedding);
     await abortable(sleep(POLL_MS), call.signal);
   }
 }

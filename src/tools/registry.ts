@@ -9,6 +9,7 @@ import { hook } from './hook.js';
 import { indexProject, openProject, reindex } from './indexing.js';
 import { ingest } from './ingest.js';
 import { MEMORY_TOOLS } from './memory-tools.js';
+import { probe } from './probe.js';
 import { projectsLink, projectsList, projectsPrune } from './projects.js';
 import { status } from './status.js';
 import type { Tool } from './tool.js';
@@ -36,6 +37,7 @@ export const TOOLS: readonly Tool[] = [
   openProject,
   graphPage,
   why,
+  probe,
   hook,
   projectsList,
   projectsPrune,

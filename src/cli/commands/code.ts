@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type Command, Option } from 'commander';
-import { findRoot } from '../../client/root.js';
 import { realFolder } from '../../common/roots.js';
-import { askTool, type GlobalOptions, runTool } from '../run-tool.js';
+import { fromRoot } from '../place.js';
+import { askTool, rootOf, runTool } from '../run-tool.js';
 
 type Options = Record<string, string | boolean | undefined>;
 
@@ -45,10 +45,6 @@ export function addCodeCommands(program: Command): void {
     .option('--all-projects', 'search every indexed project')
     .option('--gallery-mode', 'say why each hit matched, and in which order to read them')
     .option('--explain', 'show the terms of each score')
-    .addHelpText(
-      'after',
-      `\nExamples:\n  fovea search where are failed requests retried\n  fovea search '"connection refused"'`,
-    )
     .action((words: string[], options: Options, command: Command) =>
       runOnFullIndex(command, 'find_code_pointers', { ...options, query: words.join(' ') }),
     );
@@ -60,7 +56,7 @@ export function addCodeCommands(program: Command): void {
     .option('--zoom-level <level>', 'ultra-wide (folder), wide (file), normal, close or macro (source only)')
     .option('--offset <count>', 'how much to skip')
     .action((drilldownID: string, options: Options, command: Command) =>
-      runTool(command, 'drill_down', { ...options, drilldownID }),
+      runTool(command, 'drill_down', { ...options, drilldownID: fromRoot(drilldownID, rootOf(command)) }),
     );
 
   program
@@ -73,11 +69,11 @@ export function addCodeCommands(program: Command): void {
     .description('say why a file is or is not indexed')
     .argument('<path>')
     .action((path: string, _options, command: Command) => {
-      const root = findRoot(command.optsWithGlobals<GlobalOptions>().root);
+      const root = rootOf(command);
       const here = realpathSync.native('.');
       // A relative path is read from here when that makes sense, and otherwise from the root, as replies print it.
       const absolute =
-        `${here}/`.startsWith(`${root}/`) && existsSync(path) ? resolve(here, path) : resolve(root, path);
+        (here + sep).startsWith(root + sep) && existsSync(path) ? resolve(here, path) : resolve(root, path);
       const isLinkedPrefix = !absolute.startsWith(root) && existsSync(dirname(absolute));
       return runTool(command, 'why', {
         path: isLinkedPrefix ? join(realpathSync.native(dirname(absolute)), basename(absolute)) : absolute,

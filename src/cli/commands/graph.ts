@@ -6,7 +6,8 @@ import { GRAPH_FORMATS, type GraphFormat, graphWriter } from '../../graph/format
 import type { Cursor } from '../../graph/listing.js';
 import type { GraphPage } from '../../tools/graph-page.js';
 import { withDaemon } from '../exchange/transfer.js';
-import { askTool, formatOf, printReply } from '../run-tool.js';
+import { fromRoot } from '../place.js';
+import { askTool, formatOf, printReply, rootOf } from '../run-tool.js';
 import { runOnFullIndex } from './code.js';
 
 type Options = Record<string, string | boolean | undefined>;
@@ -28,12 +29,13 @@ export function addGraphCommands(program: Command): void {
     .option('--no-tests', 'leave out tests')
     .option('-n, --limit <count>', 'how many edges (default: 50)')
     .option('--offset <count>', 'how many to skip')
-    .addHelpText(
-      'after',
-      '\nExamples:\n  fovea trace Ledger.append\n  fovea trace main --to Ledger.append\n  fovea trace --since HEAD',
-    )
-    .action((symbol: string | undefined, { tests, ...options }: Options, command: Command) =>
-      runOnFullIndex(command, 'trace_code', { ...options, symbol, includeTests: tests }),
+    .action((symbol: string | undefined, { tests, to, ...options }: Options, command: Command) =>
+      runOnFullIndex(command, 'trace_code', {
+        ...options,
+        symbol: fromRoot(symbol, rootOf(command)),
+        to: fromRoot(to as string | undefined, rootOf(command)),
+        includeTests: tests,
+      }),
     );
 
   program
@@ -44,7 +46,7 @@ export function addGraphCommands(program: Command): void {
     .option('-q, --query <task>', 'lean the map toward a task')
     .option('--max-tokens <count>', 'its size (default: 1500)')
     .action((path: string | undefined, options: Options, command: Command) =>
-      runOnFullIndex(command, 'code_map', { path, ...options }),
+      runOnFullIndex(command, 'code_map', { path: fromRoot(path, rootOf(command), true), ...options }),
     );
 
   program

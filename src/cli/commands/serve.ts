@@ -22,7 +22,6 @@ export function addServeCommands(program: Command): void {
     .description('call any tool and print its result as JSON')
     .argument('<tool>')
     .argument('[arguments]', 'a JSON object', '{}')
-    .addHelpText('after', `\nExample:\n  fovea call find_code_pointers '{"query": "retry with backoff", "limit": 3}'`)
     .action(async (tool: string, json: string, _options, command: Command) => {
       try {
         await runTool(command, tool, parseJson(json), { format: 'json', allowInternal: false });

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import picocolors from 'picocolors';
+
+type Colours = ReturnType<typeof picocolors.createColors>;
+
+/** Colour on a terminal only, and not under NO_COLOR or TERM=dumb. */
+export function coloursOf(stream: NodeJS.WriteStream): Colours {
+  return picocolors.createColors(stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+}
+
+/** Indexed files and memories must not be able to send the terminal escape sequences. */
+export function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}
+
+const SOURCE_LINE = /^(\s*\d+\|)(.*)$/;
+const PLACE_OR_ID = /(?<=^|[\s([])(?:([^\s:()[\]]+)(:\d+(?:-\d+)?)|([cm]_[0-9a-z]{8,})\b)/g;
+
+/**
+ * A text reply as a terminal shows it. Places are written from the current folder, as a compiler writes them, so that
+ * a click opens them. Lines of source are left as they are.
+ */
+export function decorate(text: string, root: string, { cyan, dim }: Colours, cwd = process.cwd()): string {
+  const isInside = !relative(root, cwd).startsWith('..');
+  const decorateLine = (line: string): string => {
+    const [, gutter, source] = line.match(SOURCE_LINE) ?? [];
+    if (gutter) return dim(gutter) + source;
+    return line.replace(PLACE_OR_ID, (whole, path: string, lines: string, id?: string) => {
+      if (id) return dim(id);
+      const absolute = join(root, path);
+      return existsSync(absolute) ? cyan((isInside ? relative(cwd, absolute) : absolute) + lines) : whole;
+    });
+  };
+  return inert(text).split('\n').map(decorateLine).join('\n');
+}

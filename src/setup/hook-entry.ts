@@ -1,0 +1,64 @@
+import { shellCommand } from '../common/shell.js';
+import { EVENTS } from '../hooks/hook.js';
+import { type JsonPath, readJsonc, removeJsonc, setJsonc } from './jsonc.js';
+import { type Launcher, MAIN_SCRIPT } from './launcher.js';
+import type { Entry } from './server-entry.js';
+
+export interface FoundHook {
+  path: JsonPath;
+  command: string;
+  /** False where the user made Fovea one step of a longer command, which is theirs to change. */
+  isOurs: boolean;
+}
+
+const FILE_TOOLS = 'Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch';
+const TIMEOUT_SECONDS = 5;
+const PROGRAM = /(?:^|[\s/\\'"])fovea(?:\.cmd|[^/\\]*[/\\](?:.*[/\\])?dist[/\\]cli[/\\]main\.js)?['"]?$/i;
+
+const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** The hooks of one event that run Fovea, from whichever installation. */
+export function findHooks(text: string, event: string): FoundHook[] {
+  const path = ['hooks', EVENTS.get(event)?.hostName as string];
+  return listIn(readJsonc(text, path)).flatMap((group, groupAt) =>
+    listIn((group as { hooks?: unknown } | null)?.hooks).flatMap((hook, at) => {
+      const command = String((hook as { command?: unknown } | null)?.command);
+      const [program = '', rest] = command.split(` hook ${event}`);
+      if (rest === undefined || !(PROGRAM.test(program) || program.endsWith(shellCommand([MAIN_SCRIPT])))) return [];
+      const isOurs = rest.trim() === '' && !/[;&|`$\n]/.test(program.replace(/'[^']*'/g, ''));
+      return [{ path: [...path, groupAt, 'hooks', at], command, isOurs }];
+    }),
+  );
+}
+
+export function hookCommand({ words, home }: Launcher, event: string): string {
+  const variable = home && process.platform !== 'win32' ? `FOVEA_HOME=${shellCommand([home])} ` : '';
+  return variable + shellCommand([...words, 'hook', event]);
+}
+
+/** Without `addsMissing`, only points the hooks that are there at this installation. */
+export function hookEntry(launcher: Launcher, addsMissing: boolean): Entry {
+  const addEvent = (text: string, event: string): string => {
+    const command = hookCommand(launcher, event);
+    const found = findHooks(text, event);
+    if (found.length > 0 || !addsMissing)
+      return found.reduce(
+        (edited, { path, isOurs }) => (isOurs ? setJsonc(edited, [...path, 'command'], command) : edited),
+        text,
+      );
+    // A timeout on this event would only lengthen the host's exit.
+    const hooks = [{ type: 'command', command, ...(event !== 'session-end' && { timeout: TIMEOUT_SECONDS }) }];
+    const group = { ...(event === 'post-tool-use' && { matcher: FILE_TOOLS }), hooks };
+    return setJsonc(text, ['hooks', EVENTS.get(event)?.hostName as string, Number.MAX_SAFE_INTEGER], group);
+  };
+  const stripEvent = (text: string, event: string): string =>
+    findHooks(text, event).reduceRight((edited, { path, isOurs }) => {
+      if (!isOurs) return edited;
+      const isAlone = listIn(readJsonc(edited, path.slice(0, -1))).length === 1;
+      return removeJsonc(edited, isAlone ? path.slice(0, -2) : path);
+    }, text);
+  return {
+    add: (text) => [...EVENTS.keys()].reduce(addEvent, text),
+    strip: (text) => [...EVENTS.keys()].reduceRight(stripEvent, text),
+  };
+}
