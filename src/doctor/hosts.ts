@@ -63,7 +63,13 @@ export class HostChecker {
       try {
         const finding = await check(readConfigFile(path).text);
         if (!finding) return [];
-        return [{ ...finding, detail: `${path}: ${finding.detail}`, fix: finding.status === 'ok' ? undefined : setup }];
+        return [
+          {
+            ...finding,
+            detail: `${path}: ${finding.detail}`,
+            fix: finding.status === 'ok' ? undefined : (finding.fix ?? setup),
+          },
+        ];
       } catch (error) {
         return [{ status: 'fail', detail: `${path}: ${messageOf(error)}`, fix: `Correct the file, then: ${setup}` }];
       }
@@ -101,7 +107,11 @@ export class HostChecker {
     if (version !== VERSION) return { status: 'warn', detail: `it runs Fovea ${version}, and this is ${VERSION}` };
     const pid = Number(status.match(/daemon\W+pid\W+(\d+)/)?.[1]);
     if (this.daemonPid !== undefined && pid !== this.daemonPid)
-      return { status: 'warn', detail: 'it uses another FOVEA_HOME than this shell, so their memories differ' };
+      return {
+        status: 'warn',
+        detail: 'it uses another FOVEA_HOME than this shell, so their memories differ',
+        fix: 'Give the entry and this shell the same FOVEA_HOME.',
+      };
     return { status: 'ok', detail: `the server answers, with ${counted(tools, 'tool')}` };
   }
 }

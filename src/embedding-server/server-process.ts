@@ -42,6 +42,8 @@ export class ServerProcess {
   ) {
     this.child = fork(packagePath('dist/embedding-server/main.js'), [JSON.stringify(config)], {
       serialization: 'advanced',
+      // `fork` hands this on to `spawn`. Without it, Windows opens a console for a child of the detached daemon.
+      ...{ windowsHide: true },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       // Little here is short-lived JavaScript, so a large young generation would only hold memory.
       execArgv: ['--max-semi-space-size=1'],

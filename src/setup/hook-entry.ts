@@ -15,6 +15,8 @@ const FILE_TOOLS = 'Read|Edit|MultiEdit|Write|NotebookEdit|apply_patch';
 const TIMEOUT_SECONDS = 5;
 const PROGRAM = /(?:^|[\s/\\'"])fovea(?:\.cmd|[^/\\]*[/\\](?:.*[/\\])?dist[/\\]cli[/\\]main\.js)?['"]?$/i;
 
+const ASSIGNMENTS = /\w+=(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\])* +/gy;
+
 const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** The hooks of one event that run Fovea, from whichever installation. */
@@ -31,21 +33,25 @@ export function findHooks(text: string, event: string): FoundHook[] {
   );
 }
 
-export function hookCommand({ words, home }: Launcher, event: string): string {
-  const variable = home && process.platform !== 'win32' ? `FOVEA_HOME=${shellCommand([home])} ` : '';
-  return variable + shellCommand([...words, 'hook', event]);
+/** Variables that the `previous` command set are kept. */
+export function hookCommand({ words, home }: Launcher, event: string, previous = ''): string {
+  let variables: string[] = previous.match(ASSIGNMENTS) ?? [];
+  if (home && process.platform !== 'win32')
+    variables = [...variables.filter((each) => !each.startsWith('FOVEA_HOME=')), `FOVEA_HOME=${shellCommand([home])} `];
+  return variables.join('') + shellCommand([...words, 'hook', event]);
 }
 
 /** Without `addsMissing`, only points the hooks that are there at this installation. */
 export function hookEntry(launcher: Launcher, addsMissing: boolean): Entry {
   const addEvent = (text: string, event: string): string => {
-    const command = hookCommand(launcher, event);
     const found = findHooks(text, event);
     if (found.length > 0 || !addsMissing)
       return found.reduce(
-        (edited, { path, isOurs }) => (isOurs ? setJsonc(edited, [...path, 'command'], command) : edited),
+        (edited, { path, command, isOurs }) =>
+          isOurs ? setJsonc(edited, [...path, 'command'], hookCommand(launcher, event, command)) : edited,
         text,
       );
+    const command = hookCommand(launcher, event);
     // A timeout on this event would only lengthen the host's exit.
     const hooks = [{ type: 'command', command, ...(event !== 'session-end' && { timeout: TIMEOUT_SECONDS }) }];
     const group = { ...(event === 'post-tool-use' && { matcher: FILE_TOOLS }), hooks };

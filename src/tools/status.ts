@@ -67,7 +67,7 @@ function embeddingFault({ state, lastError, runtime }: EmbeddingStatus, wasAsked
   if (state === 'stopped' && wasAskedToStart)
     return 'Embedding is stopped, so searches use keywords only. embedding_start resumes it.';
   if (runtime !== 'onnxruntime-web') return undefined;
-  return 'Embedding runs on onnxruntime-web, about three times slower than onnxruntime-node. To get that one, reinstall Fovea with ONNXRUNTIME_NODE_INSTALL=skip.';
+  return 'Embedding runs on onnxruntime-web, about three times slower than onnxruntime-node. "fovea doctor" prints the command that installs that one.';
 }
 
 export function describeStatus({ version, status, daemon, store, index, memories, embedding }: Status): string {

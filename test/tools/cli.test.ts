@@ -1,6 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import picocolors from 'picocolors';
 import { afterAll, describe, expect, it } from 'vitest';
+import { coloursOf, decorate } from '../../src/cli/terminal.js';
 import { VERSION } from '../../src/common/package.js';
-import { Sandbox } from '../support/sandbox.js';
+import { CLI, Sandbox } from '../support/sandbox.js';
 import { shopProject } from '../support/shop.js';
 
 const sandbox = new Sandbox();
@@ -49,8 +54,39 @@ describe('the command line', () => {
     expect([missing.code, JSON.parse(missing.stdout).error.code]).toEqual([1, 'not_found']);
   });
 
+  it('takes a path as it is typed from a subfolder', async () => {
+    const { target } = await sandbox.json(['drill', '../billing/invoice.ts:10', '--root', cwd], {
+      cwd: join(cwd, 'src/http'),
+    });
+    expect(target).toMatchObject({ name: 'invoiceTotal', path: 'src/billing/invoice.ts' });
+  });
+
+  it('colours places on a terminal and writes them from the current folder, but leaves source alone', () => {
+    const reply = 'function f src/http/retry.ts:3-9 at localhost:80\n3| // src/http/retry.ts:3 \x1b[2J';
+    const { cyan, dim, ...colours } = picocolors.createColors(true);
+    expect(decorate(reply, cwd, { cyan, dim, ...colours }, join(cwd, 'src/billing'))).toBe(
+      `function f ${cyan('../http/retry.ts:3-9')} at localhost:80\n${dim('3|')} // src/http/retry.ts:3 \ufffd[2J`,
+    );
+    expect(coloursOf({ isTTY: false }).cyan('plain')).toBe('plain');
+  });
+
+  it('ends quietly when its reader has left', async () => {
+    const child = spawn(process.execPath, [CLI, 'graph'], { cwd, env: sandbox.env });
+    child.stdout.destroy();
+    const [[code], complaint] = await Promise.all([once(child, 'close'), child.stderr.toArray()]);
+    expect([code, complaint.join('')]).toEqual([0, '']);
+  });
+
+  it('lists every command in a section of its help', async () => {
+    const { stdout } = await fovea('--help');
+    expect(stdout).toMatch(/^Getting started:\n {2}setup /m);
+    expect(stdout).not.toMatch(/^Commands:/m);
+    expect((await fovea('trace', '--help')).stdout).toContain('Examples:\n  fovea trace ');
+  });
+
   it.each([
     [['serach', 'x'], 2, 'Did you mean search?'],
+    [['projects', 'prun'], 2, 'Choose prune or link'],
     [['search'], 2, 'missing required argument'],
     [['search', 'x', '--limit', 'many'], 2, '"limit" must be a number'],
     [['call', 'status', '{oops'], 2, 'not JSON'],

@@ -83,15 +83,23 @@ export function addCodeCommands(program: Command): void {
   const projects = program
     .command('projects')
     .description('list indexed projects, reclaim disk, or join two repositories')
-    .action((_options, command: Command) => runTool(command, 'projects_list', {}));
+    .allowExcessArguments()
+    .action((_options, command: Command) => {
+      const [word] = command.args;
+      if (word !== undefined && word !== 'list')
+        command.error(`error: unknown command '${word}'. Choose prune or link.`);
+      return runTool(command, 'projects_list', {});
+    });
   projects
     .command('prune')
+    .allowExcessArguments(false)
     .description('delete the code indexes of folders that are gone or long unused; memories stay')
     .option('--days <count>', 'how long unused (default: 30)')
     .option('--dry-run', 'only list them')
     .action((options: Options, command: Command) => runTool(command, 'projects_prune', options));
   projects
     .command('link')
+    .allowExcessArguments(false)
     .description('make two repositories share their memories')
     .argument('<other>', 'an id, name, remote or folder from "fovea projects"')
     .argument('[into]', 'the one whose name is kept (default: this project)')

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { copyFile, type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { copyFile, type FileHandle, open, rename, rm, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { FoveaError, messageOf } from '../../common/errors.js';
 import {
@@ -70,13 +70,14 @@ export class Journal {
     try {
       if (!this.handle) {
         this.handle = await open(this.path, 'a');
-        await this.handle.truncate(this.size);
+        // By its path, since Windows cannot cut a file through a handle that only appends.
+        await truncate(this.path, this.size);
       }
       await this.handle.appendFile(line);
       await this.handle.datasync();
     } catch (error) {
       // Should this fail too, the next append opens the file anew and cuts it then.
-      await this.handle?.truncate(this.size).catch(() => undefined);
+      await truncate(this.path, this.size).catch(() => undefined);
       await this.close().catch(() => undefined);
       throw new FoveaError(
         'storage',
