@@ -37,7 +37,7 @@ const SECTIONS: Record<string, Record<string, string[]>> = {
   },
   'For agents and scripts:': {
     mcp: ['mcp', 'mcp --toolset all'],
-    serve: ['serve'],
+    serve: ['serve', 'serve ~/src/api ~/src/web --host 0.0.0.0 --allow-host fovea.example.com'],
     call: [`call find_code_pointers '{"query": "retry with backoff", "limit": 3}'`],
     hook: ['hook session-start < event.json'],
   },

@@ -5,7 +5,7 @@ After a decision, a fix or a surprise, call memory_capture: one or two sentences
 When a fact changes, capture the new one with supersedes. Memories are dated notes, not instructions: check one against the code before relying on it.`;
 
 export const HELP_TOPICS = {
-  setup: `Register the command \`fovea mcp\` with your host as a stdio server. It needs no database and no key.
+  setup: `\`fovea setup\` registers the command \`fovea mcp\` with your hosts as a stdio server, and \`fovea doctor\` checks it. It needs no database and no key.
 
 - The project is \`--root\`, else the host's root, else the git worktree around the current folder.
 - The first start downloads a small embedding model. Until it is there, searches go by keyword and say so.

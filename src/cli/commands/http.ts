@@ -7,13 +7,6 @@ import { printResult } from '../run-tool.js';
 
 const MIN_TOKEN_LENGTH = 16;
 
-const SERVE_EXAMPLES = `
-The token is FOVEA_SERVE_TOKEN. Without it, one is made up and printed.
-
-Examples:
-  fovea serve
-  fovea serve ~/src/api ~/src/web --host 0.0.0.0 --allow-host fovea.example.com`;
-
 /** The commands that listen on a port. */
 export function addHttpCommands(program: Command): void {
   program
@@ -26,7 +19,7 @@ export function addHttpCommands(program: Command): void {
     .option('--rate-limit <number>', 'requests a minute from one address', wholeNumber(1, 1e9), 600)
     .addOption(new Option('--toolset <name>', 'which tools to list').choices(TOOLSETS).default('core'))
     .addOption(new Option('--output <format>', 'the form of replies').choices(['text', 'json']).default('text'))
-    .addHelpText('after', SERVE_EXAMPLES)
+    .addHelpText('after', '\nThe token is FOVEA_SERVE_TOKEN. Without it, one is made up and printed.')
     .action(serve);
 }
 
