@@ -45,8 +45,11 @@ const SECTIONS: Record<string, Record<string, string[]>> = {
     projects: ['projects', 'projects prune --dry-run'],
     daemon: ['daemon logs -n 50', 'daemon stop'],
     embedding: ['embedding stop'],
-    worker: ['worker'],
+  },
+  'Teams:': {
+    migrate: ['migrate postgres://fovea_admin@db.example.com/fovea'],
     'copy-to': ['copy-to postgres://me@db.example.com/fovea'],
+    worker: ['worker', 'worker --once'],
   },
 };
 

@@ -12,6 +12,7 @@ import { addMemoryCommands } from './commands/memory.js';
 import { addProcessCommands } from './commands/processes.js';
 import { addServeCommands } from './commands/serve.js';
 import { addSetupCommands } from './commands/setup.js';
+import { addTeamCommands } from './commands/team.js';
 import { arrangeHelp, styleHelp } from './help.js';
 import { formatOf, printReply } from './run-tool.js';
 
@@ -33,6 +34,7 @@ addIngestCommand(program);
 addHookCommand(program);
 addProcessCommands(program);
 addSetupCommands(program);
+addTeamCommands(program);
 arrangeHelp(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.

@@ -39,15 +39,20 @@ export interface RetryOptions {
   retries: number;
   signal?: AbortSignal;
   onRetry?: (error: unknown) => void;
+  /** Asked before each retry. */
+  isWorthIt?: () => boolean;
 }
 
 /** Retries transient failures with exponential backoff. */
-export async function withRetries<T>(work: () => Promise<T>, { retries, signal, onRetry }: RetryOptions): Promise<T> {
+export async function withRetries<T>(
+  work: () => Promise<T>,
+  { retries, signal, onRetry, isWorthIt }: RetryOptions,
+): Promise<T> {
   for (let attempt = 0; ; attempt++) {
     try {
       return await work();
     } catch (error) {
-      if (attempt >= retries || signal?.aborted || !isTransient(error)) throw error;
+      if (attempt >= retries || signal?.aborted || !isTransient(error) || isWorthIt?.() === false) throw error;
       onRetry?.(error);
       await abortable(sleep(100 * 2 ** attempt), signal);
     }
@@ -63,6 +68,22 @@ export function pacer(): () => Promise<void> | undefined {
     if (performance.now() - sliceStart < SLICE_MS) return undefined;
     return yieldToEventLoop().then(() => {
       sliceStart = performance.now();
+    });
+  };
+}
+
+const THROTTLE_MS = 500;
+
+/** The returned function starts `work` in the background, unless it ran lately. It gets a tenth of the time at most. */
+export function throttled(work: () => Promise<unknown>): () => void {
+  let notBefore = 0;
+  return () => {
+    const startedAt = performance.now();
+    if (startedAt < notBefore) return;
+    notBefore = Infinity;
+    // A failure is left for the next run to make good.
+    void Promise.allSettled([work()]).then(() => {
+      notBefore = startedAt + Math.max(THROTTLE_MS, 10 * (performance.now() - startedAt));
     });
   };
 }

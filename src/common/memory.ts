@@ -50,6 +50,8 @@ interface MemoryFields {
   tags: string[];
   source?: string;
   author?: string;
+  /** On a server, the role that owns it, if that is not the reader's. It is never stored. */
+  teammate?: string;
   /** The project's name. It is stored only when an imported row brought its own. */
   project?: string;
   branch?: string;
@@ -117,6 +119,10 @@ export interface MemoryEvent {
   at: number;
   action: string;
   actor: string;
+  /** On a server, the role that made the change. */
+  author?: string;
+  /** As on its memory. */
+  teammate?: string;
   changes: Record<string, { from: unknown; to: unknown }>;
 }
 
@@ -129,6 +135,11 @@ export function statusAt({ status, expiresAt }: MemoryFacts, now: number): Memor
 /** Whether it is a turn of a conversation, as opposed to something captured or extracted from one. */
 export function isTurn({ memoryType, sessionId, kind }: MemoryFacts): boolean {
   return memoryType === 'episodic' && sessionId !== undefined && kind === undefined;
+}
+
+/** Conversations, and suggestions from them that nobody has confirmed, never reach teammates. */
+export function isPrivate(facts: MemoryFacts): boolean {
+  return isTurn(facts) || facts.status === 'pending' || facts.deletedFrom === 'pending';
 }
 
 /** One copy of a repository on a disk, or a project folder outside git. */

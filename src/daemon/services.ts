@@ -36,8 +36,18 @@ export function startServices({ home, settings, log, store, activity }: Foundati
     stopMarkerPath: join(home.dir, 'embedding.stopped'),
     log,
   });
-  const projects = new Projects({ homeDir: home.dir, homeId: homeIdOf(home), store, embedder, activity, log });
-  const memories = new Memories({ homeDir: home.dir, store, embedder, projects, activity, log });
+  const isShared = (root: string): Promise<boolean> => memories.repositories.isShared(root);
+  const projects = new Projects({
+    homeDir: home.dir,
+    homeId: homeIdOf(home),
+    store,
+    embedder,
+    activity,
+    log,
+    isShared,
+  });
+  const sharedProjects = settings.pinned.FOVEA_SHARED_PROJECTS;
+  const memories = new Memories({ homeDir: home.dir, store, embedder, projects, activity, log, sharedProjects });
   const hooks = new Hooks(new Background(home, memories, activity, log), settings.pinned.FOVEA_DATABASE_URL);
   memories.start();
   hooks.start();

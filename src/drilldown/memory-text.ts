@@ -34,6 +34,7 @@ export function labelsOf(memory: ListedMemory, { project = false, brief = false 
     memory.fallback && 'fallback',
     memory.recent && 'recent',
     domain === 'project' ? project && memory.project : domain,
+    memory.teammate && `from ${memory.teammate}`,
   ];
   if (!brief) {
     labels.push(

@@ -10,10 +10,10 @@ const MAX_EVENTS = 10;
 const CODE_LINES = { most: 200, share: 0.7 };
 const PREVIEW = { least: 60, most: 500 };
 
-export function eventLine({ at, action, actor, changes }: HistoryEvent, length: number): string {
+export function eventLine({ at, action, actor, author, changes }: HistoryEvent, length: number): string {
   const shown = (value: unknown): string => clip(JSON.stringify(value), length);
   const details = Object.entries(changes).map(([field, { from, to }]) => `${field} ${shown(from)} → ${shown(to)}`);
-  return `${localTime(at)} ${action} by ${oneLine(actor)}${details.length > 0 ? `: ${details.join('; ')}` : ''}`;
+  return `${localTime(at)} ${action} by ${oneLine(author ? `${author} (${actor})` : actor)}${details.length > 0 ? `: ${details.join('; ')}` : ''}`;
 }
 
 /** A memory's heading and as much of its text as fits. `frame` puts them among the rest of the reply. */

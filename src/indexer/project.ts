@@ -10,9 +10,10 @@ import type { Embedder } from '../embedding-server/embedder.js';
 import type { CodeGraph } from '../graph/code-graph.js';
 import type { CodeIndex, IndexedFile } from '../search/code-index.js';
 import { CodeFiles } from '../store/code-files.js';
-import { CodeVectors } from '../store/code-vectors.js';
+import type { CodeVectors } from '../store/code-vectors.js';
 import { ProjectRows } from '../store/projects.js';
 import type { Store } from '../store/store.js';
+import { codeVectorsOn } from '../store/team-code-vectors.js';
 import { ChangeFeed } from './change-feed.js';
 import { LiveIndex } from './live-index.js';
 import type { ParserPool } from './read/pool.js';
@@ -36,6 +37,8 @@ export interface Workshop {
   /** Told how many files an update replaced or removed. */
   onChurn(files: number): void;
   maxFiles: number;
+  /** Whether teammates on a server may have the vectors of the code at a root. */
+  isShared?(root: string): Promise<boolean>;
   startWatch?: WatchFunction;
 }
 
@@ -160,7 +163,8 @@ export class Project {
     await this.predecessor;
     const db = await store.open();
     const { id, edgesCurrent } = await new ProjectRows(db, homeId).register(this.root);
-    return { files: new CodeFiles(db, id), vectors: new CodeVectors(db, embedder.modelId), edgesCurrent };
+    const isShared = db.kind === 'server' && (await this.workshop.isShared?.(this.root));
+    return { files: new CodeFiles(db, id), vectors: codeVectorsOn(db, embedder.modelId, isShared), edgesCurrent };
   }
 
   private kick(): void {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { FoveaError } from '../common/errors.js';
 import { isTooBroad } from '../common/roots.js';
-import { CodeVectors } from '../store/code-vectors.js';
 import { type ProjectRow, ProjectRows } from '../store/projects.js';
+import { codeVectorsOn } from '../store/team-code-vectors.js';
 import { shrinkCodeTables } from '../store/upkeep.js';
 import { MAX_FILES } from './limits.js';
 import { Project, type Workshop } from './project.js';
@@ -117,6 +117,6 @@ export class Projects {
 
   private async deleteUnusedVectors(spare: number): Promise<number> {
     const { store, embedder, homeId } = this.workshop;
-    return new CodeVectors(await store.open(), embedder.modelId).deleteUnused(homeId, spare);
+    return codeVectorsOn(await store.open(), embedder.modelId).deleteUnused(homeId, spare);
   }
 }

@@ -1,25 +1,22 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Activity } from '../common/activity.js';
-import { abortable } from '../common/async.js';
+import { abortable, throttled } from '../common/async.js';
 import { batches } from '../common/collections.js';
 import { FoveaError, isTransient, messageOf } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import type { Embedder } from '../embedding-server/embedder.js';
 import type { Chunk, IndexedFile } from '../search/code-index.js';
 import type { FileRole } from '../search/file-roles.js';
-import { signsOf } from '../search/shortlist.js';
 import type { CodeFiles } from '../store/code-files.js';
 import type { CodeVectors } from '../store/code-vectors.js';
+import { embedDigests } from './embed-digests.js';
 import type { LiveIndex } from './live-index.js';
-import { DIGEST_MAX_TOKENS } from './read/digest.js';
 
 /** About two seconds of work: the longest that a saved file waits for its turn. */
 const GROUP_SIZE = 64 * Math.min(8, availableParallelism());
-/** What a save leaves to embed. A search waits for it, so it goes ahead of other projects' backlogs. */
-const FEW_TEXTS = 8;
 const KEYS_PER_QUERY = 1000;
-const GROUP_TIMEOUT_MS = 300_000;
+const GIVE_WAY_MS = 100;
 const FIRST_RETRY_MS = 100;
 /** Each attempt keeps the daemon awake, so after this many in a row the work waits until the project is used again. */
 const MAX_FAILURES = 5;
@@ -45,6 +42,10 @@ export class VectorFiller {
   /** The next file to embed is the last. */
   private queue: IndexedFile[] = [];
   private running = false;
+  /** Without a working embedder of its own, nothing else would notice what workers and teammates have made. */
+  private readonly adoptFromHelpers = throttled(async () => {
+    if ((await this.options.stored()).vectors.hasHelpers) await this.adopt(this.queue);
+  });
 
   constructor(private readonly options: FillerOptions) {}
 
@@ -66,11 +67,27 @@ export class VectorFiller {
     const wanting = files.filter((file) => this.lacking(file).length > 0);
     const stillIndexed = this.queue.filter((file) => this.isCurrent(file));
     this.queue = stillIndexed.concat(wanting.sort((a, b) => rank(b) - rank(a)));
+    this.offer(wanting.reverse()).catch(
+      (error) => isTransient(error) || this.options.log.error('Cannot queue jobs', error),
+    );
     this.resume();
   }
 
   resume(): void {
     if (!this.running) void this.run();
+    else if (['stopped', 'failed'].includes(this.options.embedder.status().state)) this.adoptFromHelpers();
+  }
+
+  private async offer(files: readonly IndexedFile[]): Promise<void> {
+    const { vectors } = await this.options.stored();
+    if (!vectors.hasHelpers) return;
+    for (const group of batches(
+      files.flatMap((file) => this.lacking(file)),
+      KEYS_PER_QUERY,
+    )) {
+      if (this.options.signal.aborted) return;
+      await vectors.offer(await this.digestsOf(group.filter((chunk) => this.lacks(chunk))));
+    }
   }
 
   private async run(): Promise<void> {
@@ -122,31 +139,30 @@ export class VectorFiller {
 
   private async fill(group: Chunk[]): Promise<void> {
     const { embedder, signal } = this.options;
-    const { files, vectors } = await this.options.stored();
+    const { vectors } = await this.options.stored();
     this.assign(group, await vectors.signs(keysOf(group)));
     const missing = group.filter((chunk) => this.lacks(chunk));
     if (missing.length === 0) return;
 
-    const stored = await files.column('digests', [...new Set(missing.map(({ file }) => file.path))]);
-    const digests: Record<string, string> = Object.assign({}, ...[...stored.values()].map((json) => JSON.parse(json)));
-    const keys = keysOf(missing).filter((key) => key in digests);
-    if (keys.length === 0 && missing.some((chunk) => this.lacks(chunk))) {
+    const digests = await this.digestsOf(missing);
+    if (digests.size === 0 && missing.some((chunk) => this.lacks(chunk))) {
       throw new FoveaError('unavailable', 'The texts to embed are not in the store yet.');
     }
-    const embedded = await embedder.embed(
-      keys.map((key) => digests[key] as string),
-      {
-        role: 'document',
-        priority: keys.length <= FEW_TEXTS ? 'interactive' : 'background',
-        maxTokens: DIGEST_MAX_TOKENS,
-        timeoutMs: GROUP_TIMEOUT_MS,
-        retries: 0,
-        signal,
-      },
-    );
-    const records = embedded.map((vector, i) => ({ key: keys[i] as string, vector, signs: signsOf(vector) }));
-    await vectors.add(records);
-    this.assign(missing, new Map(records.map(({ key, signs }) => [key, signs])));
+    const made = await vectors.make([...digests.keys()], (keys) => embedDigests(embedder, keys, digests, signal));
+    this.assign(missing, made);
+    if (made.size === digests.size) return;
+    // Another process is embedding the rest, so their files go to the back.
+    const taken = new Set(missing.filter((chunk) => this.lacks(chunk)).map(({ file }) => file));
+    this.queue = [...taken, ...this.queue.filter((file) => !taken.has(file))];
+    if (made.size === 0) await sleep(GIVE_WAY_MS);
+  }
+
+  /** By key, as far as they are stored. */
+  private async digestsOf(chunks: readonly Chunk[]): Promise<Map<string, string>> {
+    const { files } = await this.options.stored();
+    const stored = await files.column('digests', [...new Set(chunks.map(({ file }) => file.path))]);
+    const all: Record<string, string> = Object.assign({}, ...[...stored.values()].map((json) => JSON.parse(json)));
+    return new Map(keysOf(chunks).flatMap((key) => (key in all ? [[key, all[key] as string]] : [])));
   }
 
   private assign(chunks: readonly Chunk[], signsByKey: ReadonlyMap<string, Uint8Array>): void {

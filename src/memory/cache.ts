@@ -3,7 +3,8 @@ import { batches } from '../common/collections.js';
 import { isTurn, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
 import { MemoryIndex } from '../search/memory-index.js';
 import { packTerms, termsOf } from '../search/tokens.js';
-import { PAGE_SIZE, readChangedIds } from '../store/memory-table.js';
+import { type Cursor, isRewound, readChanges } from '../store/memory-changes.js';
+import { PAGE_SIZE } from '../store/memory-table.js';
 import { readSignedMemories } from '../store/memory-vector-table.js';
 import { factsOfAnchors } from './anchors/versions.js';
 import type { Ledger } from './journal/ledger.js';
@@ -18,7 +19,11 @@ export class MemoryCache {
   /** Grows whenever `anchored` changes. */
   anchorEdition = 0;
   private readonly serial = new Serial();
-  private revision = -1;
+  private cursor: Cursor | undefined;
+  /** The embedded store's revision when it was last read. */
+  private revision: number | undefined;
+  /** A catching up that has not begun yet, and so will do for whoever asks now. */
+  private queued: Promise<void> | undefined;
 
   constructor(
     private readonly ledger: Ledger,
@@ -27,29 +32,45 @@ export class MemoryCache {
 
   /** Takes in every write that was acknowledged before this call. */
   async sync(): Promise<void> {
-    const wanted = await this.ledger.revision();
-    if (wanted <= this.revision) return;
-    await this.serial.run(async () => {
-      if (wanted <= this.revision) return;
-      // Read again, so that the writes that came while this waited are taken in once and not by every caller in line.
-      const revision = await this.ledger.revision();
-      const { written, erased } = await readChangedIds(await this.ledger.database(), this.revision);
-      for (const id of erased) this.drop(id);
-      await this.load(written, true);
+    const isEmbedded = (await this.ledger.database()).kind === 'embedded';
+    if (isEmbedded && (await this.ledger.revision()) === this.revision) return;
+    this.queued ??= this.serial.run(async () => {
+      this.queued = undefined;
+      const revision = isEmbedded ? await this.ledger.revision() : undefined;
+      if (!isEmbedded || revision !== this.revision) await this.catchUp();
       this.revision = revision;
     });
+    await this.queued;
   }
 
   reload(): Promise<void> {
-    return this.serial.run(async () => {
-      const { written } = await readChangedIds(await this.ledger.database(), -1);
-      await this.load([...new Set([...written, ...this.index.ids()])], true);
-    });
+    return this.serial.run(() => this.loadAll());
   }
 
   /** Reads some memories again, because their vectors have changed. */
   refresh(ids: readonly string[]): Promise<void> {
     return this.serial.run(() => this.load(ids, false));
+  }
+
+  private async catchUp(): Promise<void> {
+    const before = this.cursor;
+    if (!before) return this.loadAll();
+    const db = await this.ledger.database();
+    const { cursor, written, erased } = await readChanges(db, before);
+    if (isRewound(before, cursor)) return this.loadAll();
+    await this.load([...new Set([...erased, ...written])], true);
+    if (cursor.shares !== before.shares) {
+      const visible = new Set((await readChanges(db)).written);
+      const gone = [...this.index.ids()].filter((id) => !visible.has(id));
+      await this.load([...gone, ...[...visible].filter((id) => !this.index.get(id))], true);
+    }
+    this.cursor = cursor;
+  }
+
+  private async loadAll(): Promise<void> {
+    const { cursor, written } = await readChanges(await this.ledger.database());
+    await this.load([...new Set([...written, ...this.index.ids()])], true);
+    this.cursor = cursor;
   }
 
   private async load(ids: readonly string[], wereWritten: boolean): Promise<void> {

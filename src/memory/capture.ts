@@ -146,7 +146,7 @@ async function planCapture(context: MemoryContext, tx: Sql, candidate: Candidate
   const id = existing?.id ?? record.id;
   const changes = existing ? reinforcement(context, existing, record) : creation(context, record, 'created');
   if (supersedes !== undefined && supersedes !== id) {
-    changes.push(...supersession(context, await context.require(supersedes, tx), id));
+    changes.push(...supersession(context, await context.require(supersedes, tx), existing ?? record));
   }
   return {
     changes,
@@ -165,7 +165,14 @@ function reinforcement(context: MemoryContext, existing: MemoryRecord, repeat: M
   return repeat.status === 'pending' ? [] : revision(context, existing, patch, 'updated');
 }
 
-function supersession(context: MemoryContext, old: MemoryRecord, id: string): Change[] {
+function supersession(context: MemoryContext, old: MemoryRecord, successor: MemoryRecord): Change[] {
+  const { id } = successor;
+  if (old.teammate && !context.memories.repositories.reachesTeam(successor)) {
+    throw new FoveaError(
+      'refused',
+      `${old.id} is ${old.teammate}'s, and the team could not see what replaces it. Change it with memory_update, or capture in an org domain or a repository in FOVEA_SHARED_PROJECTS.`,
+    );
+  }
   if (old.status === 'superseded' && old.supersededBy !== id && context.index.get(old.supersededBy ?? '')) {
     throw new FoveaError(
       'conflict',

@@ -157,6 +157,7 @@ export class MemoryContext {
       namespace,
       domain,
       ...rest,
+      teammate: whole ? undefined : record.teammate,
       status: statusAt(record, this.now),
       project: record.project ?? this.repositoryOf(record)?.name,
       createdAt: iso(record.createdAt),

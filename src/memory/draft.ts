@@ -17,7 +17,7 @@ const WORKING_TTL_MS = 7 * 86_400_000;
 const TIME_RANGE = [-62_167_219_200_000, 253_402_300_799_999] as const;
 
 /** A memory to be stored. Times are in milliseconds. Whatever is left out gets its default. */
-export interface MemoryDraft extends Partial<Omit<MemoryRecord, 'scope' | 'deletedFrom'>> {
+export interface MemoryDraft extends Partial<Omit<MemoryRecord, 'scope' | 'deletedFrom' | 'teammate'>> {
   content: string;
   /** Counted from `createdAt`, in place of `expiresAt`. 0 means never. */
   ttlMs?: number;

@@ -76,6 +76,12 @@ export async function updateMemory(context: MemoryContext, reference: string, up
 }
 
 function deletion(context: MemoryContext, record: MemoryRecord, hard: boolean): Change[] {
+  if (hard && record.teammate) {
+    throw new FoveaError(
+      'refused',
+      `Only ${record.teammate} can erase ${record.id}. Delete it without "hard" to hide it.`,
+    );
+  }
   if (hard) return [erase(MEMORIES, record.id)];
   return revision(context, record, { status: 'deleted', deletedFrom: record.status }, 'deleted');
 }

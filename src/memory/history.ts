@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { StoredAnchor } from '../common/anchor.js';
 import type { MemoryEvent, MemoryRecord } from '../common/memory.js';
-import { MEMORIES, MEMORY_EVENTS, readEvents } from '../store/memory-table.js';
+import { MEMORY_EVENTS, readEvents } from '../store/memory-event-table.js';
+import { MEMORIES } from '../store/memory-table.js';
 import { describeVersions } from './anchors/present.js';
 import type { MemoryContext } from './context.js';
 import { newId } from './draft.js';
@@ -11,7 +12,7 @@ import { redactSecrets } from './redaction/redact.js';
 
 export type Action = 'created' | 'imported' | 'updated' | 'confirmed' | 'superseded' | 'deleted' | 'restored';
 
-export interface HistoryEvent extends Pick<MemoryEvent, 'action' | 'actor' | 'changes'> {
+export interface HistoryEvent extends Pick<MemoryEvent, 'action' | 'actor' | 'author' | 'changes'> {
   at: string;
 }
 
@@ -21,7 +22,8 @@ function recorded(
   event: Pick<MemoryEvent, 'at' | 'action' | 'changes'>,
 ): Change[] {
   const actor = redactSecrets(context.caller.actor.slice(0, 200)).text;
-  return [put(MEMORIES, record), put(MEMORY_EVENTS, { id: newId() + newId(), memoryId: record.id, actor, ...event })];
+  const { id: memoryId, teammate } = record;
+  return [put(MEMORIES, record), put(MEMORY_EVENTS, { id: newId() + newId(), memoryId, teammate, actor, ...event })];
 }
 
 /** The changes that store a new memory and begin its history. */
@@ -52,11 +54,11 @@ export function revision(
   return recorded(context, { ...before, ...patch, updatedAt: at }, { at, action, changes });
 }
 
-export function presentEvent({ at, action, actor, changes }: MemoryEvent): HistoryEvent {
-  return { at: new Date(at).toISOString(), action, actor, changes };
+export function presentEvent({ at, action, actor, author, changes }: MemoryEvent): HistoryEvent {
+  return { at: new Date(at).toISOString(), action, actor, author, changes };
 }
 
 /** Newest first. */
 export async function historyOf(context: MemoryContext, id: string): Promise<HistoryEvent[]> {
-  return (await readEvents(context.db, [id])).map(presentEvent).reverse();
+  return (await readEvents(context.db, [id], context.db.kind === 'server')).map(presentEvent).reverse();
 }

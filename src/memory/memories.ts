@@ -12,9 +12,11 @@ import { Anchors } from './anchors/anchors.js';
 import { MemoryCache } from './cache.js';
 import { type Caller, MemoryContext } from './context.js';
 import { RecentCaptures } from './duplicates.js';
+import { spaceOf } from './embed.js';
 import { Ledger } from './journal/ledger.js';
 import { Repositories } from './repository/repositories.js';
-import { MemoryVectors, spaceOf } from './vectors.js';
+import { Sharing } from './repository/sharing.js';
+import { MemoryVectors } from './vectors.js';
 
 export const JOURNAL_FILE = 'memories.journal';
 
@@ -26,6 +28,8 @@ export interface MemoriesOptions {
   projects: Projects;
   activity: Activity;
   log: Log;
+  /** FOVEA_SHARED_PROJECTS. */
+  sharedProjects?: string;
 }
 
 export interface Reach {
@@ -51,20 +55,30 @@ export class Memories {
   onOpen: ((context: MemoryContext) => void) | undefined;
   private readonly localUser = localUserName();
 
-  constructor({ homeDir, store, embedder, projects, activity, log }: MemoriesOptions) {
+  constructor({ homeDir, store, embedder, projects, activity, log, sharedProjects }: MemoriesOptions) {
     this.embedder = embedder;
     this.log = log;
     this.ledger = new Ledger(store, join(homeDir, JOURNAL_FILE), log);
-    this.repositories = new Repositories(this.ledger);
+    this.repositories = new Repositories(this.ledger, new Sharing(sharedProjects, log));
     this.cache = new MemoryCache(this.ledger, spaceOf(embedder));
     this.anchors = new Anchors(projects, this.cache, this.repositories);
     this.isKnownEmpty = store.kind === 'embedded' && !existsSync(join(homeDir, JOURNAL_FILE));
-    this.vectors = new MemoryVectors({ ledger: this.ledger, cache: this.cache, embedder, activity, log });
+    this.vectors = new MemoryVectors({
+      ledger: this.ledger,
+      cache: this.cache,
+      embedder,
+      activity,
+      log,
+      isShared: (facts) => this.repositories.reachesTeam(facts),
+    });
   }
 
   /** Replays the journal, loads the cache and resumes embedding, all in the background. */
   start(): void {
-    this.sync().catch((error) => this.log.error('Cannot load the memories', error));
+    // Listing the repositories puts a changed FOVEA_SHARED_PROJECTS into effect.
+    Promise.all([this.sync(), this.repositories.list()]).catch((error) =>
+      this.log.error('Cannot load the memories', error),
+    );
   }
 
   /** The memories as one call sees them, with every acknowledged write in place. */

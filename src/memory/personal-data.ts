@@ -1,8 +1,10 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { batches } from '../common/collections.js';
+import type { MemoryFacts } from '../common/memory.js';
 import { VERSION } from '../common/package.js';
-import { PAGE_SIZE, readEvents } from '../store/memory-table.js';
+import { readEvents } from '../store/memory-event-table.js';
+import { PAGE_SIZE } from '../store/memory-table.js';
 import type { MemoryContext } from './context.js';
 import { presentEvent } from './history.js';
 import { scanMemories } from './listing.js';
@@ -18,16 +20,24 @@ export interface PersonalData {
   [section: string]: unknown;
 }
 
+const isOwn = ({ teammate }: MemoryFacts): boolean => teammate === undefined;
+
 /** Everything durable that is held for this owner. Whatever else gets journaled belongs here too. */
 async function sectionsOf(context: MemoryContext): Promise<Record<string, Pages>> {
   async function* history(): AsyncGenerator<object[]> {
-    for (const ids of batches([...context.index.ids()], PAGE_SIZE)) {
+    for (const ids of batches(
+      context.index
+        .filter(isOwn)
+        .map(({ id }) => id)
+        .reverse(),
+      PAGE_SIZE,
+    )) {
       const events = await readEvents(context.db, ids);
       yield events.map((event) => ({ memoryId: event.memoryId, ...presentEvent(event) }));
     }
   }
   return {
-    memories: scanMemories(context, () => true).pages,
+    memories: scanMemories(context, isOwn).pages,
     history: history(),
     projects: [await context.memories.repositories.list()],
     entities: [],
@@ -57,7 +67,11 @@ export async function exportPersonalData(
   folder: string,
   maxBytes: number,
 ): Promise<PersonalData> {
-  const head = { version: VERSION, exportedAt: new Date(context.now).toISOString(), memoryCount: context.index.size };
+  const head = {
+    version: VERSION,
+    exportedAt: new Date(context.now).toISOString(),
+    memoryCount: context.index.filter(isOwn).length,
+  };
   const sections = await sectionsOf(context);
   const pieces = jsonPieces(head, sections);
   let start = '';

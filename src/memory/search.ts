@@ -20,6 +20,7 @@ import { queryTerms } from '../search/tokens.js';
 import { readSimilarities, type Similarity } from '../store/memory-vector-table.js';
 import type { MemoryContext } from './context.js';
 import { countUnembedded } from './listing.js';
+import { nearestMemories } from './nearest.js';
 
 export const SEARCH_MODES = ['hybrid', 'vector', 'text'] as const;
 export type SearchMode = (typeof SEARCH_MODES)[number];
@@ -95,7 +96,8 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
     const vector = notes.length === 0 ? vectors?.[position] : undefined;
     if (vector) {
       await pace();
-      lists.push(index.shortlist(vector, Math.max(POOL.meaning, wanted), admits));
+      const nearest = { space: context.memories.vectors.space, vector, pool: POOL.meaning, wanted, accept: admits };
+      lists.push((await nearestMemories(context.db, index, nearest).catch(degraded)) ?? []);
       await pace();
       if (inPeriod) lists.push(index.shortlist(vector, POOL.inPeriod, inPeriod));
     }

@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Activity } from '../common/activity.js';
+import { throttled } from '../common/async.js';
+import { batches } from '../common/collections.js';
 import { messageOf } from '../common/errors.js';
 import type { Log } from '../common/log.js';
-import type { MemoryRecord } from '../common/memory.js';
-import type { Embedder, EmbedOptions } from '../embedding-server/embedder.js';
-import { signsOf } from '../search/shortlist.js';
-import { contentHash } from '../store/memory-table.js';
-import { type PassageVector, readSignedMemories, saveVectors } from '../store/memory-vector-table.js';
+import type { MemoryFacts, MemoryRecord } from '../common/memory.js';
+import type { Embedder } from '../embedding-server/embedder.js';
+import { EmbeddingJobs, type Job } from '../store/embedding-jobs.js';
+import { type PassageVector, readEmbeddedIds } from '../store/memory-vector-table.js';
 import type { MemoryCache } from './cache.js';
+import { embedMemories, fillMissing, spaceOf } from './embed.js';
 import type { Ledger } from './journal/ledger.js';
-import { PASSAGE_VERSION, passagesOf } from './passages.js';
+import { passagesOf } from './passages.js';
 
 const MEMORIES_PER_ROUND = 32;
-const BACKGROUND_MS_PER_PASSAGE = 5000;
+const IDS_PER_EXCHANGE = 2000;
+const GIVE_WAY_MS = 100;
 const MAX_PAUSE_MS = 300_000;
 /** A write waits for its vectors only within these bounds. Past them, they follow in the background. */
 const AT_ONCE = { passages: 40, timeoutMs: 15_000, downloadWaitMs: 2000 };
@@ -23,6 +26,8 @@ export interface VectorParts {
   embedder: Embedder;
   activity: Activity;
   log: Log;
+  /** Whether teammates on a server see a memory. */
+  isShared(facts: MemoryFacts): boolean;
 }
 
 export interface Embedded {
@@ -31,16 +36,12 @@ export interface Embedded {
   notes: string[];
 }
 
-/** What vectors are stored under. Those of different spaces are never compared. */
-export function spaceOf({ modelId }: Embedder): string {
-  return `${modelId}#${PASSAGE_VERSION}`;
-}
-
 /** Makes memories' vectors: at once for a single write, and in the background for whatever lacks them. */
 export class MemoryVectors {
   readonly space: string;
   private readonly closing = new AbortController();
   private filling: Promise<void> | undefined;
+  private readonly exchangeSoon = throttled(() => this.exchange());
 
   constructor(private readonly parts: VectorParts) {
     this.space = spaceOf(parts.embedder);
@@ -58,7 +59,7 @@ export class MemoryVectors {
     });
     if (passagesOf(memory.content.slice(0, 50_000)).length > AT_ONCE.passages) return later('It is a long text.');
     try {
-      const vectors = await this.embed([memory], () => ({
+      const vectors = await embedMemories(this.parts.embedder, [memory], () => ({
         priority: 'interactive',
         timeoutMs: Math.min(timeoutMs, AT_ONCE.timeoutMs),
         downloadWaitMs: AT_ONCE.downloadWaitMs,
@@ -73,8 +74,9 @@ export class MemoryVectors {
 
   /** Starts filling in the missing vectors, unless that is under way. */
   fill(): void {
-    if (this.filling || this.closing.signal.aborted || this.parts.cache.index.unembedded.size === 0) return;
-    this.filling = this.fillAll().finally(() => {
+    if (this.closing.signal.aborted || this.parts.cache.index.unembedded.size === 0) return;
+    this.exchangeSoon();
+    this.filling ??= this.fillAll().finally(() => {
       this.filling = undefined;
       this.fill();
     });
@@ -104,42 +106,45 @@ export class MemoryVectors {
   }
 
   private async fillSome(count: number): Promise<void> {
-    const { ledger, cache } = this.parts;
+    const { ledger, cache, embedder } = this.parts;
     const { unembedded } = cache.index;
     const ids: string[] = [];
     for (const id of unembedded) if (ids.push(id) >= count) break;
     // To the back of the queue, so that one that keeps failing holds up no other.
     for (const id of ids) if (unembedded.delete(id)) unembedded.add(id);
     const db = await ledger.database();
-    const missing = (await readSignedMemories(db, this.space, ids)).filter(({ signs }) => signs.length === 0);
-    const vectors = await this.embed(
-      missing.map(({ record }) => record),
-      (passages) => ({
-        priority: 'background',
-        timeoutMs: 60_000 + passages * BACKGROUND_MS_PER_PASSAGE,
-        signal: this.closing.signal,
-      }),
-    );
-    await db.transaction((tx) => saveVectors(tx, this.space, vectors));
+    const fill = (some: readonly string[]): Promise<number> => fillMissing(db, embedder, some, this.closing.signal);
+    let claimed = ids;
+    if (db.kind === 'embedded') await fill(ids);
+    else {
+      const jobs = new EmbeddingJobs(db, 'memory', this.space);
+      const held = await jobs.claim(this.jobsFor(ids));
+      claimed = held.map(({ key }) => key);
+      await (held.length > 0 ? jobs.holding(held, () => fill(claimed)) : sleep(GIVE_WAY_MS));
+    }
     await cache.refresh(ids);
-    if (ids.every((id) => unembedded.has(id))) throw new Error('The memories changed while they were being embedded');
+    if (claimed.length > 0 && claimed.every((id) => unembedded.has(id))) {
+      throw new Error('The memories changed while they were being embedded');
+    }
   }
 
-  private async embed(
-    memories: readonly Pick<MemoryRecord, 'id' | 'content'>[],
-    optionsFor: (passages: number) => Omit<EmbedOptions, 'role' | 'retries'>,
-  ): Promise<PassageVector[]> {
-    const passages = memories.flatMap(({ id, content }) => {
-      const hash = contentHash(content);
-      return passagesOf(content).map((text, passage) => ({ memoryId: id, contentHash: hash, passage, text }));
-    });
-    const embeddings = await this.parts.embedder.embed(
-      passages.map(({ text }) => text.toWellFormed()),
-      { ...optionsFor(passages.length), role: 'document', retries: 1 },
-    );
-    return passages.map(({ text: _text, ...key }, position) => {
-      const embedding = embeddings[position] as Float32Array;
-      return { ...key, embedding, signs: signsOf(embedding) };
+  /** On a server, lets workers have the memories that lack vectors, and takes in the vectors that they have made. */
+  private async exchange(): Promise<void> {
+    const { ledger, cache } = this.parts;
+    const db = await ledger.database();
+    if (db.kind === 'embedded') return;
+    const jobs = new EmbeddingJobs(db, 'memory', this.space);
+    for (const ids of batches([...cache.index.unembedded], IDS_PER_EXCHANGE)) {
+      await cache.refresh(await readEmbeddedIds(db, this.space, ids));
+      await jobs.add(this.jobsFor(ids));
+    }
+  }
+
+  private jobsFor(ids: readonly string[]): Job[] {
+    const { cache, isShared } = this.parts;
+    return ids.flatMap((key) => {
+      const facts = cache.index.get(key);
+      return facts && cache.index.unembedded.has(key) ? { key, isShared: isShared(facts) } : [];
     });
   }
 }

@@ -6,6 +6,8 @@ import { Shortlist } from './shortlist.js';
 
 export const BM25 = { k1: 1.2, b: 0.5 };
 
+const SAMPLE_SIZE = 500;
+
 type SessionRef = Pick<MemoryFacts, 'scope' | 'sessionId'>;
 
 export type Accept = (facts: MemoryFacts) => boolean;
@@ -97,6 +99,18 @@ export class MemoryIndex {
       if (facts && accept(facts)) accepted.push(facts);
     }
     return accepted;
+  }
+
+  /** About what share of the memories is accepted, from an evenly spread sample. */
+  shareOf(accept: Accept): number {
+    let [seen, accepted] = [0, 0];
+    for (let i = 0; i < SAMPLE_SIZE; i++) {
+      // Steps of the golden ratio fall in with no period in the data.
+      const facts = this.facts[Math.floor(((i * 0.618_033_988_75) % 1) * this.facts.length)];
+      if (facts) seen++;
+      if (facts && accept(facts)) accepted++;
+    }
+    return accepted / Math.max(1, seen);
   }
 
   /** The turns of the session that a memory belongs to, in order. */

@@ -7,6 +7,8 @@ export interface VectorRecord {
   vector: Float32Array;
 }
 
+export type EmbedKeys = (keys: readonly string[]) => Promise<VectorRecord[]>;
+
 /** The embedded database has no statistics to plan with, so the shape of the query forces one index look-up a key. */
 const byKeys = (value: string): string => `
   select key, value from unnest($2::text[]) as wanted (key)
@@ -17,23 +19,37 @@ const byKeys = (value: string): string => `
 
 /** The vectors of code digests under one model. Projects share them, so no text is embedded twice. */
 export class CodeVectors {
+  /** Whether other processes may make them too. */
+  readonly hasHelpers: boolean = false;
+
   constructor(
-    private readonly sql: Sql,
-    private readonly model: string,
+    protected readonly sql: Sql,
+    protected readonly model: string,
   ) {}
 
-  async add(records: readonly VectorRecord[]): Promise<void> {
+  async add(records: readonly VectorRecord[], isShared = false): Promise<void> {
     if (records.length === 0) return;
     const rows = records.map(({ key, signs, vector }) => [
       this.model,
       key,
       Buffer.from(signs),
       vectorParameter(vector),
+      isShared,
     ]);
     await this.sql.query(
-      `insert into code_vectors (model, key, signs, embedding) values ${placeholders(rows)} on conflict do nothing`,
+      `insert into code_vectors (model, key, signs, embedding, is_shared) values ${placeholders(rows)} on conflict do nothing`,
       rows.flat(),
     );
+  }
+
+  /** Lets workers embed these digests, by key. */
+  async offer(_digests: ReadonlyMap<string, string>): Promise<void> {}
+
+  /** Stores what `embed` makes of these keys, and returns their signs. Keys that others are working on are left out. */
+  async make(keys: readonly string[], embed: EmbedKeys): Promise<Map<string, Uint8Array>> {
+    const records = await embed(keys);
+    await this.add(records);
+    return new Map(records.map(({ key, signs }) => [key, signs]));
   }
 
   signs(keys: readonly string[]): Promise<Map<string, Uint8Array>> {
@@ -55,8 +71,9 @@ export class CodeVectors {
       `with unused as (
          select key, model from code_vectors where owner = current_user
          except select unnest(vector_keys), $1 from files where owner = current_user
-         except select key, model from code_vectors where key in (
-           select unnest(vector_keys) from files join projects on id = project_id where home_id <> $3
+         except select key, model from code_vectors where owner = current_user and key in (
+           select unnest(vector_keys) from files join projects on id = project_id 
+           where home_id <> $3 and projects.owner = current_user
          )
        ), doomed as (
          select key, model from unused join code_vectors using (key, model)

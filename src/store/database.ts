@@ -1,18 +1,40 @@
 import type pg from 'pg';
-import { FoveaError, messageOf, systemCodeOf } from '../common/errors.js';
+import { FoveaError, isTransient, messageOf } from '../common/errors.js';
+import { explained, isDamage } from './database-errors.js';
 
 export interface Sql {
   query<Row = Record<string, unknown>>(text: string, params?: unknown[]): Promise<Row[]>;
+  /** Set in a transaction on a server, where others may write the rows that it reads. */
+  readonly hasRivals?: boolean;
 }
 
 export type StoreKind = 'embedded' | 'server';
 
 export interface DatabaseOptions {
   kind: StoreKind;
+  /** How long a statement may go unanswered. */
+  replyTimeoutMs?: number;
   /** Frees what the pool does not own. */
   afterClose?: () => Promise<void>;
   /** Called when Postgres finds its own files damaged. */
   onDamage?: (error: unknown) => void;
+}
+
+export interface TransactionOptions {
+  /** `set local` statements. A pooler may give the next transaction another session, so nothing is set for longer. */
+  settings?: string;
+  /** Lifts the limit on how long a statement may take. */
+  isSlow?: boolean;
+}
+
+/** A laptop that is closed in the middle of a transaction must not keep its locks. */
+const BEGIN_ON_SERVER = `begin; set local idle_in_transaction_session_timeout = '20s'`;
+
+/** The connection was lost after the commit was sent and before it was answered. */
+export class UncertainCommit extends FoveaError {
+  constructor(cause: unknown) {
+    super('unavailable', `The write may or may not have been saved. ${messageOf(cause)}`, { cause });
+  }
 }
 
 /** Postgres, embedded or remote. The embedded one has a single connection: inside a transaction, use only `tx`. */
@@ -31,18 +53,24 @@ export class Database implements Sql {
   }
 
   query<Row = Record<string, unknown>>(text: string, params?: unknown[]): Promise<Row[]> {
-    return this.withConnection((sql) => sql.query<Row>(text, params));
+    return this.withConnection(false, (sql) => sql.query<Row>(text, params));
   }
 
-  transaction<T>(work: (tx: Sql) => Promise<T>): Promise<T> {
-    return this.withConnection(async (tx) => {
-      await tx.query('begin');
+  transaction<T>(
+    work: (tx: Sql) => Promise<T>,
+    { settings = '', isSlow = false }: TransactionOptions = {},
+  ): Promise<T> {
+    const hasRivals = this.kind === 'server';
+    return this.withConnection(isSlow, async ({ query }) => {
       try {
-        const result = await work(tx);
-        await tx.query('commit');
+        await query(`${hasRivals ? BEGIN_ON_SERVER : 'begin'}; ${settings}`);
+        const result = await work({ query, hasRivals });
+        await query('commit').catch((error) => {
+          throw hasRivals && isTransient(error) ? new UncertainCommit(error) : error;
+        });
         return result;
       } catch (error) {
-        await tx.query('rollback').catch(() => undefined);
+        await query('rollback').catch(() => undefined);
         throw error;
       }
     });
@@ -63,53 +91,44 @@ export class Database implements Sql {
     await this.options.afterClose?.();
   }
 
-  private async withConnection<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+  private async withConnection<T>(isSlow: boolean, work: (sql: Sql) => Promise<T>): Promise<T> {
     this.statements++;
-    const client = await this.pool.connect().catch((error) => this.fail(error));
+    const client = await this.connect();
     // Without a listener, a connection lost between two statements would be an uncaught exception.
     const ignore = (): void => undefined;
     client.on('error', ignore);
-    try {
-      return await work({
-        query: async <Row>(text: string, params?: unknown[]): Promise<Row[]> =>
-          (await client.query(text, params).catch((error) => this.fail(error))).rows,
+    const limit = { query_timeout: isSlow ? undefined : this.options.replyTimeoutMs };
+    // A server's connection that has failed is closed: it may still owe a reply, or be inside a transaction.
+    let broken: unknown;
+    const query = async <Row>(text: string, values?: unknown[]): Promise<Row[]> => {
+      if (broken) throw broken;
+      const result = await client.query({ text, values, ...limit }).catch((error) => {
+        const failure = this.failure(error);
+        if (this.kind === 'server' && isTransient(failure)) broken = failure;
+        throw failure;
       });
+      if (text === 'commit' && result.command !== 'COMMIT') throw new Error('Postgres rolled the transaction back');
+      return result.rows;
+    };
+    try {
+      return await work({ query });
     } finally {
-      client.off('error', ignore);
-      client.release();
+      if (!broken) client.off('error', ignore);
+      client.release(broken !== undefined);
     }
   }
 
-  private fail(error: unknown): never {
-    if (isDamage(error)) {
-      this.options.onDamage?.(error);
-      throw new FoveaError('unavailable', `The database is damaged: ${messageOf(error)}`, { cause: error });
+  private async connect(): Promise<pg.PoolClient> {
+    try {
+      return await this.pool.connect();
+    } catch (error) {
+      throw this.failure(error);
     }
-    throw explained(error);
   }
-}
 
-/** data_corrupted, index_corrupted, and undefined_file for a table whose file is gone. */
-function isDamage(error: unknown): boolean {
-  const code = systemCodeOf(error);
-  return code === 'XX001' || code === 'XX002' || (code === '58P01' && /"(base|global)\//.test(messageOf(error)));
-}
-
-/** Connection failures, shutdowns, too many connections, serialization failures and deadlocks. */
-const UNAVAILABLE =
-  /^(08...|57P0[123]|53300|40001|40P01|E(CONN\w+|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH))$/;
-
-function explained(error: unknown): unknown {
-  const code = systemCodeOf(error) ?? '';
-  const message = messageOf(error);
-  const options = { cause: error };
-  if (error instanceof FoveaError) return error;
-  if (code === '53100') return new FoveaError('storage', `The database's disk is full: ${message}`, options);
-  if (code === '28P01' || code === '28000' || code === '3D000' || message.startsWith('SASL')) {
-    return new FoveaError('refused', `Postgres refused the connection: ${message}. Check FOVEA_DATABASE_URL.`, options);
+  private failure(error: unknown): unknown {
+    if (!isDamage(error)) return explained(error);
+    this.options.onDamage?.(error);
+    return new FoveaError('unavailable', `The database is damaged: ${messageOf(error)}`, { cause: error });
   }
-  if (UNAVAILABLE.test(code) || /Connection terminated|not queryable|timeout exceeded when trying/.test(message)) {
-    return new FoveaError('unavailable', `The database is unavailable: ${message}`, options);
-  }
-  return error;
 }

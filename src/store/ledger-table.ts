@@ -1,4 +1,5 @@
 import type { Sql } from './database.js';
+import { refuseNewerSchema } from './migrate.js';
 
 /** One kind of thing that cannot be rebuilt. Its values are written whole, so that applying one twice is harmless. */
 export interface Collection<Value> {
@@ -35,12 +36,18 @@ export async function readRevision(sql: Sql): Promise<number> {
   return row?.revision ?? 0;
 }
 
-/** Takes the next revision. Other writers of this owner wait until the transaction ends. */
+/**
+ * Takes the next revision. Other writers of this owner wait until the transaction ends. It fails if the schema was
+ * upgraded since this daemon started.
+ */
 export async function nextRevision(tx: Sql): Promise<number> {
-  const [row] = await tx.query<{ revision: number }>(
-    'update ledger set revision = revision + 1 where owner = current_user returning revision::float8',
+  const [row] = await tx.query<{ revision: number; schema: number }>(
+    `insert into ledger (revision) values (1) on conflict (owner) do update set revision = ledger.revision + 1
+     returning revision::float8, (select max(number) from fovea_migrations) as schema`,
   );
-  return (row as { revision: number }).revision;
+  const { revision, schema } = row as NonNullable<typeof row>;
+  refuseNewerSchema(schema);
+  return revision;
 }
 
 export async function setLedger(sql: Sql, revision: number, journalId: string | null): Promise<void> {

@@ -1,16 +1,30 @@
 import { createHash } from 'node:crypto';
 import { batches } from '../common/collections.js';
-import { isTurn, type MemoryEvent, type MemoryRecord } from '../common/memory.js';
+import { FoveaError } from '../common/errors.js';
+import { isPrivate, isTurn, type MemoryRecord } from '../common/memory.js';
 import { storable } from '../common/text.js';
 import type { Sql } from './database.js';
 import type { Collection } from './ledger-table.js';
+import { isShared, isVisible } from './shares.js';
 
 export const PAGE_SIZE = 250;
 
 export interface MemoryRow {
   content: string;
   fields: MemoryRecord;
+  teammate: string | null;
 }
+
+export const MEMORY_COLUMNS = 'm.content, m.fields, nullif(m.owner, current_user) as teammate';
+
+/**
+ * The memories `m` whose ids are in $1. Two people who import one file have the same ids, so an id means the reader's
+ * own memory if there is one.
+ */
+export const memoriesById = (locking = ''): string => `
+  unnest($1::text[]) wanted, lateral (
+    select * from memories m where id = wanted and ${isVisible('m')}
+    order by owner <> current_user, owner limit 1 ${locking}) m`;
 
 /** The same for texts that differ only in letter case and spacing. */
 export function contentHash(content: string): string {
@@ -20,20 +34,22 @@ export function contentHash(content: string): string {
 
 /** Postgres text cannot hold a NUL or a lone surrogate, but JSON can: such content is kept in `fields` as well. */
 function fieldsOf(record: MemoryRecord): string {
-  return JSON.stringify(storable(record.content) === record.content ? { ...record, content: undefined } : record);
+  const content = storable(record.content) === record.content ? undefined : record.content;
+  return JSON.stringify({ ...record, content, teammate: undefined });
 }
 
-export function recordOf({ content, fields }: MemoryRow): MemoryRecord {
+export function recordOf({ content, fields, teammate }: MemoryRow): MemoryRecord {
   fields.content ??= content;
+  if (teammate) fields.teammate = teammate;
   return fields;
 }
 
-/** Those that exist, in the order of `ids`. */
+/** Those that exist, in the order of `ids`. In a transaction, no teammate can change them until it ends. */
 export async function readMemories(sql: Sql, ids: readonly string[]): Promise<MemoryRecord[]> {
   const found = new Map<string, MemoryRecord>();
   for (const page of batches(ids, PAGE_SIZE)) {
     const rows = await sql.query<MemoryRow>(
-      'select content, fields from memories where id = any($1) and owner = current_user',
+      `select ${MEMORY_COLUMNS} from ${memoriesById(sql.hasRivals ? 'for no key update' : '')}`,
       [page],
     );
     for (const row of rows) found.set(row.fields.id, recordOf(row));
@@ -44,7 +60,7 @@ export async function readMemories(sql: Sql, ids: readonly string[]): Promise<Me
 /** How many of these, from the first on, fit in `bytes`. Never none, if there are any. */
 export async function countFitting(sql: Sql, ids: readonly string[], bytes: number): Promise<number> {
   const rows = await sql.query<{ id: string; size: number }>(
-    'select id, octet_length(content) + octet_length(fields::text) as size from memories where id = any($1) and owner = current_user',
+    `select id, octet_length(content) + octet_length(fields::text) as size from ${memoriesById()}`,
     [ids],
   );
   const sizes = new Map(rows.map(({ id, size }) => [id, size]));
@@ -59,91 +75,93 @@ export async function countFitting(sql: Sql, ids: readonly string[], bytes: numb
 export interface SameText {
   record: MemoryRecord;
   hash: string;
+  /** Of the reader's own writes; 0 for a teammate's memory. */
   revision: number;
 }
 
 /** Memories other than turns that have one of these content hashes. */
 export async function readByHash(sql: Sql, hashes: readonly string[]): Promise<SameText[]> {
   const rows = await sql.query<MemoryRow & { hash: string; revision: number }>(
-    `select content, fields, content_hash as hash, revision::float8 from memories
-     where content_hash = any($1) and owner = current_user and not is_turn`,
+    `select ${MEMORY_COLUMNS}, content_hash as hash, (revision * (owner = current_user)::int)::float8 as revision
+     from memories m where content_hash = any($1) and ${isVisible('m')} and not is_turn`,
     [hashes],
   );
   return rows.map((row) => ({ record: recordOf(row), hash: row.hash, revision: row.revision }));
-}
-
-/** The ids written and erased since a revision. They come as two strings, which parse far faster than rows. */
-export async function readChangedIds(sql: Sql, since: number): Promise<{ written: string[]; erased: string[] }> {
-  const idsIn = (table: string): string =>
-    `(select string_agg(id, ' ' order by revision) from ${table} where revision > $1 and owner = current_user)`;
-  const [row] = await sql.query<{ written: string | null; erased: string | null }>(
-    `select ${idsIn('memories')} as written, ${idsIn('erased_memories')} as erased`,
-    [since],
-  );
-  return { written: row?.written?.split(' ') ?? [], erased: row?.erased?.split(' ') ?? [] };
 }
 
 /** Which of these ids are in use, or were until they were erased. */
 export async function readTakenIds(sql: Sql, ids: readonly string[]): Promise<Map<string, 'stored' | 'erased'>> {
   const rows = await sql.query<{ id: string; state: 'stored' | 'erased' }>(
     `select id, 'erased' as state from erased_memories where id = any($1) and owner = current_user
-     union all select id, 'stored' from memories where id = any($1) and owner = current_user order by state`,
+     union all select id, 'stored' from memories m where id = any($1) and ${isVisible('m')} order by state`,
     [ids],
   );
   return new Map(rows.map(({ id, state }) => [id, state]));
 }
 
-/** Oldest first. */
-export async function readEvents(sql: Sql, memoryIds: readonly string[]): Promise<MemoryEvent[]> {
-  const rows = await sql.query<{ event: MemoryEvent }>(
-    'select event from memory_events where memory_id = any($1) and owner = current_user order by revision',
-    [memoryIds],
+/** The owner's ids in the order of their writing, a page at a time. */
+export async function* ownIds(sql: Sql, table: 'memories' | 'erased_memories'): AsyncGenerator<string[]> {
+  const [row] = await sql.query<{ ids: string | null }>(
+    `select string_agg(id, ' ' order by revision) as ids from ${table} where owner = current_user`,
   );
-  return rows.map(({ event }) => event).sort((a, b) => a.at - b.at);
+  yield* batches(row?.ids?.split(' ') ?? [], PAGE_SIZE);
 }
 
-async function* idPages(sql: Sql): AsyncGenerator<string[]> {
-  yield* batches((await readChangedIds(sql, -1)).written, PAGE_SIZE);
+const EDITED = ['domain', 'scope', 'namespace', 'status', 'is_turn', 'is_private', 'content_hash', 'content', 'fields'];
+const ASSIGNMENTS = `changed_in = pg_current_xact_id(), ${EDITED.map((name) => `${name} = excluded.${name}`).join(', ')}`;
+const GIVEN = `unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::boolean[], $8::text[],
+  $9::text[], $10::json[]`;
+
+/** Runs a statement that writes `GIVEN` as `m`, and drops the vectors of texts that it changed. Returns how many rows. */
+async function write(sql: Sql, statement: string, records: MemoryRecord[], last: unknown): Promise<number> {
+  if (records.length === 0) return 0;
+  const column = (read: (record: MemoryRecord) => unknown): unknown[] => records.map(read);
+  const [row] = await sql.query<{ count: number }>(
+    `with written as (${statement} returning m.id, m.owner, m.content_hash), outdated as (
+       delete from memory_vectors v using written w
+       where v.memory_id = any($1) and v.memory_id = w.id and v.owner = w.owner and v.content_hash <> w.content_hash)
+     select count(*)::int from written`,
+    [
+      column(({ id }) => id),
+      column(({ domain }) => domain),
+      column(({ scope }) => storable(scope)),
+      column(({ namespace }) => namespace),
+      column(({ status }) => status),
+      column(isTurn),
+      column(isPrivate),
+      column(({ content }) => contentHash(content)),
+      column(({ content }) => storable(content)),
+      column(fieldsOf),
+      last,
+    ],
+  );
+  return row?.count ?? 0;
 }
 
 export const MEMORIES: Collection<MemoryRecord> = {
   name: 'memory',
   idOf: ({ id }) => id,
   async put(sql, records, revision) {
-    const column = (read: (record: MemoryRecord) => unknown): unknown[] => records.map(read);
-    await sql.query(
-      `with written as (
-         insert into memories (revision, id, domain, scope, namespace, status, is_turn, content_hash, content, fields)
-         select $1, * from unnest(
-           $2::text[], $3::text[], $4::text[], $5::text[], $6::text[], $7::boolean[], $8::text[], $9::text[], $10::json[])
-         on conflict (id, owner) do update set
-           revision = excluded.revision, domain = excluded.domain, scope = excluded.scope,
-           namespace = excluded.namespace, status = excluded.status, is_turn = excluded.is_turn,
-           content_hash = excluded.content_hash, content = excluded.content, fields = excluded.fields
-         returning id, content_hash)
-       delete from memory_vectors v using written w
-       where v.memory_id = any($2) and v.memory_id = w.id and v.owner = current_user and v.content_hash <> w.content_hash`,
-      [
-        revision,
-        column(({ id }) => id),
-        column(({ domain }) => domain),
-        column(({ scope }) => storable(scope)),
-        column(({ namespace }) => namespace),
-        column(({ status }) => status),
-        column(isTurn),
-        column(({ content }) => contentHash(content)),
-        column(({ content }) => storable(content)),
-        column(fieldsOf),
-      ],
-    );
+    const own = records.filter(({ teammate }) => !teammate);
+    const upsert = `insert into memories as m (revision, id, ${EDITED}) select $11, * from ${GIVEN})
+                    on conflict (id, owner) do update set revision = excluded.revision, ${ASSIGNMENTS}`;
+    await write(sql, upsert, own, revision);
+
+    const theirs = records.filter(({ teammate }) => teammate);
+    const update = `update memories m set ${ASSIGNMENTS} from ${GIVEN}, $11::text[]) excluded (id, ${EDITED}, owner)
+                    where m.id = excluded.id and m.owner = excluded.owner`;
+    const owners = theirs.map(({ teammate }) => teammate);
+    if ((await write(sql, update, theirs, owners)) < theirs.length) {
+      throw new FoveaError('conflict', "Nothing was changed: a teammate's memory is no longer shared.");
+    }
   },
   async erase(sql, ids, revision) {
+    await ERASED_MEMORIES.put(sql, ids, revision);
     await sql.query('delete from memories where id = any($1) and owner = current_user', [ids]);
     await sql.query('delete from memory_events where memory_id = any($1) and owner = current_user', [ids]);
-    await ERASED_MEMORIES.put(sql, ids, revision);
   },
   async *dump(sql) {
-    for await (const ids of idPages(sql)) yield await readMemories(sql, ids);
+    for await (const ids of ownIds(sql, 'memories')) yield await readMemories(sql, ids);
   },
 };
 
@@ -152,33 +170,13 @@ export const ERASED_MEMORIES: Collection<string> = {
   idOf: (id) => id,
   async put(sql, ids, revision) {
     await sql.query(
-      `insert into erased_memories (revision, id) select $1, unnest($2::text[])
-       on conflict (id, owner) do update set revision = excluded.revision`,
+      `insert into erased_memories (revision, id, was_shared)
+       select $1, erased, coalesce((select ${isShared('m')} from memories m where id = erased and owner = current_user), false)
+       from unnest($2::text[]) erased
+       on conflict (id, owner) do update set revision = excluded.revision, changed_in = excluded.changed_in,
+         was_shared = excluded.was_shared or erased_memories.was_shared`,
       [revision, ids],
     );
   },
-  async *dump(sql) {
-    yield* batches((await readChangedIds(sql, -1)).erased, PAGE_SIZE);
-  },
-};
-
-export const MEMORY_EVENTS: Collection<MemoryEvent> = {
-  name: 'memory-event',
-  idOf: ({ id }) => id,
-  parentOf: ({ memoryId }) => memoryId,
-  async put(sql, events, revision) {
-    await sql.query(
-      `insert into memory_events (revision, memory_id, id, event)
-       select $1, * from unnest($2::text[], $3::text[], $4::json[]) on conflict do nothing`,
-      [
-        revision,
-        events.map(({ memoryId }) => memoryId),
-        events.map(({ id }) => id),
-        events.map((event) => JSON.stringify(event)),
-      ],
-    );
-  },
-  async *dump(sql) {
-    for await (const ids of idPages(sql)) yield await readEvents(sql, ids);
-  },
+  dump: (sql) => ownIds(sql, 'erased_memories'),
 };

@@ -1,8 +1,10 @@
 import { batches } from '../common/collections.js';
 import type { MemoryRecord } from '../common/memory.js';
-import type { Sql } from './database.js';
-import { type MemoryRow, recordOf } from './memory-table.js';
+import type { Database, Sql } from './database.js';
+import { MEMORY_COLUMNS, type MemoryRow, memoriesById, recordOf } from './memory-table.js';
+import { INDEXED_DIMENSIONS } from './migrations/004-teams.js';
 import { vectorParameter } from './parameters.js';
+import { isVisible } from './shares.js';
 
 const ROWS_PER_INSERT = 100;
 
@@ -27,9 +29,9 @@ export async function saveVectors(tx: Sql, space: string, vectors: readonly Pass
       vectorParameter(embedding),
     ]);
     await tx.query(
-      `insert into memory_vectors (space, memory_id, content_hash, passage, signs, embedding)
-       select $1, v.* from (values ${rows}) v (id, hash, passage, signs, embedding),
-         lateral (select from memories m where m.id = v.id and m.owner = current_user and m.content_hash = v.hash for share) m
+      `insert into memory_vectors (space, memory_id, content_hash, passage, signs, embedding, owner)
+       select $1, v.*, m.owner from (values ${rows}) v (id, hash, passage, signs, embedding),
+         lateral (select owner from memories m where m.id = v.id and ${isVisible('m')} and m.content_hash = v.hash for share) m
        on conflict do nothing`,
       [space, ...values],
     );
@@ -44,16 +46,59 @@ export interface SignedMemory {
 
 export async function readSignedMemories(sql: Sql, space: string, ids: readonly string[]): Promise<SignedMemory[]> {
   const rows = await sql.query<MemoryRow & { signs: string | null }>(
-    `select content, fields,
+    `select ${MEMORY_COLUMNS},
        (select string_agg(encode(signs, 'hex'), ' ' order by passage) from memory_vectors v
         where v.memory_id = m.id and v.space = $2 and v.owner = m.owner) as signs
-     from memories m where id = any($1) and owner = current_user order by revision`,
+     from ${memoriesById()} order by changed_in, revision`,
     [ids, space],
   );
   return rows.map((row) => ({
     record: recordOf(row),
     signs: row.signs?.split(' ').map((hex) => Buffer.from(hex, 'hex')) ?? [],
   }));
+}
+
+/** Those of these memories that have their vectors. */
+export async function readEmbeddedIds(sql: Sql, space: string, ids: readonly string[]): Promise<string[]> {
+  const rows = await sql.query<{ id: string }>(
+    'select memory_id as id from memory_vectors where memory_id = any($1) and space = $2 and passage = 0',
+    [ids, space],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** How many neighbours HNSW weighs at each step, within pgvector's limit. */
+const SEARCH_WIDTH = { least: 200, most: 1000 };
+
+export function hasNearestIndex(db: Database, dimensions: number): boolean {
+  return db.kind === 'server' && INDEXED_DIMENSIONS.includes(dimensions);
+}
+
+/**
+ * The memories of the `count` passages nearest a vector, by the HNSW index. The scan is iterative: it goes on past
+ * other people's private rows and other models' vectors until it has enough, or has seen 20,000 rows.
+ */
+export async function readNearestIds(
+  db: Database,
+  space: string,
+  query: Float32Array,
+  count: number,
+): Promise<string[]> {
+  const width = Math.min(SEARCH_WIDTH.most, Math.max(SEARCH_WIDTH.least, count));
+  // Row security hides the table's statistics, and the planner then takes a sort of every row for cheaper.
+  const settings = `set local hnsw.iterative_scan = relaxed_order; set local hnsw.ef_search = ${width};
+    set local enable_sort = off; set local jit = off`;
+  const half = `halfvec(${query.length})`;
+  const rows = await db.transaction(
+    (tx) =>
+      tx.query<{ id: string }>(
+        `select memory_id as id from memory_vectors where space = $2 and vector_dims(embedding) = ${query.length}
+         order by embedding::${half} <#> $1::vector::${half} limit $3`,
+        [vectorParameter(query), space, count],
+      ),
+    { settings },
+  );
+  return [...new Set(rows.map(({ id }) => id))];
 }
 
 export interface Similarity {
@@ -73,7 +118,7 @@ export function readSimilarities(
   return sql.query<Similarity>(
     `select id, nearest.* from unnest($3::text[]) id, lateral (
        select -(embedding <#> $1::vector) as cosine, passage from memory_vectors
-       where memory_id = id and space = $2 and owner = current_user order by cosine desc limit 1) nearest`,
+       where memory_id = id and space = $2 order by cosine desc limit 1) nearest`,
     [vectorParameter(query), space, ids],
   );
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Sql } from './database.js';
 
 export interface ProjectRow {
@@ -7,7 +6,10 @@ export interface ProjectRow {
   files: number;
 }
 
-/** The worktrees that one home has indexed. On a server, other homes have their own, even at the same path. */
+/** A project's id, given its home's as $1 and its root as $2. */
+const ID = `left(encode(sha256(convert_to(json_build_array(current_user, $1::text, $2::text)::text, 'utf8')), 'hex'), 16)`;
+
+/** The worktrees that one home has indexed. On a server, other homes and roles have their own, even at the same path. */
 export class ProjectRows {
   constructor(
     private readonly sql: Sql,
@@ -16,20 +18,19 @@ export class ProjectRows {
 
   /** Creates the project's row or marks it used. */
   async register(root: string): Promise<{ id: string; edgesCurrent: boolean }> {
-    const id = this.idOf(root);
-    const [row] = await this.sql.query<{ current: boolean }>(
-      `insert into projects (id, home_id, root) values ($1, $2, $3)
-       on conflict (id) do update set last_used_at = now() returning edges_current as current`,
-      [id, this.homeId, root],
+    const [row] = await this.sql.query<{ id: string; edgesCurrent: boolean }>(
+      `insert into projects (id, home_id, root) values (${ID}, $1, $2)
+       on conflict (id) do update set last_used_at = now() returning id, edges_current as "edgesCurrent"`,
+      [this.homeId, root],
     );
-    return { id, edgesCurrent: row?.current ?? false };
+    return row as NonNullable<typeof row>;
   }
 
   /** Of the projects that have files. One that was refused has none. */
   async roots(): Promise<string[]> {
     const rows = await this.sql.query<{ root: string }>(
       `select root from projects cross join lateral (select from files where project_id = id limit 1) as any_file
-       where home_id = $1 order by root`,
+       where home_id = $1 and owner = current_user order by root`,
       [this.homeId],
     );
     return rows.map(({ root }) => root);
@@ -39,16 +40,12 @@ export class ProjectRows {
     return this.sql.query(
       `select root, last_used_at as "lastUsedAt",
               (select count(*)::int from files where project_id = id and skip_reason is null) as files
-       from projects where home_id = $1 order by last_used_at desc`,
+       from projects where home_id = $1 and owner = current_user order by last_used_at desc`,
       [this.homeId],
     );
   }
 
   async remove(root: string): Promise<void> {
-    await this.sql.query('delete from projects where id = $1', [this.idOf(root)]);
-  }
-
-  private idOf(root: string): string {
-    return createHash('sha256').update(`${this.homeId}\0${root}`).digest('hex').slice(0, 16);
+    await this.sql.query(`delete from projects where id = ${ID}`, [this.homeId, root]);
   }
 }

@@ -2,6 +2,7 @@
 import { batches } from '../common/collections.js';
 import type { Sql } from './database.js';
 import { PAGE_SIZE } from './memory-table.js';
+import { inSharedPlace } from './shares.js';
 
 /** The project and the organisation that a call stands in. Its owner's user domain is always in view. */
 export interface Scopes {
@@ -16,10 +17,10 @@ export interface Held<Value> {
   isOwn: boolean;
 }
 
-/** The condition for a row in view, given `scopeParameters` as $1 and $2. Row-level security decides whose rows exist. */
+/** The condition for a row in view, given `scopeParameters` as $1 and $2. */
 export function inView(row: string): string {
   return `case ${row}.domain when 'project' then ${row}.scope = any($1::text[]) when 'org' then ${row}.scope = $2::text
-          else ${row}.owner = current_user end`;
+          else ${row}.owner = current_user end and (${row}.owner = current_user or ${inSharedPlace(row)})`;
 }
 
 export function scopeParameters({ projects, org }: Scopes): unknown[] {

@@ -10,6 +10,8 @@ export interface ServerFacts {
   ownsTables: boolean;
   /** Whether every role of the server may connect, and so read what the team shares. */
   isOpenToAllRoles: boolean;
+  /** Whether it is a member of fovea_worker, and so may read the digests of shared code that wait to be embedded. */
+  readsTeamCode: boolean;
   /** One sentence for each of the above that deserves attention, with its fix. */
   warnings: string[];
 }
@@ -23,7 +25,9 @@ export async function readServerFacts(sql: Sql): Promise<ServerFacts> {
        exists (select from pg_roles where (rolsuper or rolbypassrls) and pg_has_role(oid, 'member'))
          as "bypassesRowSecurity",
        (select pg_has_role(relowner, 'member') from pg_class where oid = 'memories'::regclass) as "ownsTables",
-       has_database_privilege('public', current_database(), 'connect') as "isOpenToAllRoles"`,
+       has_database_privilege('public', current_database(), 'connect') as "isOpenToAllRoles",
+       exists (select from pg_roles where (rolname = 'fovea_worker' or rolsuper) and pg_has_role(oid, 'member'))
+         as "readsTeamCode"`,
   );
   const facts = row as Omit<ServerFacts, 'warnings'>;
   const fix = 'On a shared database, connect as an ordinary role of your own; docs/teams.md has the statements.';

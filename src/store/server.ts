@@ -1,20 +1,54 @@
 import pg from 'pg';
-import { FoveaError } from '../common/errors.js';
+import { FoveaError, messageOf } from '../common/errors.js';
 import { Database } from './database.js';
+import { migrate } from './migrate.js';
 
-export function openServer(url: string): Database {
-  if (!/^(postgres|postgresql|socket):/.test(url)) {
-    throw new FoveaError(
-      'invalid_argument',
-      'FOVEA_DATABASE_URL must look like postgres://user:password@host/database.',
-    );
-  }
+/** A network that drops packets reports nothing, so silence has to count as failure. */
+const REPLY_TIMEOUT_MS = 30_000;
+const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full', 'no-verify'];
+
+/** Connects to a Postgres server and brings its schema up to date. */
+export async function openServer(text: string, replyTimeoutMs = REPLY_TIMEOUT_MS): Promise<Database> {
+  const url = withLibpqTls(text);
   const pool = new pg.Pool({
     connectionString: url,
     application_name: 'fovea',
     max: 6,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
   });
-  return new Database(pool, { kind: 'server' });
+  const db = new Database(pool, { kind: 'server', replyTimeoutMs });
+  try {
+    await migrate(db);
+    return db;
+  } catch (error) {
+    await db.close();
+    const plain = url.replace(/([?&]sslmode=)prefer\b/, '$1disable');
+    if (plain !== url && /does not support SSL/.test(messageOf(error))) return openServer(plain, replyTimeoutMs);
+    throw error;
+  }
+}
+
+/** Makes `sslmode` and `sslrootcert` mean what they do to psql. By default the driver reads them its own way. */
+function withLibpqTls(url: string): string {
+  const refuse = (problem: string): FoveaError => new FoveaError('invalid_argument', `FOVEA_DATABASE_URL ${problem}.`);
+  const [, address = '', query] = /^([^?]*)(?:\?(.*))?$/s.exec(url) ?? [];
+  // A password that is cut short by such a character would turn up in messages as a host or a database.
+  const isMisread = /^[^/]*\/\/[^/]*\/.*@|#/.test(address) || /^[^=]*@/.test(query ?? '');
+  if (!/^(postgres|postgresql|socket):/.test(url) || isMisread || !URL.canParse(address.replace('@/', '@host/'))) {
+    throw refuse('must look like postgres://user:password@host/database, with any / ? # in the password %-encoded');
+  }
+  const parameters = new URLSearchParams(query);
+  if (parameters.get('sslrootcert') === 'system') {
+    parameters.delete('sslrootcert');
+    parameters.set('sslmode', 'verify-full');
+  }
+  const mode = parameters.get('sslmode');
+  if (mode === null) return url;
+  if (!SSL_MODES.includes(mode)) throw refuse(`has an unknown sslmode. Use one of ${SSL_MODES.join(', ')}`);
+  if (mode === 'verify-ca' && !parameters.has('sslrootcert')) throw refuse('needs sslrootcert with sslmode=verify-ca');
+  if (mode === 'allow') parameters.set('sslmode', 'prefer');
+  if (mode !== 'no-verify') parameters.set('uselibpqcompat', 'true');
+  return `${address}?${parameters}`;
 }

@@ -38,7 +38,7 @@ export class Store {
   open(): Promise<Database> {
     if (this.closed) return Promise.reject(new FoveaError('unavailable', 'The daemon is shutting down.'));
     const { url } = this.options;
-    this.opening ??= (url ? migrated(openServer(url)) : this.openOrReplaceEmbedded()).catch((error) => {
+    this.opening ??= (url ? openServer(url) : this.openOrReplaceEmbedded()).catch((error) => {
       this.opening = undefined;
       throw error;
     });

@@ -16,6 +16,7 @@ export interface DeleteAllResult {
   sample: Memory[];
   dryRun: boolean;
   hard: boolean;
+  notes: string[];
 }
 
 export const memoryDeleteAll = defineTool({
@@ -36,11 +37,14 @@ export const memoryDeleteAll = defineTool({
     const context = await call.services.memories.open(call);
     // Erasing a topic must not leave its superseded and deleted memories behind.
     const statuses = hard ? STATUSES : (['active', 'pending'] as const);
-    const matches = context.index.filter(acceptor(context, { filter, userId, statuses }));
+    const matching = context.index.filter(acceptor(context, { filter, userId, statuses }));
+    const matches = matching.filter(({ teammate }) => teammate === undefined);
+    const spared = counted(matching.length - matches.length, 'memory of a teammate', 'memories of teammates');
+    const notes = matches.length < matching.length ? [`Left alone: ${spared}. memory_delete hides one.`] : [];
     const shown = await presentAll(context, newest(matches, SAMPLE.count));
     const sample = shown.map((memory) => ({ ...memory, content: clip(memory.content, SAMPLE.length) }));
     if (!dryRun) await deleteMemories(context, matches, hard);
-    return { count: matches.length, sample, dryRun, hard };
+    return { count: matches.length, sample, dryRun, hard, notes };
   },
   render({ count, sample, dryRun, hard }): string {
     if (count === 0) return 'No memory matches that filter.';

@@ -1,4 +1,5 @@
 import { codeMap } from './code-map.js';
+import { copyTo } from './copy-to.js';
 import { drillDown } from './drill-down.js';
 import { embeddingStart, embeddingStatus, embeddingStop } from './embedding.js';
 import { exportIds, exportPage, importBatch } from './exchange.js';
@@ -42,4 +43,5 @@ export const TOOLS: readonly Tool[] = [
   projectsList,
   projectsPrune,
   projectsLink,
+  copyTo,
 ];

@@ -3,7 +3,7 @@ import type { Memory } from '../../common/memory.js';
 export type FieldKind = 'text' | 'list' | 'time' | 'number' | 'json';
 
 /** In the order of a table's columns. A field that memories gain does not compile until it is listed here. */
-export const FIELDS: Record<keyof Memory, FieldKind> = {
+export const FIELDS: Record<Exclude<keyof Memory, 'teammate'>, FieldKind> = {
   id: 'text',
   content: 'text',
   namespace: 'text',

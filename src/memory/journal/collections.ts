@@ -3,11 +3,13 @@ import { FoveaError } from '../../common/errors.js';
 import type { Sql } from '../../store/database.js';
 import { ENTITIES } from '../../store/entity-table.js';
 import { type Collection, RECEIPTS } from '../../store/ledger-table.js';
-import { ERASED_MEMORIES, MEMORIES, MEMORY_EVENTS, PAGE_SIZE } from '../../store/memory-table.js';
+import { MEMORY_EVENTS } from '../../store/memory-event-table.js';
+import { ERASED_MEMORIES, MEMORIES, PAGE_SIZE } from '../../store/memory-table.js';
 import { MENTIONS } from '../../store/mention-table.js';
 import { RELATIONSHIPS } from '../../store/relationship-table.js';
 import { REPOSITORIES } from '../../store/repository-table.js';
 import { PROMPTS, TEMPLATES } from '../../store/saved-text-table.js';
+import { hideWhatIsPrivate } from '../../store/shares.js';
 import type { Change } from './format.js';
 
 /** Everything that is journaled. A new kind of durable thing needs a table, a `Collection` and a place here. */
@@ -17,9 +19,10 @@ const COLLECTIONS: readonly Collection<unknown>[] = [
   MEMORY_EVENTS,
   ERASED_MEMORIES,
   RECEIPTS,
+  // Before their subjects, so that a copy to a server knows from the start which of those are private.
+  MENTIONS,
   ENTITIES,
   RELATIONSHIPS,
-  MENTIONS,
   PROMPTS,
   TEMPLATES,
 ];
@@ -44,6 +47,10 @@ export async function applyChanges(tx: Sql, changes: readonly Change[], revision
     const values = [...new Map(own.map(({ id, value }) => [id, value])).values()].filter((v) => v !== undefined);
     for (const page of batches(values, PAGE_SIZE)) await collection.put(tx, page, revision);
   }
+  const idsIn = ({ name }: Collection<unknown>): string[] =>
+    changes.flatMap((change) => (change.in === name ? change.id : []));
+  const subjectIds = [...idsIn(ENTITIES), ...idsIn(RELATIONSHIPS), ...idsIn(MENTIONS).flatMap((id) => id.split(' '))];
+  if (tx.hasRivals) await hideWhatIsPrivate(tx, idsIn(MEMORIES), subjectIds);
 }
 
 /** The changes that would fill an empty store with what this one holds. */

@@ -1,7 +1,7 @@
-import { Serial } from '../../common/async.js';
+import { Serial, withRetries } from '../../common/async.js';
 import { FoveaError, messageOf } from '../../common/errors.js';
 import type { Log } from '../../common/log.js';
-import type { Database, Sql } from '../../store/database.js';
+import { type Database, type Sql, UncertainCommit } from '../../store/database.js';
 import { findReceipt, nextRevision, openLedger, RECEIPTS, readRevision } from '../../store/ledger-table.js';
 import type { Store } from '../../store/store.js';
 import { applyChanges, put } from './collections.js';
@@ -11,6 +11,9 @@ import { Journal } from './journal.js';
 import { recover, replay } from './recovery.js';
 
 const RECEIPT_MS = 3_600_000;
+/** With backoff, about three seconds: long enough for a server to restart. */
+const SERVER_RETRIES = 5;
+const RETRY_WITHIN_MS = 15_000;
 
 export interface Plan<Result> {
   changes: Change[];
@@ -62,38 +65,22 @@ export class Ledger {
 
   /**
    * Runs `plan` while no other write can, and commits its changes. It must read through `tx` alone. A `key` that was
-   * used before gets that write's result again.
+   * used before gets that write's result again. On a server a failed write is tried again, so a plan without a key
+   * must change nothing the second time.
    */
   write<Result>(key: string | undefined, plan: (tx: Sql) => Promise<Plan<Result>>): Promise<Result> {
-    return this.serial.run(async () => {
-      const { db, journal } = await this.open();
-      let journaled: number | undefined;
-      try {
-        const result = await db.transaction(async (tx) => {
-          const number = journal ? this.lastRevision + 1 : await nextRevision(tx);
-          const receipt = key === undefined ? undefined : await findReceipt(tx, key);
-          if (receipt) return receipt.result as Result;
-          const { changes, result, alongside } = await plan(tx);
-          if (changes.length === 0) return result;
-          if (key !== undefined) changes.push(put(RECEIPTS, { key, result, expiresAt: Date.now() + RECEIPT_MS }));
-          this.beforeCommit?.(changes);
-          await applyChanges(tx, changes, number);
-          await alongside?.(tx);
-          if (!journal) return result;
-          await nextRevision(tx);
-          // Last, so that the journal never holds an entry that the database refuses.
-          await journal.append({ number, changes });
-          journaled = number;
-          return result;
-        });
-        this.lastRevision = journaled ?? this.lastRevision;
-        if (journal?.isBloated) void this.serial.run(() => this.compactIfDue(journal));
-        return result;
-      } catch (error) {
-        // The commit failed after the entry was written. Opening again replays it.
-        if (journaled !== undefined) await this.forgetOpened();
+    if (this.store.kind === 'embedded') return this.serial.run(() => this.commit(key, plan));
+    let doubt: unknown;
+    const deadline = Date.now() + RETRY_WITHIN_MS;
+    const isWorthIt = (): boolean => !this.isClosed && Date.now() < deadline;
+    const attempt = (): Promise<Result> =>
+      this.commit(key, plan).catch((error) => {
+        if (error instanceof UncertainCommit) doubt = error;
         throw error;
-      }
+      });
+    // Unless a later attempt has found out, the caller must hear that an earlier one may have been committed.
+    return withRetries(() => this.serial.run(attempt), { retries: SERVER_RETRIES, isWorthIt }).catch((error) => {
+      throw doubt ?? error;
     });
   }
 
@@ -135,6 +122,37 @@ export class Ledger {
   close(): Promise<void> {
     this.isClosed = true;
     return this.serial.run(() => this.forgetOpened());
+  }
+
+  private async commit<Result>(key: string | undefined, plan: (tx: Sql) => Promise<Plan<Result>>): Promise<Result> {
+    const { db, journal } = await this.open();
+    let journaled: number | undefined;
+    try {
+      const result = await db.transaction(async (tx) => {
+        const number = journal ? this.lastRevision + 1 : await nextRevision(tx);
+        const receipt = key === undefined ? undefined : await findReceipt(tx, key);
+        if (receipt) return receipt.result as Result;
+        const { changes, result, alongside } = await plan(tx);
+        if (changes.length === 0) return result;
+        if (key !== undefined) changes.push(put(RECEIPTS, { key, result, expiresAt: Date.now() + RECEIPT_MS }));
+        this.beforeCommit?.(changes);
+        await applyChanges(tx, changes, number);
+        await alongside?.(tx);
+        if (!journal) return result;
+        await nextRevision(tx);
+        // Last, so that the journal never holds an entry that the database refuses.
+        await journal.append({ number, changes });
+        journaled = number;
+        return result;
+      });
+      this.lastRevision = journaled ?? this.lastRevision;
+      if (journal?.isBloated) void this.serial.run(() => this.compactIfDue(journal));
+      return result;
+    } catch (error) {
+      // The commit failed after the entry was written. Opening again replays it.
+      if (journaled !== undefined) await this.forgetOpened();
+      throw error;
+    }
   }
 
   private open(): Promise<Opened> {

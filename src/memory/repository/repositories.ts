@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { FoveaError } from '../../common/errors.js';
-import type { RepositoryRecord } from '../../common/memory.js';
+import { isPrivate, type MemoryFacts, type RepositoryRecord } from '../../common/memory.js';
 import { realFolder } from '../../common/roots.js';
 import { clip } from '../../common/text.js';
 import { REPOSITORIES, readRepositories } from '../../store/repository-table.js';
+import { readTeammatesShares, type Share } from '../../store/shares.js';
 import { put } from '../journal/collections.js';
 import type { Ledger } from '../journal/ledger.js';
 import { type Glance, glanceAt, observe } from './observe.js';
 import { linkedRoot, recognise } from './recognise.js';
+import type { Sharing } from './sharing.js';
 
 /** A repository together with those that were linked to it. */
 export interface Repository {
@@ -24,9 +26,14 @@ export interface Repository {
 export class Repositories {
   private records: RepositoryRecord[] | undefined;
   private byId = new Map<string, Repository>();
+  /** Those that only teammates have checked out. */
+  private ofTeammates = new Map<string, Repository>();
   private readonly recognised = new Map<string, { signature: string; id: Promise<string> }>();
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly sharing: Sharing,
+  ) {}
 
   /** Runs git only the first time, and when the folder or its configuration has changed. */
   async identify(root: string): Promise<{ repository: Repository; branch?: string }> {
@@ -49,7 +56,20 @@ export class Repositories {
 
   /** As of the last `identify` or `list`. */
   get(id: string): Repository | undefined {
-    return this.byId.get(id);
+    return this.byId.get(id) ?? this.ofTeammates.get(id);
+  }
+
+  /** Whether teammates may have the vectors of the code in a folder. */
+  async isShared(root: string): Promise<boolean> {
+    return (await this.identify(root)).repository.ids.some((id) => this.sharing.has(id));
+  }
+
+  /** Whether teammates on a server see a memory. */
+  reachesTeam(facts: MemoryFacts): boolean {
+    if (facts.teammate) return true;
+    return (
+      !isPrivate(facts) && (facts.domain === 'org' || (facts.domain === 'project' && this.sharing.has(facts.scope)))
+    );
   }
 
   /** Finds a repository by its id, remote, name or folder. A relative folder starts from `base`. */
@@ -105,7 +125,9 @@ export class Repositories {
     const db = await this.ledger.database();
     // On a server, another daemon may have changed them.
     if (this.records && !hasChanged && db.kind === 'embedded') return this.records;
-    const records = await readRepositories(db);
+    const isServer = db.kind === 'server';
+    const [records, shares] = await Promise.all([readRepositories(db), isServer ? readTeammatesShares(db) : []]);
+    if (isServer) await this.sharing.declare(db, records);
     // Starting from what is known keeps a slow read from hiding a repository that a later one found.
     const byId = new Map(this.byId);
     const groups = new Map<string, Repository>();
@@ -119,6 +141,20 @@ export class Repositories {
       byId.set(record.id, group);
     }
     [this.records, this.byId] = [records, byId];
+    this.joinTeammates([...groups.values()], shares);
     return records;
+  }
+
+  /** A teammate has another id for a repository if it had no remote, or another one, when they first used it. */
+  private joinTeammates(own: readonly Repository[], shares: readonly Share[]): void {
+    this.ofTeammates = new Map();
+    for (const { repositoryId: id, remote } of shares) {
+      const same = own.find(({ remotes }) => remotes.includes(remote));
+      if (this.byId.has(id)) continue;
+      if (same && !same.ids.includes(id)) same.ids.push(id);
+      if (same || !this.ofTeammates.has(id)) {
+        this.ofTeammates.set(id, same ?? { id, name: remote, ids: [id], remotes: [remote], folders: [] });
+      }
+    }
   }
 }

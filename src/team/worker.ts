@@ -1,0 +1,84 @@
+import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from '../common/log.js';
+import type { Embedder } from '../embedding-server/embedder.js';
+import { embedDigests } from '../indexer/embed-digests.js';
+import { fillMissing, spaceOf } from '../memory/embed.js';
+import type { Database } from '../store/database.js';
+import { EmbeddingJobs } from '../store/embedding-jobs.js';
+import { TeamCodeVectors } from '../store/team-code-vectors.js';
+
+/** A second or two of work, so that several workers share a backlog evenly. */
+const BATCH = { memories: 32, digests: 64 * Math.min(8, availableParallelism()) };
+const PAUSE_MS = { idle: 500, most: 10_000 };
+/** Daemons copy a worker's code vectors when they next look. It keeps this many of its newest for them. */
+const KEPT_VECTORS = 200_000;
+const RECLAIM_MS = 86_400_000;
+
+/** Embeds whatever the daemons on a database have queued and its role may read. */
+export class Worker {
+  readonly embedded = { memories: 0, digests: 0 };
+  private reclaimedAt = Date.now();
+
+  constructor(
+    private readonly db: Database,
+    private readonly embedder: Embedder,
+    private readonly log: Log,
+    private readonly leaseMs?: number,
+  ) {}
+
+  /** Works until the signal aborts, or with `once` until no job is free. It outlasts a server that is down. */
+  async run(signal: AbortSignal, once = false): Promise<void> {
+    for (let failures = 0; !signal.aborted; ) {
+      let pauseMs = 0;
+      try {
+        // A person is more likely to be waiting for a memory.
+        const hasWorked = (await this.embedMemories(signal)) || (await this.embedCode(signal));
+        if (!hasWorked && once) return;
+        if (!hasWorked) pauseMs = PAUSE_MS.idle;
+        if (!hasWorked && Date.now() - this.reclaimedAt > RECLAIM_MS) await this.reclaim();
+        if (failures > 0) this.log.info('Working again');
+        failures = 0;
+      } catch (error) {
+        if (signal.aborted) return;
+        if (once) throw error;
+        this.log.error('Will try again', error);
+        pauseMs = Math.min(PAUSE_MS.most, PAUSE_MS.idle * 2 ** failures++);
+      }
+      await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  private async embedMemories(signal: AbortSignal): Promise<boolean> {
+    const { db, embedder } = this;
+    const jobs = new EmbeddingJobs(db, 'memory', spaceOf(embedder), this.leaseMs);
+    const held = await jobs.claimAny(BATCH.memories);
+    if (held.length === 0) return false;
+    const ids = held.map(({ key }) => key);
+    this.embedded.memories += await jobs.holding(held, () => fillMissing(db, embedder, ids, signal));
+    return true;
+  }
+
+  private async embedCode(signal: AbortSignal): Promise<boolean> {
+    const { db, embedder } = this;
+    const jobs = new EmbeddingJobs(db, 'code', embedder.modelId, this.leaseMs);
+    const held = await jobs.claimAny(BATCH.digests);
+    await jobs.holding(held, async () => {
+      const digests = await jobs.texts(held);
+      for (const isShared of [true, false]) {
+        const keys = held.filter((job) => job.isShared === isShared && digests.has(job.key)).map(({ key }) => key);
+        await new TeamCodeVectors(db, embedder.modelId, isShared).makeClaimed(keys, async (missing) => {
+          const records = await embedDigests(embedder, missing, digests, signal);
+          this.embedded.digests += records.length;
+          return records;
+        });
+      }
+    });
+    return held.length > 0;
+  }
+
+  private async reclaim(): Promise<void> {
+    this.reclaimedAt = Date.now();
+    await new TeamCodeVectors(this.db, this.embedder.modelId).deleteUnused('', KEPT_VECTORS);
+  }
+}

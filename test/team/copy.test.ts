@@ -1,0 +1,73 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { describeWithServer } from '../support/postgres.js';
+import { fillWithEverything, Team } from './support.js';
+
+/** Bookkeeping that each store keeps for itself. */
+const NOT_COPIED = ['fovea_migrations', 'ledger', 'receipts', 'shares', 'embedding_jobs', 'embedding_texts'];
+
+describeWithServer('copy-to', () => {
+  let team;
+  let laptop;
+  let moved;
+  let id;
+  const copy = () => laptop.call('copy_to', { url: team.url('alice') });
+  const copiedBy = ({ records }) => Object.values(records).reduce((sum, { copied }) => sum + copied, 0);
+  beforeAll(async () => {
+    team = await Team.create();
+    laptop = team.daemon('alice', { url: undefined }).checkOut('https://github.com/acme/shop');
+    id = await fillWithEverything(laptop, 'coupon');
+    await laptop.bulk(Array.from({ length: 260 }, (_, i) => ({ content: `Note ${i}`, domain: 'user' })));
+    await laptop.vectorsFilled();
+  });
+  afterAll(() => team?.dispose());
+
+  it('fails rather than vouch for a copy that differs', async () => {
+    await team.sql(
+      'admin',
+      `create function spoil() returns trigger language plpgsql as 'begin new.signs = new.signs || new.signs; return new; end';
+       create trigger spoil before insert on code_vectors for each row execute function spoil()`,
+    );
+    expect((await copy()).error.message).toMatch(/code_vectors does not match/);
+    await team.sql('admin', 'drop function spoil cascade');
+  });
+
+  it('finishes an interrupted copy, leaves out no table, and then has nothing more to write', async () => {
+    expect(await copy()).toMatchObject({ verified: true, records: { memory: { total: 261, copied: 0 } } });
+    const embedded = await laptop.handle.store.open();
+    for (const table of (await team.tables()).filter((name) => !NOT_COPIED.includes(name))) {
+      const count = `select count(*)::int from ${table}`;
+      const [original] = await embedded.query(count);
+      expect(original.count, table).toBeGreaterThan(0);
+      expect(await team.sql('alice', count), table).toEqual([original]);
+    }
+    expect(copiedBy(await copy())).toBe(0);
+  });
+
+  it('leaves a daemon on the server nothing to parse or embed, and the team its shared memories', async () => {
+    const embedded = team.embedder.status().completed;
+    moved = Object.assign(team.daemon('alice', { dir: laptop.home.dir }), { root: laptop.root });
+    expect(await moved.index()).toMatchObject({ parsed: 0, files: 1, edges: 1 });
+    expect(await moved.call('memory_get', { memoryId: id })).toEqual(await laptop.call('memory_get', { memoryId: id }));
+    await moved.vectorsFilled();
+    expect(team.embedder.status().completed).toBe(embedded);
+    expect(await team.daemon('bob').checkOut('git@github.com:acme/shop').list()).toEqual([
+      expect.stringMatching(/coupon decision/),
+    ]);
+    expect((await moved.call('copy_to', { url: team.url('bob') })).error.message).toMatch(/on a server already/);
+  });
+
+  it('brings over later changes, and undoes none that were made on the server', async () => {
+    const [here, there, goneHere, goneThere] = (await laptop.call('memory_recall', { filter: 'domain:user' })).results;
+    await laptop.call('memory_update', { memoryId: here.id, content: 'Edited on the laptop' });
+    await moved.call('memory_update', { memoryId: there.id, content: 'Edited on the server' });
+    await laptop.call('memory_delete', { memoryId: goneHere.id, hard: true });
+    await moved.call('memory_delete', { memoryId: goneThere.id, hard: true });
+    expect(await copy()).toMatchObject({ verified: true, records: { memory: { copied: 1 } } });
+    const texts = await moved.list('domain:user');
+    expect(texts).toEqual(expect.arrayContaining(['Edited on the laptop', 'Edited on the server']));
+    expect(texts).toHaveLength(258);
+    expect(
+      await team.sql('alice', 'select from memory_events where memory_id = any($1)', [[goneHere.id, goneThere.id]]),
+    ).toEqual([]);
+  });
+});
