@@ -16,6 +16,8 @@ export interface Manifest {
 
   /** Module specifier of the compiled grammar. */
   wasm: string;
+  /** Its code is too much for the optimising compiler of Node 23 and later, which runs out of memory on it. */
+  overwhelmsOptimiser?: boolean;
   /** Query files, relative to grammars/. */
   queries: string[];
   /** For each part, the grammar's fields that supply it when no pattern captures it. */

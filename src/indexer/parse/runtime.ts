@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, Query } from 'web-tree-sitter';
 import { FoveaError, messageOf } from '../../common/errors.js';
 import { type Grammar, readGrammarFile } from './languages.js';
@@ -29,7 +30,13 @@ function compile(language: Language, grammar: Grammar): Query {
   }
 }
 
+/** The flags hold for the whole process from now on, so only those who use such a grammar pay for them. */
+function stopOptimising(): void {
+  for (const flag of ['--no-wasm-dynamic-tiering', '--no-wasm-tier-up']) setFlagsFromString(flag);
+}
+
 async function load(grammar: Grammar): Promise<Runtime> {
+  if (grammar.overwhelmsOptimiser && Number.parseInt(process.versions.node, 10) >= 23) stopOptimising();
   const language = await Language.load(await readFile(createRequire(import.meta.url).resolve(grammar.wasm)));
   const fieldIds = new Map(
     Object.entries(grammar.fields ?? {}).map(([part, fields]) => [
