@@ -69,6 +69,10 @@ export interface Mention {
   subjectId: string;
 }
 
+export function isEntityId(text: string): boolean {
+  return /^e_[0-9a-f]{12}$/.test(text);
+}
+
 /** The same for names that differ only in letter case and spacing. */
 export function nameKey(name: string): string {
   return oneLine(storable(name)).normalize('NFC').toLowerCase();

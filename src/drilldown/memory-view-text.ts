@@ -1,12 +1,15 @@
+import { nameKey, namesOf } from '../common/knowledge.js';
 import { clip, oneLine } from '../common/text.js';
 import type { HistoryEvent } from '../memory/history.js';
 import { localTime } from '../memory/times.js';
 import { anchoredCodeLines, anchorLines, freshnessAdvice } from './anchor-text.js';
 import { type Budget, fits, largestFitting } from './budget.js';
+import { entityLine, relationshipLine } from './knowledge-text.js';
 import { indented, type ListedMemory, labelsOf, memoryLine } from './memory-text.js';
 import type { MemoryView, MemoryViewRequest, Relation } from './memory-view.js';
 
 const MAX_EVENTS = 10;
+const MAX_ENTITY_LINES = 20;
 const CODE_LINES = { most: 200, share: 0.7 };
 const PREVIEW = { least: 60, most: 500 };
 
@@ -28,14 +31,34 @@ export function renderWhole(
   return paged(content, offset, budget, (text) => frame(`${heading}\n${indented(text)}`));
 }
 
-function paged(content: string, offset: number, budget: Budget, frame: (text: string) => string): string {
+/** As much of a text as fits. `goesOn` names the call that gives the rest. */
+export function paged(
+  content: string,
+  offset: number,
+  budget: Budget,
+  frame: (text: string) => string,
+  goesOn = 'drill_down',
+): string {
   if (content.length <= budget.bytes && fits(frame(content), budget)) return frame(content);
   const upTo = (length: number): string => {
     const text = content.slice(0, length).replace(/[\ud800-\udbff]$/, '');
     const left = content.length - text.length;
-    return `${frame(text)}\n… ${left} more characters: drill_down with offset ${offset + text.length} goes on.`;
+    return `${frame(text)}\n… ${left} more characters: ${goesOn} with offset ${offset + text.length} goes on.`;
   };
   return upTo(largestFitting(2, Math.min(content.length - 1, budget.bytes), budget, upTo));
+}
+
+/** Those that the graph has get a line each. Others are only names on the memory. */
+function entityLines({ target, entities, relationships }: MemoryView, length: number): string[] {
+  const known = new Set(entities.flatMap(namesOf).map(nameKey));
+  const bare = target.entities.filter((name) => !known.has(nameKey(name)));
+  if (entities.length + bare.length === 0) return [];
+  const lines = [...entities.map(entityLine), ...relationships.map(relationshipLine)];
+  return [
+    `Entities: ${clip(oneLine(bare.join(', ')), length)}`.trimEnd(),
+    ...lines.slice(0, MAX_ENTITY_LINES).map((line) => `  ${clip(line, length)}`),
+    ...(lines.length > MAX_ENTITY_LINES ? [`  … and ${lines.length - MAX_ENTITY_LINES} more: see memory_graph.`] : []),
+  ];
 }
 
 export function renderMemoryView(
@@ -65,7 +88,7 @@ export function renderMemoryView(
       ...(related.some(({ relation }) => relation === 'before') ? ['This one:'] : []),
       block,
       ...(offset === 0 ? [...anchors, freshnessAdvice(target.freshness, level === 'close')] : []),
-      target.entities.length > 0 && `Entities: ${clip(oneLine(target.entities.join(', ')), length)}`,
+      ...entityLines(view, length),
       target.reasoning && `Kept because: ${clip(oneLine(target.reasoning), length)}`,
       ...section('After it', 'after'),
       ...section('Replaced by', 'replaced by'),

@@ -4,6 +4,9 @@ import { clip, oneLine } from '../common/text.js';
 import { type AnchoredCode, anchoredCode } from '../memory/anchors/changes.js';
 import type { MemoryContext } from '../memory/context.js';
 import { type HistoryEvent, historyOf } from '../memory/history.js';
+import { type Entity, presentEntity } from '../memory/knowledge/entity.js';
+import { entitiesOf } from '../memory/knowledge/memory-links.js';
+import { type Relationship, relationshipsAmong } from '../memory/knowledge/relationships.js';
 import { turnsAround } from '../memory/listing.js';
 import { searchMemories } from '../memory/search.js';
 import { highest } from '../search/memory-index.js';
@@ -36,6 +39,9 @@ export interface MemoryView {
   /** The other memories shown. `related` lists the same ones. */
   memories: RelatedMemory[];
   related: RelatedMemory[];
+  /** The entities that it is linked to and, at the widest level, how they relate. */
+  entities: Entity[];
+  relationships: Relationship[];
   history?: HistoryEvent[];
   anchoredCode?: AnchoredCode[];
   nextOffset?: number;
@@ -89,6 +95,7 @@ export async function viewMemory(
     const drilldownID = memoryDrilldownId(found.id);
     return { ...context.present(found), content, preview: clip(oneLine(content), 120), drilldownID, relation, score };
   });
+  const entities = level === 'macro' ? [] : await entitiesOf(context, record);
   return {
     type: 'memory',
     target: { ...context.present(record), drilldownID: memoryDrilldownId(record.id) },
@@ -97,6 +104,8 @@ export async function viewMemory(
     callees: [],
     memories: related,
     related,
+    entities: entities.map(presentEntity),
+    relationships: level === 'ultra-wide' && entities.length > 1 ? await relationshipsAmong(context, entities) : [],
     history: level === 'close' ? await historyOf(context, record.id) : undefined,
     anchoredCode: level === 'close' && offset === 0 ? anchoredCode(context.code, record) : undefined,
     nextOffset,

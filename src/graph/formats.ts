@@ -21,7 +21,7 @@ function jsonWriter(): GraphWriter {
 }
 
 interface Notation {
-  opening: string;
+  opening(title: string): string;
   node(id: string, lines: string[]): string;
   arrow(from: string, to: string, label: string, isSure: boolean): string;
   closing: string;
@@ -34,19 +34,26 @@ const dotText = (text: string): string =>
     .replaceAll('&', '&amp;')
     .replace(/\p{Cc}/gu, '\ufffd');
 
-const DOT: Notation = {
-  opening: 'digraph code {\n  rankdir=LR;\n  node [shape=box];\n',
+export const DOT: Notation = {
+  opening: (title) => `digraph ${title} {\n  rankdir=LR;\n  node [shape=box];\n`,
   node: (id, lines) => `  ${id} [label="${lines.map(dotText).join('\\n')}"];\n`,
   arrow: (from, to, label, isSure) => `  ${from} -> ${to} [label="${label}"${isSure ? '' : ', style=dashed'}];\n`,
   closing: '}\n',
 };
 
-/** Labels are read as Markdown and as HTML, so only what is harmless in both stays as it is. */
+/**
+ * Labels are read as Markdown and as HTML, so only what is harmless in both stays as it is. A line that has
+ * "direction TB" in it, even inside quotes, is taken for that statement.
+ */
+const UNSAFE_IN_MERMAID =
+  /[^\p{L}\p{N} ./_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<=direction) |^-|(?<=^\d+|www)\./gu;
+/** Mermaid 11 looks for formulas and icons after it has read the escapes. A space of no width breaks them up. */
+const FORMULA_OR_ICON = /\$(?=\$)|fa[bklrs]?(?=:fa-)/g;
 const mermaidText = (text: string): string =>
-  text.replace(/[^\p{L}\p{N} ./_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, (sign) => `#${sign.codePointAt(0)};`);
+  text.replace(FORMULA_OR_ICON, '$&\u200b').replace(UNSAFE_IN_MERMAID, (sign) => `#${sign.codePointAt(0)};`);
 
-const MERMAID: Notation = {
-  opening: 'flowchart LR\n',
+export const MERMAID: Notation = {
+  opening: () => 'flowchart LR\n',
   node: (id, lines) => `  ${id}["${lines.map(mermaidText).join('<br>')}"]\n`,
   arrow: (from, to, label, isSure) => `  ${from} ${isSure ? '-->' : '-.->'}|${label}| ${to}\n`,
   closing: '',
@@ -73,7 +80,7 @@ function diagramWriter({ opening, node, arrow, closing }: Notation): GraphWriter
     drawn.add(line);
     return text + line;
   };
-  return { opening, write, closing };
+  return { opening: opening('code'), write, closing };
 }
 
 export function graphWriter(format: GraphFormat): GraphWriter {

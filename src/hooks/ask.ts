@@ -13,15 +13,17 @@ export interface Asking {
   root: string;
   /** The ids of the memories that the conversation already has. */
   seen: string[];
+  /** The name of a template for the memories, in place of FOVEA_HOOK_TEMPLATE. */
+  template?: string;
   timeoutMs: number;
 }
 
 /** Undefined when no daemon was running. One is then started, but not waited for: that takes longer than a hook has. */
 export async function askDaemon(question: Question, asking: Asking): Promise<Recalled | undefined> {
-  const { home, root, seen, timeoutMs } = asking;
+  const { home, root, seen, template, timeoutMs } = asking;
   const message: Message = {
     tool: 'hook',
-    args: { ...question, seen, timeoutMs },
+    args: { ...question, seen, template, timeoutMs },
     format: 'json',
     audience: 'agent',
     allowInternal: true,

@@ -2,7 +2,7 @@ import { findRoot } from '../client/root.js';
 import { messageOf } from '../common/errors.js';
 import { type Home, openHome } from '../settings/home.js';
 import { askDaemon } from './ask.js';
-import { frame } from './frame.js';
+import { frame, type Layout, listUnder } from './frame.js';
 import type { HookInput } from './input.js';
 import type { Question, Recalled } from './messages.js';
 import { Seen } from './seen.js';
@@ -24,18 +24,25 @@ function attempt(step: () => void): void {
   }
 }
 
+async function templateIn({ template, notes = [] }: Recalled): Promise<Layout | undefined> {
+  notes.forEach(complain);
+  return template && (await import('./templated.js')).layoutOf(template);
+}
+
 /** One event in one conversation. Each method returns the context to add, if there is any. */
 export class Occasion {
   private readonly home: Home = openHome();
   private readonly root: string;
   private readonly seen: Seen;
+  private readonly template: string | undefined;
 
   constructor(
     private readonly input: HookInput,
-    rootFlag: string | undefined,
+    flags: { root?: string; template?: string },
     private readonly timeLeft: () => number,
   ) {
-    this.root = findRoot(rootFlag, undefined, input.cwd);
+    this.root = findRoot(flags.root, undefined, input.cwd);
+    this.template = flags.template;
     this.seen = new Seen(this.home, input);
   }
 
@@ -75,12 +82,15 @@ export class Occasion {
   }
 
   private ask(question: Question): Promise<Recalled | undefined> {
-    const { home, root } = this;
-    return askDaemon(question, { home, root, seen: this.seen.ids(), timeoutMs: this.timeLeft() }).catch(complain);
+    const { home, root, template } = this;
+    return askDaemon(question, { home, root, template, seen: this.seen.ids(), timeoutMs: this.timeLeft() }).catch(
+      complain,
+    );
   }
 
-  private show(heading: string, recalled: Recalled | undefined): string | undefined {
+  private async show(heading: string, recalled: Recalled | undefined): Promise<string | undefined> {
     if (!recalled) return undefined;
-    return frame(heading, recalled, ({ id }) => this.seen.claim(id));
+    const layout = (await templateIn(recalled).catch(complain)) ?? listUnder(heading);
+    return frame(layout, recalled, ({ id }) => this.seen.claim(id));
   }
 }

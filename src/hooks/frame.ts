@@ -14,7 +14,7 @@ export function estimateTokens(text: string): number {
 }
 
 /** One line that can open or close no tag, neither this frame nor the host's, and that hides nothing from a reader. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return text
     .toWellFormed()
     .replace(/[\s\p{Cc}]+/gu, ' ')
@@ -31,31 +31,31 @@ function leftOffLines({ at, request, answer, files }: LastConversation): string[
   ].flatMap((line) => (line ? inert(line) : []));
 }
 
+/** Writes some memories as text. */
+export type Layout = (entries: readonly Entry[]) => string;
+
+export function listUnder(heading: string): Layout {
+  return (entries) =>
+    [heading, ...entries.map(({ id, labels, text }) => inert(`- m_${id} (${labels}): ${text}`))].join('\n');
+}
+
 /**
  * The text to add to a conversation, or undefined if there is nothing to say. `admits` is asked about each entry that
  * fits, and what it admits is shown.
  */
-export function frame(heading: string, recalled: Recalled, admits: (entry: Entry) => boolean): string | undefined {
+export function frame(layout: Layout, recalled: Recalled, admits: (entry: Entry) => boolean): string | undefined {
   const { entries, leftOff, pending } = recalled;
   const opening = [`<fovea-memory recalled="${localDate(Date.now())}">`, PREAMBLE];
   const closing = ['</fovea-memory>'];
   if (pending) closing.unshift(`Suggested memories that await confirmation: ${pending}. memory_init lists them.`);
-  const room = { tokens: MAX_TOKENS, characters: MAX_CHARACTERS };
-  const take = (text: string, isWanted = (): boolean => true): boolean => {
-    const [tokens, characters] = [estimateTokens(text) + 1, text.length + 1];
-    if (tokens > room.tokens || characters > room.characters || !isWanted()) return false;
-    room.tokens -= tokens;
-    room.characters -= characters;
-    return true;
-  };
-  take([...opening, heading, ...closing].join('\n'));
-  const resumption = leftOff ? leftOffLines(leftOff).filter((line) => take(line)) : [];
-  const lines = entries.flatMap((entry) => {
-    const line = inert(`- m_${entry.id} (${entry.labels}): ${entry.text}`);
-    return take(line, () => admits(entry)) ? line : [];
-  });
-  if (lines.length + resumption.length === 0) return undefined;
-  return [...opening, ...(lines.length > 0 ? [heading] : []), ...lines, ...resumption, ...closing].join('\n');
+  const whole = (shown: readonly Entry[], resumption: readonly string[]): string =>
+    [...opening, ...(shown.length > 0 ? [layout(shown)] : []), ...resumption, ...closing].join('\n');
+  const fits = (text: string): boolean => text.length <= MAX_CHARACTERS && estimateTokens(text) <= MAX_TOKENS;
+  const [shown, resumption]: [Entry[], string[]] = [[], []];
+  for (const line of leftOff ? leftOffLines(leftOff) : [])
+    if (fits(whole([], [...resumption, line]))) resumption.push(line);
+  for (const entry of entries) if (fits(whole([...shown, entry], resumption)) && admits(entry)) shown.push(entry);
+  return shown.length + resumption.length > 0 ? whole(shown, resumption) : undefined;
 }
 
 /** The memories that frames in a text have shown, even where the text is JSON. */

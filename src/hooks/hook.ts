@@ -30,11 +30,17 @@ function timeLeft(): number {
 }
 
 async function outputFor(args: string[]): Promise<string> {
-  const { values, positionals } = parseArgs({ args, options: { root: { type: 'string' } }, strict: false });
+  const { values, positionals } = parseArgs({
+    args,
+    options: { root: { type: 'string' }, template: { type: 'string' } },
+    strict: false,
+  });
   const event = EVENTS.get(positionals[0] ?? '');
   if (!event) throw new Error(`The event must be one of ${[...EVENTS.keys()].join(', ')}.`);
-  const root = typeof values.root === 'string' ? values.root : undefined;
-  const additionalContext = await event.handle(new Occasion(await readInput(timeLeft()), root, timeLeft));
+  const [root, template] = [values.root, values.template].map((value) =>
+    typeof value === 'string' ? value : undefined,
+  );
+  const additionalContext = await event.handle(new Occasion(await readInput(timeLeft()), { root, template }, timeLeft));
   if (!additionalContext) return '';
   return `${JSON.stringify({ hookSpecificOutput: { hookEventName: event.hostName, additionalContext } })}\n`;
 }

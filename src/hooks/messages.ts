@@ -1,4 +1,5 @@
 // What a hook and the daemon say to each other.
+import type { TemplateRecord } from '../common/saved-text.js';
 
 /** A memory, ready to be shown. */
 export interface Entry {
@@ -6,7 +7,13 @@ export interface Entry {
   /** Its namespace, its date and any doubt about it. */
   labels: string;
   text: string;
+  /** These three are only for a template. */
+  namespace?: string;
+  tags?: string[];
+  score?: number;
 }
+
+export type HookTemplate = Pick<TemplateRecord, 'content' | 'outputFormat' | 'variables'>;
 
 export interface LastConversation {
   sessionId: string;
@@ -23,6 +30,9 @@ export interface Recalled {
   leftOff?: LastConversation;
   /** How many memories await confirmation. */
   pending?: number;
+  /** The template that was chosen, or else in `notes` why it cannot be had. */
+  template?: HookTemplate;
+  notes?: string[];
 }
 
 export type Question =

@@ -11,6 +11,7 @@ import { errorReply, notesText, type Reply, type ReplyFormat } from '../tools/re
 import { askHostRoot } from './host-root.js';
 import { INSTRUCTIONS } from './instructions.js';
 import { relayProgress } from './progress.js';
+import { servePrompts } from './prompts.js';
 import { serveResources } from './resources.js';
 
 export interface McpOptions {
@@ -26,7 +27,7 @@ export function createServer(client: Client, options: McpOptions): Server {
   const { root: rootFlag, toolset, output, servedRoots, actor: knownActor = 'mcp' } = options;
   const server = new Server(
     { name: 'fovea', version: VERSION },
-    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: {}, prompts: { listChanged: true } }, instructions: INSTRUCTIONS },
   );
   let hostRoot: Promise<string | undefined> | undefined;
 
@@ -44,6 +45,10 @@ export function createServer(client: Client, options: McpOptions): Server {
   const indexInBackground = (): void =>
     void forward({ tool: 'open_project', args: {}, format: 'json', allowInternal: true });
 
+  const afterTool = servePrompts(server, (tool, args, signal) =>
+    forward({ tool, args, format: 'json', allowInternal: true }, { signal }),
+  );
+
   server.oninitialized = indexInBackground;
   server.setNotificationHandler('notifications/roots/list_changed', () => {
     hostRoot = undefined;
@@ -59,6 +64,7 @@ export function createServer(client: Client, options: McpOptions): Server {
     const request = { tool: params.name, args: params.arguments, format: output, allowInternal: false };
     const reply = await forward(request, { signal: context.mcpReq.signal, onProgress: progress.report });
     progress.stop();
+    afterTool(params.name);
     const text = [reply.text, notesText(reply.notes)].filter(Boolean).join('\n');
     return { content: [{ type: 'text', text }], isError: reply.errorCode !== undefined };
   });

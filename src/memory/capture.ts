@@ -1,6 +1,5 @@
 import { FoveaError } from '../common/errors.js';
 import { isTurn, type Memory, type MemoryFacts, type MemoryRecord, statusAt } from '../common/memory.js';
-import { counted } from '../common/text.js';
 import type { Sql } from '../store/database.js';
 import { contentHash, readByHash, readMemories } from '../store/memory-table.js';
 import { type PassageVector, saveVectors } from '../store/memory-vector-table.js';
@@ -97,8 +96,7 @@ export async function capture(
 
   const stored = outcome.id === record.id ? record : await context.require(outcome.id);
   const similar = neighbours.filter((near) => near.record.id !== stored.id && context.isActive(near.record));
-  if (intake.redactions > 0)
-    notes.push(`${counted(intake.redactions, 'secret was', 'secrets were')} redacted before saving.`);
+  notes.push(...intake.notes);
   if (!standpoint.repository && draft.domain !== 'user' && record.domain === 'user') {
     notes.push(`${standpoint.root} is not a project, so this is in the user domain, which every project sees.`);
   }

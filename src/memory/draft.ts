@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { FoveaError } from '../common/errors.js';
 import type { Domain, MemoryRecord, Place } from '../common/memory.js';
-import { byteSize } from '../common/text.js';
+import { byteSize, counted } from '../common/text.js';
 import { parseMemoryId } from '../drilldown/ids.js';
 import { checkedAnchors } from './anchors/versions.js';
 import type { MemoryContext } from './context.js';
@@ -11,7 +11,7 @@ import { REDACTED } from './redaction/values.js';
 
 export const MAX_CONTENT_BYTES = 500_000;
 const MAX_LABEL_LENGTH = 2000;
-const MAX_LABELS = 200;
+export const MAX_LABELS = 200;
 const WORKING_TTL_MS = 7 * 86_400_000;
 /** The years 0 to 9999, which is what an ISO time can say. */
 const TIME_RANGE = [-62_167_219_200_000, 253_402_300_799_999] as const;
@@ -27,6 +27,12 @@ export interface MemoryDraft extends Partial<Omit<MemoryRecord, 'scope' | 'delet
 export class Intake {
   /** How many secrets were taken out. */
   redactions = 0;
+
+  get notes(): string[] {
+    return this.redactions > 0
+      ? [`${counted(this.redactions, 'secret was', 'secrets were')} redacted before saving.`]
+      : [];
+  }
 
   content(text: string, field = 'content'): string {
     const bytes = Buffer.byteLength(text);

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { batches } from '../common/collections.js';
 import { FoveaError } from '../common/errors.js';
 import { type Memory, type MemoryRecord, statusAt } from '../common/memory.js';
-import { counted } from '../common/text.js';
+import type { Sql } from '../store/database.js';
 import { MEMORIES, PAGE_SIZE, readMemories } from '../store/memory-table.js';
 import { saveVectors } from '../store/memory-vector-table.js';
 import { tie, tieLater } from './anchors/tie.js';
@@ -11,6 +11,7 @@ import { Intake } from './draft.js';
 import { revision } from './history.js';
 import { erase } from './journal/collections.js';
 import type { Change } from './journal/format.js';
+import { erasureOfKnowledge } from './knowledge/erasure.js';
 import type { Embedded } from './vectors.js';
 
 export interface Update extends Partial<Pick<MemoryRecord, 'content' | 'tags' | 'namespace' | 'importance'>> {
@@ -70,27 +71,30 @@ export async function updateMemory(context: MemoryContext, reference: string, up
   if (tied.isDeferred) tieLater(context, id);
   if (read.anchors || tied.anchors) await memories.sync().then(() => context.checkAnchors());
   notes.push(...tied.notes);
-  if (intake.redactions > 0)
-    notes.push(`${counted(intake.redactions, 'secret was', 'secrets were')} redacted before saving.`);
+  notes.push(...intake.notes);
   return { ...context.present(await context.require(id)), redacted: intake.redactions > 0, notes };
 }
 
-function deletion(context: MemoryContext, record: MemoryRecord, hard: boolean): Change[] {
-  if (hard && record.teammate) {
+async function deletion(context: MemoryContext, tx: Sql, records: MemoryRecord[], hard: boolean): Promise<Change[]> {
+  const foreign = records.find(({ teammate }) => teammate !== undefined);
+  if (hard && foreign) {
     throw new FoveaError(
       'refused',
-      `Only ${record.teammate} can erase ${record.id}. Delete it without "hard" to hide it.`,
+      `Only ${foreign.teammate} can erase ${foreign.id}. Delete it without "hard" to hide it.`,
     );
   }
-  if (hard) return [erase(MEMORIES, record.id)];
-  return revision(context, record, { status: 'deleted', deletedFrom: record.status }, 'deleted');
+  const ids = records.map(({ id }) => id);
+  if (hard) return [...ids.map((id) => erase(MEMORIES, id)), ...(await erasureOfKnowledge(tx, ids))];
+  return records.flatMap((record) =>
+    revision(context, record, { status: 'deleted', deletedFrom: record.status }, 'deleted'),
+  );
 }
 
 /** Hides a memory, or with `hard` erases its text, history and vectors from the tables and the journal. */
 export async function deleteMemory(context: MemoryContext, reference: string, hard: boolean): Promise<string> {
   const id = await context.write(async (tx) => {
     const record = await context.require(reference, tx);
-    return { changes: deletion(context, record, hard), result: record.id };
+    return { changes: await deletion(context, tx, [record], hard), result: record.id };
   });
   if (hard) await context.memories.ledger.finishErasing();
   return id;
@@ -108,7 +112,7 @@ export async function deleteMemories(
     for (const batch of batches(ids, PAGE_SIZE)) {
       caller.signal.throwIfAborted();
       await memories.ledger.write(undefined, async (tx) => ({
-        changes: (await readMemories(tx, batch)).flatMap((record) => deletion(context, record, hard)),
+        changes: await deletion(context, tx, await readMemories(tx, batch), hard),
         result: null,
       }));
     }

@@ -6,6 +6,7 @@ import { type Accept, newest } from '../search/memory-index.js';
 import { findTimePhrase, isWithin, type TimePhrase } from '../search/memory-period.js';
 import { newerFirst } from './conflicts.js';
 import type { MemoryContext } from './context.js';
+import { withAliases } from './knowledge/memory-links.js';
 import { type Match, searchMemories } from './search.js';
 import { acceptor, type Selection } from './selection.js';
 import { localTime } from './times.js';
@@ -45,7 +46,7 @@ interface Choices extends Omit<Findings, 'found'> {
 
 /** The search behind find_memory: time phrases, the threshold, the keyword fallback and recent memories. */
 export async function findMemories(context: MemoryContext, request: FindRequest, lens: Lens): Promise<Findings> {
-  const accept = acceptor(context, request);
+  const accept = acceptor(context, await withAliases(context, request));
   const when = findTimePhrase(request.query, context.now);
   const { chosen, matches, ...findings } =
     when && !when.topic ? listPeriod(context, accept, when, lens) : await rank(context, request, accept, when, lens);

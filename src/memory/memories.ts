@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import type { Activity } from '../common/activity.js';
-import { abortable } from '../common/async.js';
+import { abortable, Serial } from '../common/async.js';
 import type { Log } from '../common/log.js';
 import { isTooBroad, realFolder } from '../common/roots.js';
 import type { Embedder } from '../embedding-server/embedder.js';
@@ -49,6 +49,9 @@ export class Memories {
   readonly recentCaptures = new RecentCaptures();
   readonly anchors: Anchors;
   readonly log: Log;
+  readonly activity: Activity;
+  /** Background extractions take turns, so that a burst of captures does not flood the LLM. */
+  readonly extractions = new Serial();
   /** A new home has no memories, so code tools need not wait for its database to be created. */
   isKnownEmpty: boolean;
   /** Told of every call that opens the memories. */
@@ -58,6 +61,7 @@ export class Memories {
   constructor({ homeDir, store, embedder, projects, activity, log, sharedProjects }: MemoriesOptions) {
     this.embedder = embedder;
     this.log = log;
+    this.activity = activity;
     this.ledger = new Ledger(store, join(homeDir, JOURNAL_FILE), log);
     this.repositories = new Repositories(this.ledger, new Sharing(sharedProjects, log));
     this.cache = new MemoryCache(this.ledger, spaceOf(embedder));

@@ -1,13 +1,20 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { batches } from '../common/collections.js';
-import type { MemoryFacts } from '../common/memory.js';
+import type { MemoryFacts, Place } from '../common/memory.js';
 import { VERSION } from '../common/package.js';
+import { ENTITIES } from '../store/entity-table.js';
+import type { Collection } from '../store/ledger-table.js';
 import { readEvents } from '../store/memory-event-table.js';
 import { PAGE_SIZE } from '../store/memory-table.js';
+import { MENTIONS } from '../store/mention-table.js';
+import { RELATIONSHIPS } from '../store/relationship-table.js';
+import { PROMPTS, TEMPLATES } from '../store/saved-text-table.js';
 import type { MemoryContext } from './context.js';
 import { presentEvent } from './history.js';
+import { presentEntity } from './knowledge/entity.js';
 import { scanMemories } from './listing.js';
+import { presentSaved } from './prompts/shelf.js';
 
 type Pages = AsyncIterable<readonly object[]> | Iterable<readonly object[]>;
 
@@ -36,13 +43,31 @@ async function sectionsOf(context: MemoryContext): Promise<Record<string, Pages>
       yield events.map((event) => ({ memoryId: event.memoryId, ...presentEvent(event) }));
     }
   }
+  async function* own<Value extends Place>(
+    collection: Collection<Value>,
+    show: (value: Value) => object,
+  ): AsyncGenerator<object[]> {
+    for await (const page of collection.dump(context.db)) {
+      yield page.map((value) => ({ ...show(value), project: context.repositoryOf(value)?.name }));
+    }
+  }
   return {
     memories: scanMemories(context, isOwn).pages,
     history: history(),
     projects: [await context.memories.repositories.list()],
-    entities: [],
-    prompts: [],
-    templates: [],
+    entities: own(ENTITIES, presentEntity),
+    relationships: own(RELATIONSHIPS, ({ id, fromId, type, toId, confidence, domain, createdAt }) => ({
+      id,
+      fromId,
+      relationshipType: type,
+      toId,
+      confidence,
+      domain,
+      createdAt: new Date(createdAt).toISOString(),
+    })),
+    mentions: MENTIONS.dump(context.db),
+    prompts: own(PROMPTS, presentSaved),
+    templates: own(TEMPLATES, presentSaved),
   };
 }
 

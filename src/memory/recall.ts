@@ -3,6 +3,7 @@ import type { Intent } from '../search/memory-intent.js';
 import { byRank } from '../search/memory-ranking.js';
 import { newerFirst } from './conflicts.js';
 import type { MemoryContext } from './context.js';
+import { withAliases } from './knowledge/memory-links.js';
 import { listMemories, presentAll } from './listing.js';
 import { type Match, type SearchMode, searchMemories } from './search.js';
 import { acceptor, type Selection } from './selection.js';
@@ -29,7 +30,7 @@ export interface Recalled {
 /** One page of a search, or of a listing when there is no query. */
 export async function recall(context: MemoryContext, request: RecallRequest): Promise<Recalled> {
   const { query = '*', mode = 'hybrid', offset = 0 } = request;
-  const accept = acceptor(context, request);
+  const accept = acceptor(context, await withAliases(context, request));
   const standing = context.notes;
   if (query === '*') {
     const page = await listMemories(context, accept, request.limit ?? DEFAULT_LIMITS.listing, offset);

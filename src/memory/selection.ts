@@ -1,4 +1,5 @@
 import { FoveaError } from '../common/errors.js';
+import { nameKey } from '../common/knowledge.js';
 import {
   type Domain,
   type Importance,
@@ -27,6 +28,10 @@ export interface Selection {
   tags?: readonly string[];
   role?: Role;
   entity?: string;
+  /** The other names of the entities asked for, in lower case. `withAliases` looks them up. */
+  aliases?: ReadonlyMap<string, readonly string[]>;
+  /** Any further condition. */
+  only?: Accept;
   userId?: string;
   agentId?: string;
   dateRange?: { start?: string; end?: string };
@@ -55,7 +60,11 @@ export function acceptor(context: MemoryContext, selection: Selection = {}): Acc
   if (since > -Infinity || until < Infinity)
     checks.push(({ occurredAt }) => occurredAt >= since && occurredAt <= until);
   for (const group of tagGroups) checks.push(({ tags }) => hasAny(tags, group));
-  for (const group of entityGroups) checks.push(({ entities }) => hasAny(entities, group));
+  for (const group of entityGroups) {
+    const names = [...group, ...group.flatMap((name) => selection.aliases?.get(nameKey(name)) ?? [])];
+    checks.push(({ entities }) => hasAny(entities, names));
+  }
+  if (selection.only) checks.push(selection.only);
   if (excludedTags.length > 0) checks.push(({ tags }) => !hasAny(tags, excludedTags));
   if (sources.length > 0) {
     checks.push(({ source }) => source !== undefined && sources.some((glob) => matchesGlob(glob, source)));

@@ -17,6 +17,7 @@ export interface CallSettings {
   autoExtractEntities: boolean;
   consolidation: boolean;
   org?: string;
+  hookTemplate?: string;
   llm: LlmSettings;
 }
 
@@ -57,6 +58,7 @@ export function readCallSettings(home: Home, env: NodeJS.ProcessEnv = process.en
     autoExtractEntities: sources.flag('AUTO_EXTRACT_ENTITIES', false),
     consolidation: sources.flag('CONSOLIDATION_ENABLED', false),
     org: sources.text('ORG'),
+    hookTemplate: sources.text('HOOK_TEMPLATE'),
     llm: readLlmSettings(sources, env),
   };
 }

@@ -27,6 +27,7 @@ const SETTINGS = {
   LLM_TIMEOUT: undefined,
   LLM_MAX_CALLS: undefined,
   ORG: undefined,
+  HOOK_TEMPLATE: undefined,
 } as const;
 
 export type SettingName = keyof typeof SETTINGS;

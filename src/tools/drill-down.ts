@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Ref } from '../common/code.js';
-import { systemCodeOf } from '../common/errors.js';
+import { FoveaError, systemCodeOf } from '../common/errors.js';
+import { isEntityId } from '../common/knowledge.js';
 import { renderCandidates, renderCodeView } from '../drilldown/code-render.js';
 import { type CodeView, definitionView, emptyView, type RelatedRef } from '../drilldown/code-view.js';
 import { parseMemoryId } from '../drilldown/ids.js';
@@ -56,6 +57,12 @@ export const drillDown = defineTool({
     const { drilldownID, zoomLevel, offset } = args;
     // Replies show IDs in brackets, which get copied along.
     const reference = drilldownID.replace(/^\[([cm]_\w+)\]$/, '$1');
+    if (isEntityId(reference)) {
+      throw new FoveaError(
+        'invalid_argument',
+        `That is an entity. Open it with memory_entities {"action":"get","entityId":"${reference}"}.`,
+      );
+    }
     if (parseMemoryId(reference)) {
       return viewMemory(await call.services.memories.open(call, args), { reference, level: zoomLevel, offset });
     }

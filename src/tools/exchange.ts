@@ -1,8 +1,10 @@
 // What `fovea import` and `fovea export` ask of the daemon. Files are parsed and written by the command's own process.
+
 import { z } from 'zod';
 import { DOMAINS, type Memory, STATUSES } from '../common/memory.js';
 import { type BulkOutcome, BulkRun, BulkWriter } from '../memory/bulk.js';
 import type { MemoryDraft } from '../memory/draft.js';
+import { withAliases } from '../memory/knowledge/memory-links.js';
 import { presentAll, scanMemories } from '../memory/listing.js';
 import { countFitting, PAGE_SIZE } from '../store/memory-table.js';
 import { defineTool } from './tool.js';
@@ -59,7 +61,7 @@ export const exportIds = defineTool({
   async run({ limit, ...selection }, call): Promise<{ ids: string[] }> {
     const context = await call.services.memories.open(call);
     const statuses = STATUSES.filter((status) => status !== 'deleted');
-    return { ids: scanMemories(context, { ...selection, statuses }, limit).ids };
+    return { ids: scanMemories(context, await withAliases(context, { ...selection, statuses }), limit).ids };
   },
 });
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { ListedMemory } from '../drilldown/memory-text.js';
-import type { Entry, Recalled } from '../hooks/messages.js';
-import { briefing, entryOf, memoriesAtFiles, memoriesForPrompt, pathsWithin } from '../memory/hooks/recall.js';
+import type { Recalled } from '../hooks/messages.js';
+import { briefing, memoriesAtFiles, memoriesForPrompt, pathsWithin, withTemplate } from '../memory/hooks/recall.js';
 import { defineTool } from './tool.js';
 
 /** Shares of the hook's time. What is left is for finding the memories. */
@@ -19,10 +19,11 @@ export const hook = defineTool({
     paths: z.array(z.string()).default([]),
     waits: z.boolean().default(false),
     seen: z.array(z.string()).default([]),
+    template: z.string().optional(),
     timeoutMs: z.number().positive(),
   }),
   example: { ask: 'briefing', timeoutMs: 700 },
-  async run({ ask, prompt, paths, waits, seen: seenIds, timeoutMs }, call): Promise<Recalled> {
+  async run({ ask, prompt, paths, waits, seen: seenIds, template, timeoutMs }, call): Promise<Recalled> {
     const { hooks, memories } = call.services;
     const deliverFor = (share: number): Promise<void> =>
       Promise.race([hooks.deliver(), sleep(timeoutMs * share, undefined, { ref: false })]);
@@ -37,11 +38,13 @@ export const hook = defineTool({
 
     const context = await memories.open(call, { patienceMs: timeoutMs * SHARES.anchors });
     const seen = new Set(seenIds);
-    const unseen = (found: ListedMemory[]): Entry[] => found.filter(({ id }) => !seen.has(id)).map(entryOf);
-    if (ask === 'prompt') return { entries: unseen(await memoriesForPrompt(context, prompt)) };
-    if (ask === 'files') return { entries: unseen(await memoriesAtFiles(context, files, seen)) };
+    const unseen = (found: ListedMemory[]): ListedMemory[] => found.filter(({ id }) => !seen.has(id));
+    const reply = (found: ListedMemory[]): Promise<Recalled> =>
+      withTemplate(context, found, template ?? call.settings.hookTemplate);
+    if (ask === 'prompt') return reply(unseen(await memoriesForPrompt(context, prompt)));
+    if (ask === 'files') return reply(unseen(await memoriesAtFiles(context, files, seen)));
     const { memories: key, leftOff, pending } = await briefing(context);
-    return { entries: key.map(entryOf), leftOff, pending };
+    return { ...(await reply(key)), leftOff, pending };
   },
   render: (recalled): string => JSON.stringify(recalled),
 });

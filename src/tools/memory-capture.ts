@@ -4,6 +4,7 @@ import { anchorLines } from '../drilldown/anchor-text.js';
 import { memoryDrilldownId } from '../drilldown/ids.js';
 import { labelsOf, memoryLine } from '../drilldown/memory-text.js';
 import { type Captured, capture } from '../memory/capture.js';
+import { withAutoExtraction } from '../memory/knowledge/auto-extraction.js';
 import { requireTime, requireTtl } from '../memory/times.js';
 import { anchors, importance, namespace, tags } from './memory-arguments.js';
 import { defineTool } from './tool.js';
@@ -40,7 +41,9 @@ export const memoryCapture = defineTool({
       ttlMs: ttl === undefined ? undefined : requireTtl(ttl),
       occurredAt: occurredAt === undefined ? undefined : requireTime(occurredAt, 'occurredAt'),
     };
-    const captured = await capture(await call.services.memories.open(call), draft, { supersedes, anchors });
+    const context = await call.services.memories.open(call);
+    const saved = await capture(context, draft, { supersedes, anchors });
+    const captured = saved.duplicate && saved.entities.length > 0 ? saved : await withAutoExtraction(context, saved);
     return { ...captured, drilldownID: memoryDrilldownId(captured.id) };
   },
   render(memory, { args, audience }): string {

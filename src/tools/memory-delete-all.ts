@@ -3,6 +3,7 @@ import { type Memory, STATUSES } from '../common/memory.js';
 import { clip, counted } from '../common/text.js';
 import { memoryLine } from '../drilldown/memory-text.js';
 import { deleteMemories } from '../memory/edits.js';
+import { withAliases } from '../memory/knowledge/memory-links.js';
 import { presentAll } from '../memory/listing.js';
 import { acceptor } from '../memory/selection.js';
 import { newest } from '../search/memory-index.js';
@@ -37,7 +38,7 @@ export const memoryDeleteAll = defineTool({
     const context = await call.services.memories.open(call);
     // Erasing a topic must not leave its superseded and deleted memories behind.
     const statuses = hard ? STATUSES : (['active', 'pending'] as const);
-    const matching = context.index.filter(acceptor(context, { filter, userId, statuses }));
+    const matching = context.index.filter(acceptor(context, await withAliases(context, { filter, userId, statuses })));
     const matches = matching.filter(({ teammate }) => teammate === undefined);
     const spared = counted(matching.length - matches.length, 'memory of a teammate', 'memories of teammates');
     const notes = matches.length < matching.length ? [`Left alone: ${spared}. memory_delete hides one.`] : [];

@@ -9,6 +9,8 @@ import { searchArguments } from './search-arguments.js';
 import { defineTool } from './tool.js';
 
 const MEDIUM_LENGTH = 200;
+const UNLINKED_NOTE =
+  '"entity" finds only the memories that were linked to it, which memory_entities does with extract, memoryId and store. To search their text, pass the name as "query".';
 
 export interface RecallResult extends Omit<Recalled, 'results'> {
   results: ListedMemory[];
@@ -26,7 +28,7 @@ const input = z.object({
     .describe('No text, its first 200 characters, or all of it'),
   limit: z.int().min(1).max(1000).optional().describe('Default 10, or 50 when listing'),
   offset: z.int().min(0).default(0),
-  entity: label.optional().describe('Only memories about this entity'),
+  entity: label.optional().describe('Only memories linked to this entity, under any of its names'),
   userId: label.optional().describe('Only memories tagged user:<this>'),
   agentId: label.optional().describe('Only memories tagged agent:<this>'),
 });
@@ -45,6 +47,7 @@ export const memoryRecall = defineTool({
   async run(args, call): Promise<RecallResult> {
     const context = await call.services.memories.open(call);
     const { results, ...rest } = await recall(context, args);
+    if (args.entity !== undefined && rest.total === 0) rest.notes.push(UNLINKED_NOTE);
     const shown = results.map((memory) => {
       const content = { light: undefined, medium: clip(memory.content, MEDIUM_LENGTH), everything: memory.content }[
         args.detail

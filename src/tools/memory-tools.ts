@@ -2,13 +2,18 @@ import { guide } from './guide.js';
 import { memoryCapture } from './memory-capture.js';
 import { memoryDelete } from './memory-delete.js';
 import { memoryDeleteAll } from './memory-delete-all.js';
+import { memoryEntities } from './memory-entities.js';
 import { memoryGdprExport } from './memory-gdpr-export.js';
 import { memoryGet } from './memory-get.js';
+import { memoryGraph } from './memory-graph.js';
 import { memoryHistory } from './memory-history.js';
 import { memoryInit } from './memory-init.js';
 import { memoryNamespaces } from './memory-namespaces.js';
+import { listPrompts, memoryPrompts, PROMPT_SHORTCUTS } from './memory-prompts.js';
 import { memoryRecall } from './memory-recall.js';
+import { memoryRelationships } from './memory-relationships.js';
 import { memoryRestore } from './memory-restore.js';
+import { memoryTemplates } from './memory-templates.js';
 import { memoryUpdate } from './memory-update.js';
 import { readResource } from './read-resource.js';
 import { subcogSync } from './subcog-sync.js';
@@ -27,7 +32,14 @@ export const MEMORY_TOOLS: readonly Tool[] = [
   memoryHistory,
   memoryNamespaces,
   memoryGdprExport,
+  memoryEntities,
+  memoryRelationships,
+  memoryGraph,
+  memoryPrompts,
+  ...PROMPT_SHORTCUTS,
+  memoryTemplates,
   guide,
   subcogSync,
   readResource,
+  listPrompts,
 ];

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { anchorLines } from '../drilldown/anchor-text.js';
 import { memoryLine } from '../drilldown/memory-text.js';
 import { type Updated, updateMemory } from '../memory/edits.js';
+import { withAutoExtraction } from '../memory/knowledge/auto-extraction.js';
 import { anchors, importance, memoryId, namespace, oneMemory, tags } from './memory-arguments.js';
 import { defineTool } from './tool.js';
 
@@ -33,7 +34,10 @@ export const memoryUpdate = defineTool({
   input,
   example: { ...oneMemory.example, content: 'The staging database listens on port 6543.' },
   async run({ memoryId, ...update }, call): Promise<Updated> {
-    return updateMemory(await call.services.memories.open(call), memoryId, update);
+    const context = await call.services.memories.open(call);
+    const updated = await updateMemory(context, memoryId, update);
+    const isNew = update.content !== undefined || (update.confirm && updated.entities.length === 0);
+    return isNew ? withAutoExtraction(context, updated) : updated;
   },
   render: (memory): string => [`Updated ${memoryLine(memory, 300)}`, ...anchorLines(memory.anchors)].join('\n'),
 });

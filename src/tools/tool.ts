@@ -52,7 +52,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
   description: string;
   /** Where `tools/list` shows it, besides `all`. An `internal` tool serves a command, and MCP cannot call it. */
   toolsets: readonly Exclude<Toolset, 'all'>[] | 'internal';
-  /** Callable, but in no list. */
+  /** Left out of the `all` list. */
   unlisted?: boolean;
   /** Its name in the `subcog` toolset. Always callable. */
   subcogName?: string;

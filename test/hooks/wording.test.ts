@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { estimateTokens, frame, idsFramedIn } from '../../src/hooks/frame.js';
+import { estimateTokens, frame, idsFramedIn, listUnder } from '../../src/hooks/frame.js';
 import { statementsIn } from '../../src/memory/hooks/statements.js';
 
 describe('statements', () => {
@@ -80,7 +80,11 @@ describe('the frame', () => {
       (texts, request) => {
         const admitted = [];
         const leftOff = { sessionId: 's', at: '2025-01-01 10:00', request, files: [request] };
-        const framed = frame('Key:', { entries: texts.map(entry), leftOff }, ({ id }) => admitted.push(id) > 0);
+        const framed = frame(
+          listUnder('Key:'),
+          { entries: texts.map(entry), leftOff },
+          ({ id }) => admitted.push(id) > 0,
+        );
         expect(framed.match(/</g)).toHaveLength(2);
         expect(framed).toMatch(/^<fovea-memory recalled="\d{4}-\d\d-\d\d">\n[^\u2028\u202e]*\n<\/fovea-memory>$/);
         expect(framed.length).toBeLessThan(10_000);
@@ -92,6 +96,6 @@ describe('the frame', () => {
   });
 
   test('is left out when it would be empty', () => {
-    expect(frame('Key:', { entries: [entry('Seen before.', 1)], pending: 2 }, () => false)).toBeUndefined();
+    expect(frame(listUnder('Key:'), { entries: [entry('Seen before.', 1)], pending: 2 }, () => false)).toBeUndefined();
   });
 });

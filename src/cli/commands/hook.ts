@@ -8,11 +8,12 @@ export function addHookCommand(program: Command): void {
     .description(
       "Serve one of an agent's hook events, given as JSON on standard input: session-start, user-prompt-submit, post-tool-use, pre-compact, stop or session-end.",
     )
+    .option('--template <name>', 'lay out the memories with a saved template')
     .allowUnknownOption()
     .allowExcessArguments()
-    .action(async (event: string | undefined) => {
+    .action(async (event: string | undefined, { template }: { template?: string }) => {
       const { root } = program.opts<{ root?: string }>();
       const { runHook } = await import('../../hooks/hook.js');
-      await runHook([event ?? '', ...(root ? ['--root', root] : [])]);
+      await runHook([event ?? '', ...(root ? ['--root', root] : []), ...(template ? ['--template', template] : [])]);
     });
 }

@@ -1,15 +1,19 @@
 // What each hook has to say. None of it is a conversation turn or a pending memory.
+
 import { existsSync, realpathSync } from 'node:fs';
+import { messageOf } from '../../common/errors.js';
 import { isTurn, type Memory, type MemoryFacts } from '../../common/memory.js';
 import { clip, oneLine } from '../../common/text.js';
 import { type ListedMemory, labelsOf } from '../../drilldown/memory-text.js';
-import type { Entry, LastConversation } from '../../hooks/messages.js';
+import type { Entry, LastConversation, Recalled } from '../../hooks/messages.js';
 import { queryTerms } from '../../search/tokens.js';
+import { TEMPLATES } from '../../store/saved-text-table.js';
 import { anchoredAt } from '../anchors/links.js';
 import { keyMemories } from '../briefing.js';
 import { newerFirst } from '../conflicts.js';
 import type { MemoryContext } from '../context.js';
 import { presentAll } from '../listing.js';
+import { Shelf } from '../prompts/shelf.js';
 import { type Match, searchMemories } from '../search.js';
 import { acceptor } from '../selection.js';
 import { localTime } from '../times.js';
@@ -40,6 +44,27 @@ export function entryOf(memory: ListedMemory): Entry {
     anchor && `about ${clip([anchor.path, anchor.name].filter(Boolean).join(':'), LENGTHS.path)}`,
   ];
   return { id, labels: labels.filter(Boolean).join(' · '), text: shortened(content, LENGTHS.memory) };
+}
+
+/** Memories for a hook to show, with the template that was chosen for them. A wrong name only costs the layout. */
+export async function withTemplate(
+  context: MemoryContext,
+  memories: ListedMemory[],
+  name: string | undefined,
+): Promise<Recalled> {
+  if (name === undefined || memories.length === 0) return { entries: memories.map(entryOf) };
+  const entries = memories.map((memory) => ({
+    ...entryOf(memory),
+    namespace: memory.namespace,
+    tags: memory.tags,
+    score: memory.score,
+  }));
+  try {
+    const { content, outputFormat, variables } = await new Shelf(context, TEMPLATES).require({ name });
+    return { entries, template: { content, outputFormat, variables } };
+  } catch (error) {
+    return { entries, notes: [messageOf(error)] };
+  }
 }
 
 export interface Briefing {
@@ -86,7 +111,11 @@ export async function memoriesForPrompt(context: MemoryContext, prompt: string):
   const best = good.filter(({ score }) => score >= bar).slice(0, LIMITS.prompt);
   const { hits, conflicts } = await newerFirst(context, best);
   const chosen = hits.map(({ facts }) => facts);
-  return (await presentAll(context, chosen)).map((memory) => ({ ...memory, conflictsWith: conflicts.get(memory.id) }));
+  return (await presentAll(context, chosen)).map((memory) => ({
+    ...memory,
+    score: best.find(({ facts }) => facts.id === memory.id)?.score,
+    conflictsWith: conflicts.get(memory.id),
+  }));
 }
 
 /** Absolute paths as the index knows them, without those outside the project. */

@@ -40,8 +40,14 @@ export interface Entity {
   updatedAt: string;
 }
 
+export type EntityRef = Pick<Entity, 'id' | 'name' | 'entityType'>;
+
+export function refTo({ id, name, type }: EntityRecord): EntityRef {
+  return { id, name, entityType: type };
+}
+
 export function checkedName(text: string, field: string, intake: Intake): string {
-  const name = oneLine(storable(intake.label(text, field) ?? ''));
+  const name = oneLine(storable(intake.label(text, field) ?? '').replace(/\p{Cc}/gu, ' '));
   if (name && name.length <= MAX_NAME_LENGTH) return name;
   throw new FoveaError('invalid_argument', `"${field}" must have 1 to ${MAX_NAME_LENGTH} characters.`);
 }

@@ -130,7 +130,8 @@ export class GraphEdit {
     for (const key of keysOf(entity)) this.idsByKey.set(key, (this.idsByKey.get(key) ?? new Set()).add(entity.id));
   }
 
-  private cite(subjectId: string, memoryIds: readonly string[] = []): void {
+  /** Notes which memories an entity or a relationship comes from. */
+  cite(subjectId: string, memoryIds: readonly string[] = []): void {
     this.changes.push(...memoryIds.map((memoryId) => put(MENTIONS, { memoryId, subjectId })));
   }
 }

@@ -1,0 +1,206 @@
+import { FoveaError } from '../../common/errors.js';
+import { type EntityRecord, type EntityType, nameKey, namesOf } from '../../common/knowledge.js';
+import type { Domain, MemoryRecord, Place } from '../../common/memory.js';
+import { clip } from '../../common/text.js';
+import { isBehind } from '../../indexer/reading.js';
+import type { Sql } from '../../store/database.js';
+import type { MemoryContext } from '../context.js';
+import { Intake, MAX_LABELS, scopeFor } from '../draft.js';
+import { revision } from '../history.js';
+import type { Plan } from '../journal/ledger.js';
+import { aliasesFor, MAX_NAME_LENGTH, typesAgree } from './entity.js';
+import { byLlmOrRules, type Method, statementKey, surestOfEach } from './findings.js';
+import { GraphEdit } from './graph-edit.js';
+import { askForEntities } from './llm-questions.js';
+import { bestMatches, entitiesCalled } from './lookup.js';
+import { type FoundEntity, phrasesIn, type Sighting, withoutOverlaps, withoutUrls } from './phrases.js';
+import { properNamesIn } from './proper-names.js';
+import { codeIn, knownIn, wellKnownIn } from './sightings.js';
+import { type Statement, statementsIn } from './statements.js';
+
+export const DEFAULT_MIN_CONFIDENCE = 0.5;
+const MAX_SCANNED = 20_000;
+const MAX_ENTITIES = 100;
+const INDEX_PATIENCE_MS = 2000;
+
+export interface ExtractionRequest {
+  /** Default: the memory's text. */
+  content?: string;
+  memoryId?: string;
+  store: boolean;
+  minConfidence: number;
+  /** Where to store them, if there is no memory to say. */
+  domain?: Domain;
+}
+
+export interface Extraction {
+  entities: (Omit<FoundEntity, 'type'> & { id?: string; entityType: EntityType })[];
+  relationships: Statement[];
+  method: Method;
+  stored: boolean;
+  memoryId?: string;
+  notes: string[];
+}
+
+interface Findings {
+  entities: FoundEntity[];
+  statements: Statement[];
+}
+
+/** The entities and relationships in a text. Storing them also makes the memory findable by them. */
+export async function extractEntities(context: MemoryContext, request: ExtractionRequest): Promise<Extraction> {
+  const memory = request.memoryId === undefined ? undefined : await requireInView(context, request.memoryId);
+  const place = memory ?? scopeFor(context, request.domain);
+  const whole = new Intake().content(request.content ?? memory?.content ?? '');
+  const text = clip(whole, MAX_SCANNED);
+  const { sightings, notes } = await sight(context, withoutUrls(text));
+  if (text !== whole) notes.push(`Only the first ${MAX_SCANNED} characters were read.`);
+  const named = sightings.filter(({ confidence }) => confidence >= request.minConfidence);
+  const certain = surestOfEach(
+    named.filter(({ source }) => source !== 'wording'),
+    ({ name }) => nameKey(name),
+  );
+  const { found, method, ...way } = await byLlmOrRules(
+    context,
+    async (llm): Promise<Findings> => {
+      const { entities, statements } = await askForEntities(llm, text, certain);
+      // A model cannot know the project's files and definitions as well as its index does.
+      return {
+        entities: [
+          ...certain.filter(({ source }) => source === 'index').map((e) => ({ ...e, confidence: 1 })),
+          ...entities,
+        ],
+        statements,
+      };
+    },
+    () => ({ entities: named, statements: statementsIn(text, named) }),
+  );
+  const { entities, statements } = sifted(found, request.minConfidence, notes);
+  const ids = request.store
+    ? await context.write(
+        (tx) => planStoring(context, tx, { entities, statements }, place, memory?.id),
+        `:entities:${memory?.id}`,
+      )
+    : [];
+  if (memory && !request.store) notes.push('Nothing was linked to the memory, because "store" is false.');
+  return {
+    entities: entities.map(({ name, type, aliases = [], attributes = {}, confidence, source }, position) => ({
+      id: ids[position],
+      name,
+      entityType: type,
+      aliases: aliasesFor(name, aliases),
+      attributes,
+      confidence,
+      source,
+    })),
+    relationships: statements,
+    method,
+    stored: request.store,
+    memoryId: memory?.id,
+    notes: [...way.notes, ...notes],
+  };
+}
+
+async function requireInView(context: MemoryContext, reference: string): Promise<MemoryRecord> {
+  const memory = await context.require(reference);
+  if (memory.status === 'deleted')
+    throw new FoveaError('conflict', `The memory ${memory.id} is deleted. Call memory_restore first.`);
+  if (context.sees(memory)) return memory;
+  throw new FoveaError(
+    'refused',
+    `The memory ${memory.id} belongs to another project. Call this from that project's folder.`,
+  );
+}
+
+async function sight(context: MemoryContext, text: string): Promise<{ sightings: Sighting[]; notes: string[] }> {
+  const { memories, standpoint, caller } = context;
+  const phrases = phrasesIn(text).filter((phrase) => phrase.text.length <= MAX_NAME_LENGTH);
+  const project = standpoint.repository && memories.anchors.judgeAt(standpoint.root).worktree.project;
+  if (project) await memories.anchors.catchUp(project, { signal: caller.signal, patienceMs: INDEX_PATIENCE_MS });
+  const known = await entitiesCalled(
+    context,
+    phrases.map((phrase) => phrase.text),
+  );
+  const sightings = withoutOverlaps([
+    ...knownIn(text, phrases, known),
+    ...wellKnownIn(text, phrases),
+    ...(project ? codeIn(text, phrases, project) : []),
+    ...properNamesIn(text),
+  ]).filter(({ name }) => name.length <= MAX_NAME_LENGTH);
+  const notes =
+    project && isBehind(project) ? ['The project is still being indexed, so some of its code was not recognised.'] : [];
+  return { sightings, notes };
+}
+
+/** Each entity once, and only the relationships between those that are kept. */
+function sifted(found: Findings, minConfidence: number, notes: string[]): Findings {
+  const isSure = ({ confidence }: { confidence: number }): boolean => confidence >= minConfidence;
+  const distinct = surestOfEach(found.entities.filter(isSure), ({ name }) => nameKey(name));
+  if (distinct.length > MAX_ENTITIES) notes.push(`These are the first ${MAX_ENTITIES} of ${distinct.length} entities.`);
+  const entities = distinct.slice(0, MAX_ENTITIES);
+  const nameFor = (written: string): string | undefined =>
+    (
+      entities.find(({ name }) => nameKey(name) === nameKey(written)) ??
+      entities.find((entity) => namesOf(entity).map(nameKey).includes(nameKey(written)))
+    )?.name;
+  const statements = found.statements.filter(isSure).flatMap((statement) => {
+    const [from, to] = [nameFor(statement.from), nameFor(statement.to)];
+    return from && to && from !== to ? { ...statement, from, to } : [];
+  });
+  return { entities, statements: surestOfEach(statements, statementKey) };
+}
+
+/** The result is each entity's id. */
+async function planStoring(
+  context: MemoryContext,
+  tx: Sql,
+  { entities, statements }: Findings,
+  place: Place,
+  memoryId: string | undefined,
+): Promise<Plan<string[]>> {
+  const memory = memoryId === undefined ? undefined : await context.require(memoryId, tx);
+  const memoryIds = memory && [memory.id];
+  const edit = new GraphEdit(context, tx);
+  const byName = new Map<string, EntityRecord>();
+  // A copy in the project would hide the user's or the organisation's entity of that name.
+  const wider =
+    place.domain === 'project'
+      ? await entitiesCalled(
+          context,
+          entities.map(({ name }) => name),
+          tx,
+        )
+      : [];
+  for (const { name, type } of entities) {
+    const [match] = bestMatches(
+      wider.filter((entity) => typesAgree(entity.type, type)),
+      name,
+    );
+    if (!match || match.domain === 'project') continue;
+    byName.set(name, match);
+    edit.cite(match.id, memoryIds);
+  }
+  const drafts = entities
+    .filter(({ name }) => !byName.has(name))
+    .map((entity) => ({ ...entity, memoryIds, observedAt: memory?.occurredAt }));
+  const stored = await edit.upsert(drafts, place);
+  for (const [position, { name }] of drafts.entries()) byName.set(name, stored[position] as EntityRecord);
+  const recordOf = (name: string): EntityRecord => byName.get(name) as EntityRecord;
+  await edit.relate(
+    statements
+      .map(({ from, to, relationshipType, confidence }) => ({
+        from: recordOf(from),
+        to: recordOf(to),
+        type: relationshipType,
+        confidence,
+        memoryIds,
+      }))
+      .filter(({ from, to }) => from.id !== to.id),
+  );
+  const records = entities.map(({ name }) => recordOf(name));
+  const names = [...(memory?.entities ?? []), ...records.map(({ name }) => name)].slice(0, MAX_LABELS);
+  const linking = memory
+    ? revision(context, memory, { entities: edit.intake.labels(names, 'entities') }, 'updated')
+    : [];
+  return { changes: [...edit.changes, ...linking], result: records.map(({ id }) => id) };
+}

@@ -1,0 +1,36 @@
+// A memory is linked to an entity by having its name, or one of its aliases, in `entities`.
+import { type EntityRecord, keysOf, nameKey } from '../../common/knowledge.js';
+import type { MemoryFacts } from '../../common/memory.js';
+import type { MemoryContext } from '../context.js';
+import { parseFilter } from '../filter.js';
+import type { Selection } from '../selection.js';
+import { bestMatches, entitiesCalled } from './lookup.js';
+
+/** A selection in which any name, alias or id of an entity stands for all of them. */
+export async function withAliases<Chosen extends Selection>(
+  context: MemoryContext,
+  selection: Chosen,
+): Promise<Chosen> {
+  const { entity, filter = '' } = selection;
+  const names = [
+    ...parseFilter(filter, context.now).entityGroups.flat(),
+    ...(entity ? [entity, ...entity.split(',')] : []),
+  ];
+  const entities = await entitiesCalled(context, names);
+  const aliases = new Map(
+    names.map(nameKey).map((key) => [
+      key,
+      entities
+        .map(keysOf)
+        .filter((keys) => keys.includes(key))
+        .flat(),
+    ]),
+  );
+  return { ...selection, aliases };
+}
+
+/** The entities that a memory is linked to, as far as the graph has them. */
+export async function entitiesOf(context: MemoryContext, memory: MemoryFacts): Promise<EntityRecord[]> {
+  const entities = context.sees(memory) ? await entitiesCalled(context, memory.entities) : [];
+  return [...new Set(memory.entities.flatMap((name) => bestMatches(entities, name).slice(0, 1)))];
+}

@@ -1,0 +1,105 @@
+// Reads relationships off the English words between two names in a sentence.
+import { nameKey, type RelationshipType } from '../../common/knowledge.js';
+import type { Sighting } from './phrases.js';
+
+export interface Statement {
+  from: string;
+  relationshipType: RelationshipType;
+  to: string;
+  confidence: number;
+}
+
+const CONFIDENCE = { stated: 0.8, declared: 0.95 };
+const REACH = 80;
+
+/** With `true`, the second name is the subject. */
+const VERBS: [verb: string, type: RelationshipType, isPassive?: true][] = [
+  [
+    'works? (?:at|for)|working (?:at|for)|joined|employed (?:at|by)|(?:an? |the )?(?:\\w+ )?(?:engineer|developer|manager|designer|ceo|cto) (?:at|of)',
+    'WorksAt',
+  ],
+  ['(?:created|written|built|made|developed|designed|founded) by', 'Created', true],
+  ['created|wrote|built|developed|designed|founded|authored', 'Created'],
+  ['(?:used|called|required) (?:by|in)', 'Uses', true],
+  [
+    'uses?|using|calls|imports|requires|needs|chose|adopted|(?:depends|relies|runs|built|based|hosted) on|(?:written|built|implemented) (?:in|with)|(?:backed|powered) by|(?:talks|connects|writes) to|reads from|(?:stores|caches|keeps) (?:\\w+ ){1,3}in',
+    'Uses',
+  ],
+  ['implemented by', 'Implements', true],
+  ['implements', 'Implements'],
+  ['(?:an? )?(?:part|member|component|module) of|belongs to|(?:defined|declared) in', 'PartOf'],
+  ['contains|includes', 'PartOf', true],
+  ['(?:replaced|superseded) (?:by|with)', 'Supersedes', true],
+  ['replace[sd]|supersede[sd]', 'Supersedes'],
+  ['(?:conflicts|clashes|incompatible) with', 'ConflictsWith'],
+  ['(?:mentioned|documented|described) in', 'MentionedIn'],
+  ['relate[sd] to|(?:integrates|works) with', 'RelatesTo'],
+];
+/** The whole gap has to fit, so "does not use", "might use" and "no longer uses" state nothing. */
+const GAPS = VERBS.map(([verb, type, isPassive]) => ({
+  pattern: new RegExp(
+    `^(?:,? (?:who|which|that)|,?( and| but))?(?: (?:service|class|function|module|app|team))?(?: (?:is|was|are|has|been|also|now|still|mainly|currently))* (?:${verb})(?: (?:an?|the|our|both))? $`,
+  ),
+  type,
+  isPassive,
+}));
+const LIST_GAP = /^(?:,|(?: for [\w -]{1,30})?,? and) (?:the )?$/;
+const DOUBT = /\b(?:if|whether|unless|maybe|perhaps|never|not|could|should|would|might)\b|n['’]t\b/;
+const SUCCESSIONS = [
+  { before: /\b(?:switched|migrated|moved) (?:\w+ ){0,3}from $/, gap: /^ to $/ },
+  { before: /\breplaced $/, gap: /^ (?:with|by) $/ },
+];
+
+/** What a text says of the names in it, which must be in order. */
+export function statementsIn(text: string, sightings: readonly Sighting[]): Statement[] {
+  const statements = declarations(sightings);
+  const plain = (start: number, end: number): string =>
+    text
+      .slice(Math.max(0, start), end)
+      .replace(/[`*"]|\(\)/g, '')
+      .toLowerCase();
+  const state = (from: Sighting, relationshipType: RelationshipType, to: Sighting): void => {
+    const isJobless =
+      relationshipType === 'WorksAt' && [from, to].some(({ type }) => type === 'Technology' || type === 'File');
+    if (isJobless || nameKey(from.name) === nameKey(to.name)) return;
+    const confidence = Math.min(CONFIDENCE.stated, from.confidence, to.confidence);
+    statements.push({ from: from.name, relationshipType, to: to.name, confidence });
+  };
+  let clause: { subject: Sighting; type: RelationshipType; isPassive?: true } | undefined;
+  for (const [position, next] of sightings.entries()) {
+    const last = sightings[position - 1];
+    if (!last) continue;
+    const gap = next.start - last.end > REACH ? '' : plain(last.end, next.start);
+    const before =
+      plain(last.start - REACH, last.start)
+        .split(/[.;!?\n]/)
+        .at(-1) ?? '';
+    const after = text.slice(next.end, next.end + REACH);
+    const isAsserted = !DOUBT.test(before) && !/^[^.!\n]*\?/.test(after);
+    const verb = GAPS.find(({ pattern }) => pattern.test(gap));
+    const employs = /^ (?:from|at|of) $/.test(gap) && last.type === 'Person' && next.type === 'Organization';
+    if (!isAsserted) clause = undefined;
+    else if (employs) clause = { subject: last, type: 'WorksAt' };
+    else if (verb) {
+      // In "Ada works at Acme and uses Rust" and "Ada from Acme uses Rust", it is Ada who uses it.
+      const goesOn =
+        verb.pattern.exec(gap)?.[1] !== undefined || (clause?.type === 'WorksAt' && !/^,? (?:wh|that)/.test(gap));
+      clause = { ...verb, subject: goesOn && clause ? clause.subject : last };
+    } else if (SUCCESSIONS.some((form) => form.before.test(before) && form.gap.test(gap))) {
+      clause = { subject: last, type: 'Supersedes', isPassive: true };
+    } else if (!LIST_GAP.test(gap) || /^ (?:is|was|has|does|did|(?!as\b)\w+s|\w+ed)\b/.test(after)) clause = undefined;
+    if (clause?.isPassive) state(next, clause.type, clause.subject);
+    else if (clause) state(clause.subject, clause.type, next);
+  }
+  return statements;
+}
+
+/** A definition is part of its file, if the text names both. */
+function declarations(sightings: readonly Sighting[]): Statement[] {
+  const files = new Set(sightings.filter(({ type }) => type === 'File').map(({ name }) => name));
+  return sightings.flatMap(({ name, attributes: { path } = {} }) =>
+    typeof path === 'string' && files.has(path)
+      ? { from: name, relationshipType: 'PartOf', to: path, confidence: CONFIDENCE.declared }
+      : [],
+  );
+}

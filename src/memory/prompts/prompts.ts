@@ -1,0 +1,107 @@
+import { FoveaError } from '../../common/errors.js';
+import type { Domain } from '../../common/memory.js';
+import type { SavedText } from '../../common/saved-text.js';
+import { PROMPTS } from '../../store/saved-text-table.js';
+import type { MemoryContext } from '../context.js';
+import { Intake } from '../draft.js';
+import { put } from '../journal/collections.js';
+import { BUILT_IN_PROMPTS, type BuiltInPrompt } from './built-in.js';
+import { enrichPrompt } from './enrichment.js';
+import { readPromptFile } from './prompt-file.js';
+import { type Address, presentSaved, Shelf, type Shown, savedTextFrom, type TextDraft } from './shelf.js';
+import { fillPrompt, type Values, valuesFor, variablesFrom, variablesUsedIn } from './variables.js';
+
+export interface PromptRequest extends Omit<TextDraft, 'content'> {
+  content?: string;
+  filePath?: string;
+  skipEnrichment: boolean;
+}
+
+export type Prompt = BuiltInPrompt & Partial<Shown<SavedText>> & { tags: string[]; builtIn?: true };
+
+export interface SavedPrompt extends Shown<SavedText> {
+  /** False if it took the place of one of that name. */
+  created: boolean;
+  enriched: boolean;
+  redacted: boolean;
+  notes: string[];
+}
+
+export interface FilledPrompt {
+  name: string;
+  description?: string;
+  domain?: Domain;
+  content: string;
+  notes: string[];
+}
+
+async function draftOf(root: string, { filePath, content, ...given }: PromptRequest): Promise<TextDraft> {
+  if ((content === undefined) === (filePath === undefined)) {
+    throw new FoveaError(
+      'invalid_argument',
+      'Give either "content" or "filePath". A correct call: memory_prompts {"action":"save","name":"review","content":"Review {{file}}."}',
+    );
+  }
+  return {
+    ...(filePath === undefined ? { content: content as string } : await readPromptFile(root, filePath)),
+    ...given,
+  };
+}
+
+export async function savePrompt(context: MemoryContext, request: PromptRequest): Promise<SavedPrompt> {
+  const intake = new Intake();
+  const given = savedTextFrom(context, await draftOf(context.standpoint.root, request), intake);
+  given.variables = variablesFrom(variablesUsedIn(given.content), given.variables);
+  const { prompt, enriched, notes } = request.skipEnrichment
+    ? { prompt: given, enriched: false, notes: [] }
+    : await enrichPrompt(context, given, intake);
+  const { createdAt, created } = await context.write(async (tx) => {
+    const old = (await new Shelf(context, PROMPTS, tx).matching(prompt)).find(({ isOwn }) => isOwn)?.record;
+    const { id, createdAt } = old ?? prompt;
+    return { changes: [put(PROMPTS, { ...prompt, id, createdAt })], result: { createdAt, created: !old } };
+  });
+  return {
+    ...presentSaved({ ...prompt, createdAt }),
+    created,
+    enriched,
+    redacted: intake.redactions > 0,
+    notes: [...notes, ...intake.notes],
+  };
+}
+
+/** The project's, else the user's, else the organisation's, else the built-in one. */
+export async function findPrompt(context: MemoryContext, { name, domain }: Address): Promise<Prompt> {
+  const shelf = new Shelf(context, PROMPTS);
+  const builtIn = domain ? undefined : BUILT_IN_PROMPTS.find((prompt) => prompt.name === name);
+  if (builtIn && (await shelf.matching({ name })).length === 0) return { ...builtIn, tags: [], builtIn: true };
+  return presentSaved(
+    await shelf.require(
+      { name, domain },
+      BUILT_IN_PROMPTS.map((prompt) => prompt.name),
+    ),
+  );
+}
+
+export async function runPrompt(context: MemoryContext, address: Address, given: Values = {}): Promise<FilledPrompt> {
+  const { name, description, domain, content, variables } = await findPrompt(context, address);
+  const { values, notes } = valuesFor(variables, given);
+  return { name, description, domain, content: fillPrompt(content, values), notes };
+}
+
+export async function deletePrompt(
+  context: MemoryContext,
+  { name, domain }: Address,
+): ReturnType<Shelf<SavedText>['delete']> {
+  const isBuiltIn =
+    BUILT_IN_PROMPTS.some((prompt) => prompt.name === name) && !domain && (await findPrompt(context, { name })).builtIn;
+  if (isBuiltIn) throw new FoveaError('refused', `${name} is built in. Save a prompt of that name to take its place.`);
+  return new Shelf(context, PROMPTS).delete({ name, domain });
+}
+
+/** One of each name, as a look-up finds it. */
+export async function promptMenu(context: MemoryContext): Promise<BuiltInPrompt[]> {
+  const saved = (await new Shelf(context, PROMPTS).matching({})).map(({ record }) => record);
+  const byName = new Map<string, BuiltInPrompt>();
+  for (const prompt of [...saved, ...BUILT_IN_PROMPTS]) if (!byName.has(prompt.name)) byName.set(prompt.name, prompt);
+  return [...byName.values()];
+}

@@ -1,0 +1,102 @@
+import { FoveaError } from '../../common/errors.js';
+import type { MemoryFacts, Namespace } from '../../common/memory.js';
+import { isTurn } from '../../common/memory.js';
+import type { OutputFormat, TemplateRecord } from '../../common/saved-text.js';
+import { labelsOf } from '../../drilldown/memory-text.js';
+import { TEMPLATES } from '../../store/saved-text-table.js';
+import type { MemoryContext } from '../context.js';
+import { Intake } from '../draft.js';
+import { put } from '../journal/collections.js';
+import { recall } from '../recall.js';
+import { type Address, presentSaved, Shelf, type Shown, savedTextFrom, type TextDraft } from './shelf.js';
+import { renderTemplate } from './template-render.js';
+import { GIVEN_NAMES, parseTemplate } from './template-syntax.js';
+import { type Values, valuesFor, variablesFrom } from './variables.js';
+
+export interface RenderRequest extends Address {
+  query?: string;
+  namespaces?: readonly Namespace[];
+  limit: number;
+  format?: OutputFormat;
+  variables?: Values;
+}
+
+export interface Rendered {
+  name: string;
+  version: number;
+  format: OutputFormat;
+  content: string;
+  memoryIds: string[];
+  notes: string[];
+}
+
+export async function saveTemplate(
+  context: MemoryContext,
+  draft: TextDraft & { outputFormat: OutputFormat },
+): Promise<Shown<TemplateRecord> & { redacted: boolean; notes: string[] }> {
+  const intake = new Intake();
+  const text = savedTextFrom(context, draft, intake);
+  const taken = text.variables.find(({ name }) => GIVEN_NAMES.includes(name));
+  if (taken)
+    throw new FoveaError(
+      'invalid_argument',
+      `"variablesDef" cannot define ${taken.name}: every template is given that.`,
+    );
+  const template = {
+    ...text,
+    variables: variablesFrom(parseTemplate(text.content).variables, text.variables),
+    outputFormat: draft.outputFormat,
+  };
+  const version = await context.write(async (tx) => {
+    const [latest] = await new Shelf(context, TEMPLATES, tx).matching(text);
+    const version = (latest?.record.version ?? 0) + 1;
+    return { changes: [put(TEMPLATES, { ...template, version })], result: version };
+  });
+  return { ...presentSaved({ ...template, version }), redacted: intake.redactions > 0, notes: intake.notes };
+}
+
+export async function findTemplate(
+  context: MemoryContext,
+  address: Address,
+): Promise<Shown<TemplateRecord> & { versions: number[] }> {
+  const shelf = new Shelf(context, TEMPLATES);
+  const template = await shelf.require(address);
+  const all = await shelf.matching({ name: template.name, domain: template.domain });
+  return { ...presentSaved(template), versions: [...new Set(all.map(({ record }) => record.version))].reverse() };
+}
+
+/** Fills a template with the memories that match a query, or with the newest. */
+export async function renderSaved(context: MemoryContext, request: RenderRequest): Promise<Rendered> {
+  const { query, namespaces = [], limit, variables = {} } = request;
+  const { name, version, outputFormat, ...template } = await new Shelf(context, TEMPLATES).require(request);
+  const { format = outputFormat } = request;
+  const { values, notes } = valuesFor(template.variables, variables);
+  const filter = namespaces.map((namespace) => `ns:${namespace}`).join(' ');
+  // The newest memories would otherwise be nothing but the turns of the conversation under way.
+  const only = query === undefined || query === '*' ? (facts: MemoryFacts): boolean => !isTurn(facts) : undefined;
+  const recalled = await recall(context, { query, filter, limit, only });
+  const memories = recalled.results.map((memory) => {
+    const { id, content, namespace, tags, score } = memory;
+    return { id, content, namespace, tags, score, labels: labelsOf(memory, { brief: true }) };
+  });
+  const content = renderTemplate(parseTemplate(template.content), format, memories, values);
+  if (format === 'json' && !isJson(content))
+    notes.push('The result is not one JSON value. Check the brackets and quotes in the template.');
+  return {
+    name,
+    version,
+    format,
+    content,
+    memoryIds: memories.map(({ id }) => id),
+    notes: [...notes, ...recalled.notes],
+  };
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

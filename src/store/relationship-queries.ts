@@ -1,0 +1,128 @@
+// Walks over the knowledge graph. "offset 0" keeps each look-up on its index, as in entity-table.ts.
+import type { EntityType, RelationshipRecord, RelationshipType } from '../common/knowledge.js';
+import type { Sql } from './database.js';
+import { RELATIONSHIP_COLUMNS } from './relationship-table.js';
+import { inView, type Scopes, scopeParameters } from './scoped-rows.js';
+
+export const DIRECTIONS = ['both', 'outgoing', 'incoming'] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
+/** The part of the graph that a query is about. An empty list of types means all. */
+export interface GraphView extends Scopes {
+  entityTypes?: readonly EntityType[];
+  relationshipTypes?: readonly RelationshipType[];
+}
+
+function viewParameters(view: GraphView): unknown[] {
+  return [...scopeParameters(view), view.entityTypes ?? [], view.relationshipTypes ?? []];
+}
+
+const ENTITY_COUNTS = `${inView('e')} and (cardinality($3::text[]) = 0 or e.type = any($3))`;
+const RELATIONSHIP_COUNTS = `${inView('r')} and (cardinality($4::text[]) = 0 or r.type = any($4))`;
+
+/** A relationship can be in view while one of its ends is another project's, or a teammate has deleted it. */
+const counts = (id: string): string =>
+  `exists (select from entities e where e.id = ${id} and ${ENTITY_COUNTS} offset 0)`;
+
+const ALL_RELATIONSHIPS = `
+  shown as materialized (select distinct id from entities e where ${ENTITY_COUNTS}),
+  found as (select * from relationships r
+    where ${RELATIONSHIP_COUNTS} and (from_id in (select id from shown)) is true and (to_id in (select id from shown)) is true)`;
+
+const farEnds = (near: string): string => `lateral (
+  select to_id as far from relationships r where from_id = ${near} and ${RELATIONSHIP_COUNTS}
+  union all select from_id from relationships r where to_id = ${near} and ${RELATIONSHIP_COUNTS} offset 0) step`;
+
+/** Up to `limit` of the entities that are one step from these, other than those already `seen`. */
+export async function readNeighbourIds(
+  sql: Sql,
+  view: GraphView,
+  { ids, seen, limit }: { ids: readonly string[]; seen: readonly string[]; limit: number },
+): Promise<string[]> {
+  const rows = await sql.query<{ far: string }>(
+    `select far from (
+       select far from (select far from unnest($5::text[]) near, ${farEnds('near')} except select unnest($6::text[])) unseen
+       order by far offset 0) ordered
+     where ${counts('far')} limit $7`,
+    [...viewParameters(view), ids, seen, limit],
+  );
+  return rows.map(({ far }) => far);
+}
+
+/** Where each of these entities leads, if it is in view itself. Lists of ids parse far faster than rows. */
+export async function readSteps(sql: Sql, view: GraphView, ids: readonly string[]): Promise<[string, string[]][]> {
+  const rows = await sql.query<{ near: string; far: string | null }>(
+    `select near, (select string_agg(far, ' ') from (select) one, ${farEnds('near')}) as far
+     from unnest($5::text[]) near where ${counts('near')}`,
+    [...viewParameters(view), ids],
+  );
+  return rows.map(({ near, far }) => [near, far?.split(' ') ?? []]);
+}
+
+/** Every relationship that has both its ends among these entities. */
+export function readRelationshipsAmong(
+  sql: Sql,
+  view: GraphView,
+  ids: readonly string[],
+): Promise<RelationshipRecord[]> {
+  return sql.query(
+    `select distinct on (id) ${RELATIONSHIP_COLUMNS} from unnest($5::text[]) near,
+       lateral (select * from relationships where from_id = near offset 0) r
+     where to_id = any($5) and ${RELATIONSHIP_COUNTS} and $3::text[] is not null order by id, confidence desc`,
+    [...viewParameters(view), ids],
+  );
+}
+
+export interface RelationshipQuery {
+  entityId?: string;
+  direction?: Direction;
+  limit: number;
+  offset?: number;
+}
+
+/** The newest first. */
+export async function listRelationships(
+  sql: Sql,
+  view: GraphView,
+  { entityId, direction = 'both', limit, offset = 0 }: RelationshipQuery,
+): Promise<{ records: RelationshipRecord[]; total: number }> {
+  const sides = {
+    outgoing: `from_id = $7 and ${counts('to_id')}`,
+    incoming: `to_id = $7 and ${counts('from_id')}`,
+  };
+  const touching = direction === 'both' ? `${sides.outgoing} or ${sides.incoming}` : sides[direction];
+  const found =
+    entityId === undefined
+      ? ALL_RELATIONSHIPS
+      : `found as (select * from relationships r where ${RELATIONSHIP_COUNTS} and (${touching}))`;
+  const [page] = await sql.query<{ records: RelationshipRecord[] | null; total: number }>(
+    `with ${found}, one as (select distinct on (id) ${RELATIONSHIP_COLUMNS} from found order by id, confidence desc)
+     select (select json_agg(page) from (select * from one order by "createdAt" desc, id limit $5 offset $6) page) as records,
+       count(*)::int as total from one`,
+    [...viewParameters(view), limit, offset, ...(entityId === undefined ? [] : [entityId])],
+  );
+  return { records: page?.records ?? [], total: page?.total ?? 0 };
+}
+
+export function countRelationships(sql: Sql, view: GraphView): Promise<{ type: RelationshipType; count: number }[]> {
+  return sql.query(
+    `with ${ALL_RELATIONSHIPS}
+     select type, count(*)::int from (select distinct id, type from found) one group by type order by count desc, type`,
+    viewParameters(view),
+  );
+}
+
+/** The entities with the most relationships, and how many there are in all. */
+export function readBestConnected(
+  sql: Sql,
+  view: GraphView,
+  limit: number,
+): Promise<{ id: string; degree: number; total: number }[]> {
+  return sql.query(
+    `with ${ALL_RELATIONSHIPS}, one as (select distinct id, from_id, to_id from found)
+     select id, count(*)::int - 1 as degree, count(*) over ()::int as total
+     from (select id from shown union all select from_id from one union all select to_id from one) ends
+     group by id order by degree desc, id limit $5`,
+    [...viewParameters(view), limit],
+  );
+}

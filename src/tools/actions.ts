@@ -1,0 +1,64 @@
+// For tools that do one of several things, chosen by an argument.
+import { FoveaError } from '../common/errors.js';
+import { type Budget, largestFitting } from '../drilldown/budget.js';
+import type { MemoryContext } from '../memory/context.js';
+import type { Call, View } from './tool.js';
+
+export interface Action<Args, Needed extends keyof Args = never, Result extends object = object> {
+  /** The arguments that this action cannot do without. */
+  needs?: readonly Needed[];
+  /** The rest of a correct call, shown when one of those is missing. */
+  example?: object;
+  /** It says how fresh memories are, and so waits for the code index as searches do. */
+  showsMemories?: true;
+  run(context: MemoryContext, args: Args & { [Name in Needed]-?: NonNullable<Args[Name]> }): Promise<Result>;
+  render(result: Result, view: View<Args>): string;
+}
+
+type AnyAction<Args> = Action<Args, keyof Args>;
+
+/** Gives a function that types one action of a tool. */
+export function actionFor<Args>(): <Result extends object, Needed extends keyof Args = never>(
+  action: Action<Args, Needed, Result>,
+) => AnyAction<Args> {
+  return (action) => action;
+}
+
+/** A tool's `run` and `render`, which hand over to the action that `selector` names. */
+export function byAction<Selector extends string, Name extends string, Args extends Record<Selector, Name>>(
+  tool: string,
+  selector: Selector,
+  actions: Record<Name, AnyAction<Args>>,
+): { run(args: Args, call: Call): Promise<object>; render(result: object, view: View<Args>): string } {
+  return {
+    async run(args, call) {
+      const action = actions[args[selector]];
+      const missing = action.needs?.find((name) => args[name] === undefined);
+      if (missing !== undefined) {
+        const example = `${tool} ${JSON.stringify({ [selector]: args[selector], ...action.example })}`;
+        throw new FoveaError(
+          'invalid_argument',
+          `"${String(missing)}" is required for ${args[selector]}. A correct call: ${example}`,
+        );
+      }
+      const context = await call.services.memories.open(call, { patienceMs: action.showsMemories ? undefined : 0 });
+      return action.run(context, args as Parameters<typeof action.run>[1]);
+    },
+    render: (result, view) => actions[view.args[selector]].render(result, view),
+  };
+}
+
+/** A heading and as many lines as fit. With `page`, it says how to get the rest of the list. */
+export function listText(
+  heading: string,
+  lines: readonly string[],
+  budget: Budget,
+  page?: { offset: number; total: number },
+): string {
+  const upTo = (count: number): string => {
+    const left = (page ? page.total - page.offset : lines.length) - count;
+    const more = page ? `offset ${page.offset + count} goes on` : 'narrow the call to see them';
+    return [heading, ...lines.slice(0, count), ...(left > 0 ? [`… and ${left} more: ${more}.`] : [])].join('\n');
+  };
+  return upTo(largestFitting(0, lines.length, budget, upTo));
+}
