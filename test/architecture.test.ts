@@ -33,7 +33,7 @@ describe('the layers', () => {
     ['indexer', /^(memory|tools|drilldown|daemon|client|cli|mcp)\//],
     ['graph', /^(indexer\/parse|tools|daemon|client|cli|mcp)\//],
     ['{memory,drilldown,code-search,tools}', /^(daemon|client|cli|mcp)\/|^pg$/],
-    ['{cli,mcp,http,client,setup,doctor}', /^(store|search)\/|^pg$/],
+    ['{cli,mcp,http,ui,client,setup,doctor}', /^(store|search)\/|^pg$/],
   ])('%s imports nothing that it must not know', (folder, forbidden) => {
     const files = fastGlob.sync(`${folder}/**/*.ts`, { cwd: SOURCE });
     expect(files.length).toBeGreaterThan(0);

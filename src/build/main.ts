@@ -6,11 +6,13 @@ import { buildTemplate, TEMPLATE_PATH } from '../store/pglite.js';
 import { CATALOG_PATH } from '../tools/catalog.js';
 import { TOOLS } from '../tools/registry.js';
 import { catalogOf } from '../tools/schemas.js';
+import { buildDashboard } from './dashboard.js';
 
 const release: Release = { protocol: PROTOCOL_VERSION, version: VERSION, builtAt: Date.now() };
 writeFileSync(RELEASE_PATH, JSON.stringify(release));
 writeFileSync(CATALOG_PATH, JSON.stringify(catalogOf(TOOLS)));
 chmodSync(packagePath('dist/cli/main.js'), 0o755);
+await buildDashboard();
 
 // PGlite's version is pinned in package.json, so the template lasts until that changes.
 const modified = (path: string): number => (existsSync(path) ? statSync(path).mtimeMs : 0);

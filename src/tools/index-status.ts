@@ -1,3 +1,4 @@
+import type { Progress } from '../common/progress.js';
 import { counted } from '../common/text.js';
 import type { Project } from '../indexer/project.js';
 
@@ -9,6 +10,8 @@ export interface IndexStatus {
   edges: number;
   skipped: number;
   vectorsPending: number;
+  /** How far it has got, while there is something to parse or embed. */
+  progress?: Progress;
 }
 
 export function emptyIndexStatus(root: string): IndexStatus {
@@ -16,10 +19,21 @@ export function emptyIndexStatus(root: string): IndexStatus {
 }
 
 /** `ready` means that every change seen so far is in the store. */
-export function indexStatusOf({ root, isBusy, index, graph }: Project): IndexStatus {
-  const { files, definitions, skipped } = index.counts;
+export function indexStatusOf({ root, isBusy, index, graph, progress }: Project): IndexStatus {
+  const { files, definitions, skipped, embeddable } = index.counts;
   const { vectorsPending } = index;
-  return { root, state: isBusy ? 'indexing' : 'ready', files, definitions, edges: graph.size, skipped, vectorsPending };
+  const embedding =
+    vectorsPending > 0 ? { phase: 'Embedding', done: embeddable - vectorsPending, total: embeddable } : undefined;
+  return {
+    root,
+    state: isBusy ? 'indexing' : 'ready',
+    files,
+    definitions,
+    edges: graph.size,
+    skipped,
+    vectorsPending,
+    progress: progress ?? embedding,
+  };
 }
 
 export function describeIndex({

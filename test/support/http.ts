@@ -8,10 +8,11 @@ export async function startListening(sandbox, args, env = {}) {
   const child = spawn(process.execPath, [CLI, ...args, '--port', '0', '--json'], {
     cwd: sandbox.dir,
     env: { ...sandbox.env, ...env },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'ignore'],
   });
   const exited = once(child, 'exit');
   const [line] = await once(child.stdout, 'data');
+  if (JSON.parse(line).error) throw new Error(String(line));
   const stop = async () => {
     child.kill();
     return (await exited)[0];

@@ -10,6 +10,18 @@ const MIN_TOKEN_LENGTH = 16;
 /** The commands that listen on a port. */
 export function addHttpCommands(program: Command): void {
   program
+    .command('ui')
+    .description('serve the dashboard on this machine, and print its address')
+    .option('--port <number>', 'the port (default: 7338, or a free one if that is taken)', wholeNumber(0, 65_535))
+    .action(async (_options, command: Command) => {
+      const { root, port } = command.optsWithGlobals();
+      const { serveDashboard } = await import('../../ui/server.js');
+      const url = await serveDashboard(findRoot(root), port);
+      printResult(command, { url }, url);
+      process.stderr.write('Open this address in a browser. Ctrl-C stops the dashboard.\n');
+    });
+
+  program
     .command('serve')
     .description('serve MCP over HTTP, to clients that have the token')
     .argument('[dirs...]', 'the projects that clients may reach (default: this one)')
