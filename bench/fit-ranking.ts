@@ -7,17 +7,17 @@ import { type Case, gatherCases } from './support/ranking-cases.js';
 import { type Choice, fitChoices, yesOrNo } from './support/regression.js';
 import { ndcgAt10, overlaps, readRepositories, SETS, type Target } from './support/search-sets.js';
 import { mean, percentile } from './support/statistics.js';
-import { tinyProjectOf } from './support/tiny-projects.js';
+import { tinyProjects } from './support/tiny-projects.js';
 
 const FOLDS = 5;
 const RIDGE = 3;
 /** The two small sets count for a little more each. */
-const SET_WEIGHTS = { files: 1, behaviour: 1.3, paraphrase: 1.3, commit: 1, tiny: 2, 'off-topic': 2 };
+const SET_WEIGHTS = { files: 1, behaviour: 1.3, paraphrase: 1.3, commit: 1, tiny: 2, unanswerable: 1, 'off-topic': 2 };
 /** What the thresholds of `wide` and `normal` are fitted to, with a margin for other repositories. */
 const MAX_NDCG_LOST = 0.003;
 const OFF_TOPIC_REJECTED = 0.975;
 /** The share of hits that are labelled relevant, above `close` and above `macro`. */
-const PRESET_PRECISIONS = [0.55, 0.8];
+const PRESET_PRECISIONS = [0.6, 0.8];
 
 const spanOf = ({ file, startLine, endLine }: Chunk): Target => ({ path: file.path, startLine, endLine });
 
@@ -58,7 +58,7 @@ function named<T>(names: string[], values: number[]): T {
 }
 
 function fitWeights(cases: readonly Case[]): Weights {
-  const onTopic = cases.filter(({ set }) => set !== 'off-topic' && set !== 'tiny');
+  const onTopic = cases.filter(({ set }) => SETS.some((name) => name === set));
   const weights = {
     definition: fitSignals(
       onTopic.filter(({ set }) => set !== 'files'),
@@ -78,9 +78,9 @@ function fitWeights(cases: readonly Case[]): Weights {
   } as Weights;
   // A query whose answer is not found, such as a paraphrase without vectors, says nothing of what a match looks like.
   const telling = cases.filter(
-    (each) => each.set === 'off-topic' || ndcgOf(place(each.measured, weights).slice(0, 3), each) > 0,
+    (each) => each.targets.length === 0 || ndcgOf(place(each.measured, weights).slice(0, 3), each) > 0,
   );
-  weights.answerable = fitYesOrNo(telling.map((each) => [each.measured.match, each.set !== 'off-topic', each]));
+  weights.answerable = fitYesOrNo(telling.map((each) => [each.measured.match, each.targets.length > 0, each]));
   return { ...weights, presets: fitPresets(cases, weights) };
 }
 
@@ -152,7 +152,7 @@ function crossValidate(cases: readonly Case[]): string {
 const [corpora, labels, home] = process.argv.slice(2);
 if (!corpora || !labels || !home) throw new Error('usage: fit-ranking.ts CORPORA LABELS HOME');
 const repositories = readRepositories(corpora, labels);
-const tiny = repositories.flatMap((repository) => tinyProjectOf(repository, `${home}-tiny`) ?? []);
+const tiny = tinyProjects(repositories, `${home}-tiny`);
 const { hybrid, keyword } = await gatherCases([...repositories, ...tiny], home);
 console.log(JSON.stringify({ hybrid: fitWeights(hybrid), keyword: fitWeights(keyword) }));
 console.error(`Left out, with vectors: ${crossValidate(hybrid)}`);

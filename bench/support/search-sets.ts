@@ -12,7 +12,8 @@ export interface Target {
 }
 
 export interface LabelledQuery {
-  set: SetName | 'tiny';
+  /** The last two are made for calibration: see tiny-projects.ts. */
+  set: SetName | 'tiny' | 'unanswerable';
   query: string;
   targets: Target[];
 }

@@ -116,6 +116,7 @@ class Meter {
           signals.exactName && signals.exactName * (Math.log1p(usesOf(chunk)) / 4 + lengthOf(chunk)),
       ),
       matches: Math.log1p(own.length) / 3,
+      focus: own.length / file.chunks.length,
       used: Math.log1p(usedDefinitionsIn(file.path)) / 3,
       ...role,
     };
@@ -137,6 +138,7 @@ class Meter {
       exactName: this.exact.has(chunk) ? (isSameCase ? 1 : 0.5) : 0,
       mentioned: Number(!query.symbol && query.identifiers.includes(definition.name)),
       behaviour: CALLABLE.has(definition.kind) ? 1 + lengthOf(chunk) : 0,
+      path: at(evidence.path.coverage, file.id),
       fileWords: at(evidence.fileBody, file.id),
       fileSize: Math.log1p(file.length) / 5,
       ...role,

@@ -26,6 +26,8 @@ export interface DefinitionSignals extends RoleSignals {
   mentioned: number;
   /** It is a function, and grows with its length: more lines do more of what gets asked about. */
   behaviour: number;
+  /** How much of the query its file's path holds. */
+  path: number;
   /** BM25 of its whole file, and the size of that file, which discounts it. */
   fileWords: number;
   fileSize: number;
@@ -44,8 +46,9 @@ export interface FileSignals extends RoleSignals {
   bestName: number;
   /** It defines the name asked for, weighed by that definition's size and uses. */
   exactName: number;
-  /** How many of its definitions are candidates. */
+  /** How many of its definitions are candidates, and what share of them. */
   matches: number;
+  focus: number;
   /** How many of its definitions are used. */
   used: number;
 }
