@@ -5,6 +5,7 @@ import { belowThresholdNote } from '../drilldown/zoom.js';
 import type { Embedder } from '../embedding-server/embedder.js';
 import type { Project } from '../indexer/project.js';
 import { catchUp, isBehind, PATIENCE_MS, projectNotes, type Waiting, withCurrentSources } from '../indexer/reading.js';
+import type { CodeQuery } from '../search/code-query.js';
 import type { CallSettings } from '../settings/settings.js';
 import { findCandidates } from './candidates.js';
 import type { Found } from './hits.js';
@@ -53,18 +54,16 @@ export async function searchCode(request: SearchRequest): Promise<SearchOutcome>
       if (project.index.vectorsPending > 0 && (await vector)) await awaitFewVectors(project, timeLeft() / 4);
       const shortlisted = await withCurrentSources(project, request, async (sources) => {
         const retries = settings.codeSearchRetries;
-        const candidates = await findCandidates(project, {
-          query,
-          vector,
-          accept,
-          limit: lens.limit,
-          retries,
-          timeFor,
-          signal,
-          onDropped,
-        });
-        if (candidates.measured.mode === 'hybrid') outcome.mode = 'hybrid';
-        return select(project, candidates, sources, request);
+        const shortlist = async (query: CodeQuery): Promise<Shortlisted> => {
+          const wanted = { query, vector, accept, limit: lens.limit, retries, timeFor, signal, onDropped };
+          const candidates = await findCandidates(project, wanted);
+          if (candidates.measured.mode === 'hybrid') outcome.mode = 'hybrid';
+          return select(project, candidates, sources, { ...request, query });
+        };
+        const strict = await shortlist(query);
+        if (strict.bestScore !== undefined || !mayIgnoreQuotes(request)) return strict;
+        const loose = await shortlist({ ...query, literals: [] });
+        return { ...strict, fallback: [...loose.passing, ...loose.fallback] };
       });
       const { changed } = shortlisted;
       if (changed.length > 0) onDropped(`Left out because they changed just now: ${changed.join(', ')}. Ask again.`);
@@ -74,6 +73,11 @@ export async function searchCode(request: SearchRequest): Promise<SearchOutcome>
   );
   combine(results, request, outcome, (await vector) !== undefined);
   return { ...outcome, notes: [...new Set(outcome.notes)] };
+}
+
+/** Quoted text is often a library's message, or has values filled in. The words around it still say what is wanted. */
+function mayIgnoreQuotes({ query, keywordFallback }: SearchRequest): boolean {
+  return keywordFallback && query.literals.length > 0 && !query.isLiteral;
 }
 
 async function embedQuery(
@@ -127,13 +131,14 @@ function combine(
   if (outcome.found.length === 0) {
     const scores = results.flatMap(({ bestScore }) => bestScore ?? []);
     if (scores.length > 0) outcome.notes.push(belowThresholdNote(Math.max(...scores), lens.threshold));
-    else if (query.literals.length > 0)
-      outcome.notes.push(
-        'No indexed code contains the quoted text exactly. Without the quotes, it is searched by meaning.',
-      );
+    else if (query.literals.length > 0) {
+      const advice = mayIgnoreQuotes(request) ? '' : ' Without the quotes, it is searched by meaning.';
+      outcome.notes.push(`No indexed code contains the quoted text exactly.${advice}`);
+    }
     outcome.found = best(results.map(({ fallback }) => fallback));
     isFallback = outcome.found.length > 0;
-    if (isFallback) outcome.notes.push('These are plain keyword matches instead.');
+    const kind = scores.length > 0 ? 'are plain keyword matches' : 'match the query without its quotes';
+    if (isFallback) outcome.notes.push(`These ${kind} instead.`);
   }
   if (isFallback) for (const hit of outcome.found) hit.isFallback = true;
   const newest = results

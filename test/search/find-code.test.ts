@@ -69,6 +69,14 @@ describe('a query', () => {
     });
   });
 
+  it('with quoted text that no code has falls back on its other words, and says so', async () => {
+    const query = 'retry with backoff "ECONNRESET by peer"';
+    const { results, notes } = await find(query);
+    expect(results[0]).toMatchObject({ name: 'withBackoff', fallback: true });
+    expect(notes.join(' ')).toMatch(/No indexed code contains the quoted text.*without its quotes/);
+    expect((await find(query, { keywordFallback: false })).results).toEqual([]);
+  });
+
   it.each(['\0', '"', '(((', "'; drop table files; --", '\ud800 x', '__proto__', 'constructor'])(
     'of %j is harmless',
     async (query) => {
