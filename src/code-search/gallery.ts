@@ -1,33 +1,32 @@
 import { counted } from '../common/text.js';
 import { someOf } from '../drilldown/source-text.js';
+import type { GalleryHit } from '../drilldown/written-gallery.js';
 import { calleesOf, callersOf, importersOf, usersOf } from '../graph/neighbours.js';
 import type { CodeQuery } from '../search/code-query.js';
 import { termsOf, tokenOf } from '../search/tokens.js';
 import type { Found } from './hits.js';
-
-export interface Gallery {
-  /** One for each hit, in order. */
-  analyses: string[];
-  overview: string;
-}
 
 const MAX_LINKS = 12;
 
 const nameOf = ({ chunk }: Found): string => chunk.definition.qualifiedName;
 
 /** Explains a set of hits from the index alone. */
-export function galleryOf(hits: readonly Found[], query: CodeQuery): Gallery {
+export function galleryOf(hits: readonly Found[], query: CodeQuery): { hits: GalleryHit[]; overview: string } {
   const links = hits.flatMap((from) => hits.flatMap((to) => (from === to ? [] : linkBetween(from, to))));
   const files = new Set(hits.map(({ chunk }) => chunk.file));
   const connections = links.map(({ from, verb, to }) => `${nameOf(from)} ${verb} ${nameOf(to)}`);
   const overview = [
-    `Derived from the index, without an LLM. ${counted(hits.length, 'hit')} in ${counted(files.size, 'file')}.`,
+    `Derived from the index. ${counted(hits.length, 'hit')} in ${counted(files.size, 'file')}.`,
     hits.length > 1 &&
       (links.length > 0 ? `Connections: ${someOf(connections, MAX_LINKS)}.` : 'None of them uses another directly.'),
     hits.length > 1 && `Reading order: ${someOf(readingOrder(hits, links).map(nameOf), MAX_LINKS)}.`,
   ];
   return {
-    analyses: hits.map((hit) => `${whyItMatched(hit, query)} ${partItPlays(hit)}`),
+    hits: hits.map((hit) => ({
+      name: `${nameOf(hit)} (${hit.chunk.file.path})`,
+      text: hit.lines.slice(hit.chunk.startLine - 1, hit.chunk.endLine).join('\n'),
+      known: `${whyItMatched(hit, query)} ${partItPlays(hit)}`,
+    })),
     overview: overview.filter(Boolean).join('\n'),
   };
 }

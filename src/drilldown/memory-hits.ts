@@ -6,6 +6,7 @@ import { localDate } from '../memory/times.js';
 import { queryTerms, rawTokens, STOP_WORDS, termsOf } from '../search/tokens.js';
 import { memoryDrilldownId } from './ids.js';
 import type { ListedMemory } from './memory-text.js';
+import type { GalleryHit } from './written-gallery.js';
 import type { ZoomLevel } from './zoom.js';
 
 const LENGTHS: Record<ZoomLevel, number> = { 'ultra-wide': 100, wide: 240, normal: 500, close: 2000, macro: Infinity };
@@ -88,6 +89,14 @@ export function hitOf(found: Found, options: HitOptions): MemoryHit {
     conflictsWith,
     explain: options.explain ? Object.fromEntries(rounded) : undefined,
     analysis: options.galleryMode ? analysisOf(found, options.topic) : undefined,
+  };
+}
+
+export function galleryHitOf({ memory }: Found, { drilldownID, excerpt, analysis }: MemoryHit): GalleryHit {
+  return {
+    name: drilldownID ?? memory.id,
+    text: `(${localDate(memory.occurredAt)}) ${excerpt ?? memory.content}`,
+    known: analysis ?? '',
   };
 }
 

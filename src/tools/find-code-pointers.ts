@@ -5,6 +5,7 @@ import { renderHits } from '../code-search/render.js';
 import { searchCode } from '../code-search/search.js';
 import { DEFINITION_KINDS } from '../common/code.js';
 import { isTooBroad } from '../common/roots.js';
+import { GALLERY_TIME_SCALE, type Gallery, galleryFor } from '../drilldown/written-gallery.js';
 import { lensFor, type ZoomLevel } from '../drilldown/zoom.js';
 import type { Project } from '../indexer/project.js';
 import { memoriesAbout } from '../memory/anchors/links.js';
@@ -37,6 +38,7 @@ interface CodeSearchResult {
   mode: 'hybrid' | 'keyword';
   partial: boolean;
   overview?: string;
+  gallerySource?: Gallery['gallerySource'];
   notes: string[];
 }
 
@@ -62,7 +64,8 @@ export const findCodePointers = defineTool({
     const query = parseCodeQuery(args.query);
     const lens = lensFor(args);
     const projects = await projectsToSearch(call, root, args.allProjects);
-    const timeScale = args.galleryMode ? 2 : 1;
+    const timeScale = args.galleryMode ? GALLERY_TIME_SCALE : 1;
+    const deadline = performance.now() + settings.codeSearchTimeoutMs * timeScale;
     const { embedder } = services;
     const { found, ...outcome } = await searchCode({
       ...args,
@@ -79,19 +82,21 @@ export const findCodePointers = defineTool({
     if (found.length === 0) outcome.notes.push(...filterNotes(projects, args));
 
     const zoom = args.zoom ?? ZOOM_OF_LEVEL[lens.level];
-    const gallery = args.galleryMode ? galleryOf(found, query) : undefined;
-    const results = found.map((hit, position) => ({
+    const results: CodeHit[] = found.map((hit, position) => ({
       ...hitOf(hit, { zoom, matchingLines: matchingLinesAt(position), literals: query.literals }),
       ...(args.includeTracebacks && tracebacksOf(hit)),
       explain: args.explain ? rounded(hit.terms()) : undefined,
-      analysis: gallery?.analyses[position],
     }));
+    const derived = args.galleryMode ? { query: args.query, ...galleryOf(found, query) } : undefined;
     if (args.includeMemoryLinks) outcome.notes.push(...(await linkMemories(call, results)));
     if (!args.cameraRollMode) {
       for (const shown of results.flatMap((hit) => [hit, ...hit.callers, ...hit.memories]))
         shown.drilldownID = undefined;
     }
-    return { root, results, ...outcome, overview: gallery?.overview };
+    if (!derived) return { root, results, ...outcome };
+    const { analyses, notes, ...gallery } = await galleryFor(call, derived, deadline - performance.now());
+    for (const [position, hit] of results.entries()) hit.analysis = analyses[position];
+    return { root, results, ...outcome, ...gallery, notes: [...outcome.notes, ...notes] };
   },
 
   render(result, { args, budget, audience }) {

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { pacer } from '../common/async.js';
 import { MEMORY_TYPES, ROLES } from '../common/memory.js';
 import { counted } from '../common/text.js';
-import { hitOf, type MemoryHit, overviewOf } from '../drilldown/memory-hits.js';
+import { galleryHitOf, hitOf, type MemoryHit, overviewOf } from '../drilldown/memory-hits.js';
 import { renderMemoryList } from '../drilldown/memory-text.js';
+import { GALLERY_TIME_SCALE, type Gallery, galleryFor } from '../drilldown/written-gallery.js';
 import { lensFor } from '../drilldown/zoom.js';
 import { findMemories } from '../memory/find.js';
 import { filter, importance, tags } from './memory-arguments.js';
@@ -16,6 +17,7 @@ export interface FindMemoryResult {
   partial: boolean;
   root: string;
   overview?: string;
+  gallerySource?: Gallery['gallerySource'];
   notes: string[];
 }
 
@@ -48,7 +50,9 @@ export const findMemory = defineTool({
   example: { query: 'why did we choose Postgres', limit: 5 },
   hints: { namespace: 'Use "filter", as in "ns:decisions".' },
   async run(args, call): Promise<FindMemoryResult> {
-    const context = await call.services.memories.open(call, args);
+    const embeddingTimeoutMs = call.settings.embeddingTimeoutMs * (args.galleryMode ? GALLERY_TIME_SCALE : 1);
+    const settings = { ...call.settings, embeddingTimeoutMs };
+    const context = await call.services.memories.open({ ...call, settings }, args);
     const lens = lensFor(args);
     const { found, topic, mode, partial, notes } = await findMemories(context, args, lens);
     const pace = pacer();
@@ -57,9 +61,12 @@ export const findMemory = defineTool({
       results.push(hitOf(one, { ...args, topic, level: lens.level }));
       await pace();
     }
-    if (args.galleryMode) notes.push('The analysis and overview are derived from the index, not written by an LLM.');
-    const overview = args.galleryMode ? overviewOf(results) : undefined;
-    return { results, mode, partial, root: context.standpoint.root, overview, notes };
+    const result = { results, mode, partial, root: context.standpoint.root, notes };
+    if (!args.galleryMode) return result;
+    const derived = { query: args.query, hits: found.map((one, position) => galleryHitOf(one, results[position] as MemoryHit)), overview: overviewOf(results) };
+    const { analyses, ...gallery } = await galleryFor(call, derived, embeddingTimeoutMs);
+    for (const [position, hit] of results.entries()) hit.analysis = analyses[position];
+    return { ...result, ...gallery, notes: [...notes, ...gallery.notes] };
   },
   render({ results, root, overview }, { args, budget, audience }): string {
     const where = args.allProjects ? 'all projects' : root;
