@@ -70,6 +70,8 @@ interface MemoryFields {
   supersededBy?: string;
   /** The memories that it summarises or was extracted from. */
   sourceIds?: string[];
+  /** Shared by the memories that consolidation found to be on one topic. */
+  groupId?: string;
 }
 
 /** A memory as the journal and the store hold it. Times are in milliseconds. An optional field needs no migration. */

@@ -3,6 +3,7 @@ import type { Activity } from '../common/activity.js';
 import type { Log } from '../common/log.js';
 import { EmbeddingSupervisor } from '../embedding-server/supervisor.js';
 import { Projects } from '../indexer/projects.js';
+import { DailyConsolidation } from '../memory/consolidation/daily.js';
 import { Background } from '../memory/hooks/background.js';
 import { Hooks } from '../memory/hooks/hooks.js';
 import { Memories } from '../memory/memories.js';
@@ -49,16 +50,29 @@ export function startServices({ home, settings, log, store, activity }: Foundati
   const sharedProjects = settings.pinned.FOVEA_SHARED_PROJECTS;
   const memories = new Memories({ homeDir: home.dir, store, embedder, projects, activity, log, sharedProjects });
   const hooks = new Hooks(new Background(home, memories, activity, log), settings.pinned.FOVEA_DATABASE_URL);
+  const daily = new DailyConsolidation(home.dir, memories, activity);
   memories.start();
   hooks.start();
   const services: Services = { home, log, store, embedder, projects, memories, hooks };
   return {
     services,
-    handle: (message, signal, progress) => {
+    handle: async (message, signal, progress) => {
       const { root, settings, idempotencyKey, actor, format } = message;
-      return dispatch(message, { services, root, settings, idempotencyKey, actor, format, signal, progress });
+      const reply = await dispatch(message, {
+        services,
+        root,
+        settings,
+        idempotencyKey,
+        actor,
+        format,
+        signal,
+        progress,
+      });
+      void daily.runIfDue(message);
+      return reply;
     },
     close: async () => {
+      await daily.close();
       await hooks.close();
       await projects.close();
       await memories.close();

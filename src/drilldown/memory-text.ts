@@ -27,6 +27,7 @@ export function labelsOf(memory: ListedMemory, { project = false, brief = false 
   const { namespace, occurredAt, status, domain, memoryType, importance, speaker, role, freshness, tags } = memory;
   const labels = [
     memory.sessionId !== undefined && memoryType === 'episodic' ? (speaker ?? role ?? 'turn') : namespace,
+    memoryType === 'consolidated' && 'summary',
     localDate(occurredAt),
     status !== 'active' && (memory.supersededBy ? `${status}, replaced by ${memory.supersededBy}` : status),
     freshness !== 'fresh' && freshness,

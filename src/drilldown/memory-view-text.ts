@@ -93,6 +93,7 @@ export function renderMemoryView(
       ...section('After it', 'after'),
       ...section('Replaced by', 'replaced by'),
       ...section('Replaces', 'replaces'),
+      ...section('Written from', 'source'),
       ...section('Summaries', 'summary'),
       ...section('On the same topic', 'similar'),
       ...(events.length > 0 ? ['History:', ...events] : []),

@@ -2,6 +2,7 @@ import { FoveaError } from '../common/errors.js';
 import { isTurn, type Memory, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
 import { clip, oneLine } from '../common/text.js';
 import { type AnchoredCode, anchoredCode } from '../memory/anchors/changes.js';
+import { kinOf } from '../memory/consolidation/read.js';
 import type { MemoryContext } from '../memory/context.js';
 import { type HistoryEvent, historyOf } from '../memory/history.js';
 import { type Entity, presentEntity } from '../memory/knowledge/entity.js';
@@ -18,8 +19,9 @@ const TURNS = { normal: 2, close: 3 };
 const MIN_RELATED_SCORE = 0.3;
 const PREVIEW_LENGTH = 500;
 const TOPIC_LENGTH = 600;
+const MAX_KIN = 20;
 
-export type Relation = 'similar' | 'summary' | 'before' | 'after' | 'replaces' | 'replaced by';
+export type Relation = 'similar' | 'summary' | 'source' | 'before' | 'after' | 'replaces' | 'replaced by';
 
 export interface RelatedMemory extends Memory {
   drilldownID: string;
@@ -126,12 +128,17 @@ async function surroundingsOf(
   const isKept = ({ status }: MemoryFacts): boolean => status !== 'deleted';
   const replaced = context.index.filter((facts) => facts.supersededBy === record.id && isKept(facts)).slice(0, 10);
   const successor = context.index.get(record.supersededBy ?? '');
+  const { summaries, sources, group } = kinOf(context, record);
+  const isShown = ({ id }: MemoryFacts): boolean => [...before, ...after].some((turn) => turn.id === id);
   return {
     links: [
       ...linked(before, 'before'),
       ...linked(after, 'after'),
       ...linked(successor && isKept(successor) ? [successor] : [], 'replaced by'),
       ...linked(replaced, 'replaces'),
+      ...linked(sources.filter((source) => !isShown(source)).slice(0, MAX_KIN), 'source'),
+      ...linked(summaries, 'summary'),
+      ...linked(summaries.length > 0 ? [] : group.slice(0, MAX_KIN), 'similar'),
     ],
   };
 }

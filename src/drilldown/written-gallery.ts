@@ -56,11 +56,17 @@ export async function galleryFor(
     notes: [`The analysis and overview are derived from the index, not written by an LLM. ${why}`.trim()],
   });
   if (!settings.llm.provider || hits.length === 0) return derived();
-  const shown = hits.slice(0, MAX_SHOWN_TO_LLM.hits).map((hit, position) => ({ number: position + 1, ...hit, text: excerptOf(hit.text, MAX_SHOWN_TO_LLM.characters) }));
+  const shown = hits
+    .slice(0, MAX_SHOWN_TO_LLM.hits)
+    .map((hit, position) => ({ number: position + 1, ...hit, text: excerptOf(hit.text, MAX_SHOWN_TO_LLM.characters) }));
   try {
     return await withDeadline('Waiting for the LLM', Math.max(1, timeoutMs), signal, async (inTime) => {
       const llm = new Llm(settings.llm, inTime);
-      const answer = await llm.ask({ instructions: INSTRUCTIONS, data: { query, hits: shown, known: overview }, schema });
+      const answer = await llm.ask({
+        instructions: INSTRUCTIONS,
+        data: { query, hits: shown, known: overview },
+        schema,
+      });
       const written = shown.map(({ number }) => answer.hits.find((hit) => hit.number === number)?.analysis.trim());
       const rest = hits.length - written.filter(Boolean).length;
       const except = rest > 0 ? `, except for ${rest} of the analyses, which are derived from the index` : '';

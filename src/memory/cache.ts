@@ -3,6 +3,7 @@ import { batches } from '../common/collections.js';
 import { isTurn, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
 import { MemoryIndex } from '../search/memory-index.js';
 import { packTerms, termsOf } from '../search/tokens.js';
+import type { Sql } from '../store/database.js';
 import { type Cursor, isRewound, readChanges } from '../store/memory-changes.js';
 import { PAGE_SIZE } from '../store/memory-table.js';
 import { readSignedMemories } from '../store/memory-vector-table.js';
@@ -41,6 +42,11 @@ export class MemoryCache {
       this.revision = revision;
     });
     await this.queued;
+  }
+
+  /** The ids of the memories that were written since this last caught up. */
+  async unread(sql: Sql): Promise<string[]> {
+    return (await readChanges(sql, this.cursor)).written;
   }
 
   reload(): Promise<void> {

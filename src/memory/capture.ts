@@ -5,6 +5,7 @@ import { contentHash, readByHash, readMemories } from '../store/memory-table.js'
 import { type PassageVector, saveVectors } from '../store/memory-vector-table.js';
 import { addAnchors, tie, tieLater } from './anchors/tie.js';
 import type { MemoryContext } from './context.js';
+import { outdateSummaries } from './derived.js';
 import { Intake, type MemoryDraft, recordFrom } from './draft.js';
 import { duplicateCosine, saysTheSame, subjectsOf } from './duplicates.js';
 import { creation, revision } from './history.js';
@@ -109,7 +110,7 @@ export async function capture(
   };
 }
 
-function isLive(context: MemoryContext, facts: MemoryFacts): boolean {
+export function isLive(context: MemoryContext, facts: MemoryFacts): boolean {
   return !isTurn(facts) && ['active', 'pending'].includes(statusAt(facts, context.now));
 }
 
@@ -144,7 +145,7 @@ async function planCapture(context: MemoryContext, tx: Sql, candidate: Candidate
   const id = existing?.id ?? record.id;
   const changes = existing ? reinforcement(context, existing, record) : creation(context, record, 'created');
   if (supersedes !== undefined && supersedes !== id) {
-    changes.push(...supersession(context, await context.require(supersedes, tx), existing ?? record));
+    changes.push(...(await supersession(context, tx, await context.require(supersedes, tx), existing ?? record)));
   }
   return {
     changes,
@@ -163,7 +164,12 @@ function reinforcement(context: MemoryContext, existing: MemoryRecord, repeat: M
   return repeat.status === 'pending' ? [] : revision(context, existing, patch, 'updated');
 }
 
-function supersession(context: MemoryContext, old: MemoryRecord, successor: MemoryRecord): Change[] {
+export async function supersession(
+  context: MemoryContext,
+  tx: Sql,
+  old: MemoryRecord,
+  successor: MemoryRecord,
+): Promise<Change[]> {
   const { id } = successor;
   if (old.teammate && !context.memories.repositories.reachesTeam(successor)) {
     throw new FoveaError(
@@ -178,5 +184,8 @@ function supersession(context: MemoryContext, old: MemoryRecord, successor: Memo
     );
   }
   const status = old.status === 'deleted' ? { deletedFrom: 'superseded' as const } : { status: 'superseded' as const };
-  return revision(context, old, { ...status, supersededBy: id }, 'superseded');
+  return [
+    ...revision(context, old, { ...status, supersededBy: id }, 'superseded'),
+    ...(await outdateSummaries(context, tx, [old])),
+  ];
 }

@@ -136,5 +136,6 @@ export function recordFrom(context: MemoryContext, draft: MemoryDraft, intake: I
     anchors: checkedAnchors(draft.anchors),
     supersededBy: intake.label(draft.supersededBy, 'supersededBy'),
     sourceIds: draft.sourceIds?.length ? draft.sourceIds.flatMap((id) => parseMemoryId(id) ?? []) : undefined,
+    groupId: parseMemoryId(draft.groupId ?? ''),
   };
 }

@@ -7,10 +7,11 @@ import { MEMORIES, PAGE_SIZE, readMemories } from '../store/memory-table.js';
 import { saveVectors } from '../store/memory-vector-table.js';
 import { tie, tieLater } from './anchors/tie.js';
 import type { MemoryContext } from './context.js';
+import { derivedFrom, outdateSummaries } from './derived.js';
 import { Intake } from './draft.js';
 import { revision } from './history.js';
 import { erase } from './journal/collections.js';
-import type { Change } from './journal/format.js';
+import type { Plan } from './journal/ledger.js';
 import { erasureOfKnowledge } from './knowledge/erasure.js';
 import type { Embedded } from './vectors.js';
 
@@ -56,13 +57,13 @@ export async function updateMemory(context: MemoryContext, reference: string, up
     if (before.status === 'deleted')
       throw new FoveaError('conflict', `The memory ${id} is deleted. Call memory_restore first.`);
     const activates = confirm === true && before.status === 'pending';
+    const action = activates || (confirm && Object.keys(patch).length === 0) ? 'confirmed' : 'updated';
+    const isReworded = content !== undefined && content !== before.content;
     return {
-      changes: revision(
-        context,
-        before,
-        activates ? { ...changed, status: 'active' } : changed,
-        activates || (confirm && Object.keys(patch).length === 0) ? 'confirmed' : 'updated',
-      ),
+      changes: [
+        ...revision(context, before, activates ? { ...changed, status: 'active' } : changed, action),
+        ...(await outdateSummaries(context, tx, isReworded ? [before] : [])),
+      ],
       result: false,
       alongside: () => saveVectors(tx, memories.vectors.space, vectors),
     };
@@ -75,29 +76,46 @@ export async function updateMemory(context: MemoryContext, reference: string, up
   return { ...context.present(await context.require(id)), redacted: intake.redactions > 0, notes };
 }
 
-async function deletion(context: MemoryContext, tx: Sql, records: MemoryRecord[], hard: boolean): Promise<Change[]> {
+/** Its result is the ids of the summaries and extracted facts that are erased too, since they may repeat the words. */
+async function deletion(
+  context: MemoryContext,
+  tx: Sql,
+  records: readonly MemoryRecord[],
+  hard: boolean,
+): Promise<Plan<string[]>> {
+  if (!hard) {
+    const hiding = records.flatMap((record) =>
+      revision(context, record, { status: 'deleted', deletedFrom: record.status }, 'deleted'),
+    );
+    return { changes: [...hiding, ...(await outdateSummaries(context, tx, records))], result: [] };
+  }
   const foreign = records.find(({ teammate }) => teammate !== undefined);
-  if (hard && foreign) {
+  if (foreign) {
     throw new FoveaError(
       'refused',
       `Only ${foreign.teammate} can erase ${foreign.id}. Delete it without "hard" to hide it.`,
     );
   }
   const ids = records.map(({ id }) => id);
-  if (hard) return [...ids.map((id) => erase(MEMORIES, id)), ...(await erasureOfKnowledge(tx, ids))];
-  return records.flatMap((record) =>
-    revision(context, record, { status: 'deleted', deletedFrom: record.status }, 'deleted'),
-  );
+  const derived = (await derivedFrom(context, tx, ids)).flatMap(({ id, teammate }) => (teammate ? [] : id));
+  const all = [...ids, ...derived];
+  return {
+    changes: [...all.map((id) => erase(MEMORIES, id)), ...(await erasureOfKnowledge(tx, all))],
+    result: derived,
+  };
 }
 
 /** Hides a memory, or with `hard` erases its text, history and vectors from the tables and the journal. */
-export async function deleteMemory(context: MemoryContext, reference: string, hard: boolean): Promise<string> {
-  const id = await context.write(async (tx) => {
-    const record = await context.require(reference, tx);
-    return { changes: await deletion(context, tx, [record], hard), result: record.id };
-  });
+export async function deleteMemory(
+  context: MemoryContext,
+  reference: string,
+  hard: boolean,
+): Promise<{ id: string; alsoErased: string[] }> {
+  const alsoErased = await context.write(async (tx) =>
+    deletion(context, tx, [await context.require(reference, tx)], hard),
+  );
   if (hard) await context.memories.ledger.finishErasing();
-  return id;
+  return { id: context.idIn(reference), alsoErased };
 }
 
 /** Deletes many, a batch at a time. Deleting twice changes nothing, so a retry needs no receipts. */
@@ -105,20 +123,24 @@ export async function deleteMemories(
   context: MemoryContext,
   targets: readonly { id: string }[],
   hard: boolean,
-): Promise<void> {
+): Promise<{ alsoErased: string[] }> {
   const { memories, caller } = context;
   const ids = targets.map(({ id }) => id);
+  const derived = new Set<string>();
   try {
     for (const batch of batches(ids, PAGE_SIZE)) {
       caller.signal.throwIfAborted();
-      await memories.ledger.write(undefined, async (tx) => ({
-        changes: await deletion(context, tx, await readMemories(tx, batch), hard),
-        result: null,
-      }));
+      const plan = async (tx: Sql): Promise<Plan<string[]>> =>
+        deletion(context, tx, await readMemories(tx, batch), hard);
+      for (const id of await memories.ledger.write(undefined, plan)) derived.add(id);
+      // What the cache lacks, each batch would have to read again.
+      await memories.cache.sync();
     }
   } finally {
     if (hard) await memories.ledger.finishErasing();
   }
+  for (const id of ids) derived.delete(id);
+  return { alsoErased: [...derived] };
 }
 
 /** Undoes a soft delete. It also brings back a memory that was superseded, archived or has expired. */

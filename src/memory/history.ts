@@ -10,7 +10,17 @@ import { put } from './journal/collections.js';
 import type { Change } from './journal/format.js';
 import { redactSecrets } from './redaction/redact.js';
 
-export type Action = 'created' | 'imported' | 'updated' | 'confirmed' | 'superseded' | 'deleted' | 'restored';
+export type Action =
+  | 'created'
+  | 'imported'
+  | 'updated'
+  | 'confirmed'
+  | 'superseded'
+  | 'deleted'
+  | 'restored'
+  | 'enriched'
+  | 'grouped'
+  | 'outdated';
 
 export interface HistoryEvent extends Pick<MemoryEvent, 'action' | 'actor' | 'author' | 'changes'> {
   at: string;

@@ -2,8 +2,9 @@ import { FoveaError } from '../common/errors.js';
 import type { Memory } from '../common/memory.js';
 import { clip } from '../common/text.js';
 import type { Accept } from '../search/memory-index.js';
+import { summaryWithSources } from './consolidation/read.js';
 import type { MemoryContext } from './context.js';
-import { listMemories, presentAll } from './listing.js';
+import { listMemories } from './listing.js';
 import { recall } from './recall.js';
 import type { ResourceScope, ResourceTarget } from './resource-uri.js';
 import { acceptor } from './selection.js';
@@ -59,19 +60,4 @@ export async function readMemoryResource(
         ? summaryWithSources(context, resource.name)
         : list(({ memoryType }) => memoryType === 'consolidated');
   }
-}
-
-export async function summaryWithSources(
-  context: MemoryContext,
-  reference: string,
-): Promise<{ summary: Memory; sources: Memory[] }> {
-  const summary = await context.require(reference);
-  if (summary.memoryType !== 'consolidated') {
-    throw new FoveaError('not_found', `${summary.id} is not a summary. Read it as fovea://memory/${summary.id}.`);
-  }
-  const sources = await presentAll(
-    context,
-    (summary.sourceIds ?? []).map((id) => ({ id })),
-  );
-  return { summary: context.present(summary), sources: sources.filter(({ status }) => status !== 'deleted') };
 }

@@ -1,9 +1,9 @@
 import { batches } from '../common/collections.js';
 import type { MemoryRecord } from '../common/memory.js';
 import type { Database, Sql } from './database.js';
-import { MEMORY_COLUMNS, type MemoryRow, memoriesById, recordOf } from './memory-table.js';
+import { MEMORY_COLUMNS, type MemoryRow, memoriesById, PAGE_SIZE, recordOf } from './memory-table.js';
 import { INDEXED_DIMENSIONS } from './migrations/004-teams.js';
-import { vectorParameter } from './parameters.js';
+import { vectorParameter, vectorsIn } from './parameters.js';
 import { isVisible } from './shares.js';
 
 const ROWS_PER_INSERT = 100;
@@ -99,6 +99,28 @@ export async function readNearestIds(
     { settings },
   );
   return [...new Set(rows.map(({ id }) => id))];
+}
+
+/** The vector of each memory's first passage, by id. */
+export async function readOpenings(
+  sql: Sql,
+  space: string,
+  ids: readonly string[],
+): Promise<Map<string, Float32Array>> {
+  const openings = new Map<string, Float32Array>();
+  for (const page of batches(ids, PAGE_SIZE)) {
+    const [row] = await sql.query<{ ids: string | null; vectors: Buffer | null }>(
+      `select string_agg(id, ' ') as ids, string_agg(vector_send(embedding), '') as vectors
+       from unnest($2::text[]) id, lateral (
+         select embedding from memory_vectors
+         where memory_id = id and space = $1 and passage = 0 and owner = current_user limit 1) opening`,
+      [space, page],
+    );
+    if (!row?.ids || !row.vectors) continue;
+    const vectors = vectorsIn(row.vectors);
+    for (const [position, id] of row.ids.split(' ').entries()) openings.set(id, vectors[position] as Float32Array);
+  }
+  return openings;
 }
 
 export interface Similarity {

@@ -63,7 +63,11 @@ export const findMemory = defineTool({
     }
     const result = { results, mode, partial, root: context.standpoint.root, notes };
     if (!args.galleryMode) return result;
-    const derived = { query: args.query, hits: found.map((one, position) => galleryHitOf(one, results[position] as MemoryHit)), overview: overviewOf(results) };
+    const derived = {
+      query: args.query,
+      hits: found.map((one, position) => galleryHitOf(one, results[position] as MemoryHit)),
+      overview: overviewOf(results),
+    };
     const { analyses, ...gallery } = await galleryFor(call, derived, embeddingTimeoutMs);
     for (const [position, hit] of results.entries()) hit.analysis = analyses[position];
     return { ...result, ...gallery, notes: [...notes, ...gallery.notes] };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Memory, STATUSES } from '../common/memory.js';
 import { clip, counted } from '../common/text.js';
 import { memoryLine } from '../drilldown/memory-text.js';
+import { alsoErasedNotes } from '../memory/derived.js';
 import { deleteMemories } from '../memory/edits.js';
 import { withAliases } from '../memory/knowledge/memory-links.js';
 import { presentAll } from '../memory/listing.js';
@@ -44,7 +45,7 @@ export const memoryDeleteAll = defineTool({
     const notes = matches.length < matching.length ? [`Left alone: ${spared}. memory_delete hides one.`] : [];
     const shown = await presentAll(context, newest(matches, SAMPLE.count));
     const sample = shown.map((memory) => ({ ...memory, content: clip(memory.content, SAMPLE.length) }));
-    if (!dryRun) await deleteMemories(context, matches, hard);
+    if (!dryRun) notes.push(...alsoErasedNotes((await deleteMemories(context, matches, hard)).alsoErased));
     return { count: matches.length, sample, dryRun, hard, notes };
   },
   render({ count, sample, dryRun, hard }): string {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { alsoErasedNotes } from '../memory/derived.js';
 import { deleteMemory } from '../memory/edits.js';
 import { memoryId, oneMemory } from './memory-arguments.js';
 import { defineTool } from './tool.js';
@@ -11,8 +12,17 @@ export const memoryDelete = defineTool({
   toolsets: ['core', 'subcog'],
   effect: 'destroys',
   input: z.object({ memoryId, hard: z.boolean().default(false).describe('Erase its text and history for good') }),
-  async run({ memoryId, hard }, call): Promise<{ id: string; deleted: true; hard: boolean }> {
-    return { id: await deleteMemory(await call.services.memories.open(call), memoryId, hard), deleted: true, hard };
+  async run(
+    { memoryId, hard },
+    call,
+  ): Promise<{ id: string; deleted: true; hard: boolean; alsoErased?: string[]; notes?: string[] }> {
+    const { id, alsoErased } = await deleteMemory(await call.services.memories.open(call), memoryId, hard);
+    return {
+      id,
+      deleted: true,
+      hard,
+      ...(alsoErased.length > 0 && { alsoErased, notes: alsoErasedNotes(alsoErased) }),
+    };
   },
   render({ id, hard }, { audience }): string {
     const restore = audience === 'agent' ? 'memory_restore' : `fovea call memory_restore '{"memoryId": "${id}"}'`;

@@ -1,10 +1,12 @@
 import { guide } from './guide.js';
 import { memoryCapture } from './memory-capture.js';
+import { memoryConsolidate } from './memory-consolidate.js';
 import { memoryDelete } from './memory-delete.js';
 import { memoryDeleteAll } from './memory-delete-all.js';
 import { memoryEntities } from './memory-entities.js';
 import { memoryGdprExport } from './memory-gdpr-export.js';
 import { memoryGet } from './memory-get.js';
+import { memoryGetSummary } from './memory-get-summary.js';
 import { memoryGraph } from './memory-graph.js';
 import { memoryHistory } from './memory-history.js';
 import { memoryInit } from './memory-init.js';
@@ -38,6 +40,8 @@ export const MEMORY_TOOLS: readonly Tool[] = [
   memoryPrompts,
   ...PROMPT_SHORTCUTS,
   memoryTemplates,
+  memoryConsolidate,
+  memoryGetSummary,
   guide,
   subcogSync,
   readResource,

@@ -63,4 +63,14 @@ export function addMemoryCommands(program: Command): void {
     .action((memoryId: string, options: Options, command: Command) =>
       runTool(command, 'memory_delete', { memoryId, ...options }),
     );
+
+  program
+    .command('consolidate')
+    .description('group memories on one topic, and summarise each group if an LLM is configured')
+    .option('--dry-run', 'only show the groups')
+    .option('--namespaces <list>', 'separated by commas (default: all)')
+    .option('--days <count>', 'how far back to look (default: 30)')
+    .option('--similarity <cosine>', 'how close a group must be, from 0 to 1 (default: 0.7)')
+    .option('--min-memories <count>', 'the smallest group (default: 3)')
+    .action((options: Options, command: Command) => runTool(command, 'memory_consolidate', options));
 }

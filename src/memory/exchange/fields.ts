@@ -35,6 +35,7 @@ export const FIELDS: Record<Exclude<keyof Memory, 'teammate'>, FieldKind> = {
   freshness: 'text',
   supersededBy: 'text',
   sourceIds: 'list',
+  groupId: 'text',
   urn: 'text',
 };
 

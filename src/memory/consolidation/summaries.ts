@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { IMPORTANCES, type MemoryFacts, type MemoryRecord } from '../../common/memory.js';
+import { excerptOf } from '../../llm/excerpt.js';
+import type { Llm } from '../../llm/llm.js';
+import type { Sql } from '../../store/database.js';
+import { contentHash, readMemories, readTakenIds } from '../../store/memory-table.js';
+import { saveVectors } from '../../store/memory-vector-table.js';
+import { derivedId } from '../bulk.js';
+import type { MemoryContext } from '../context.js';
+import { Intake, recordFrom } from '../draft.js';
+import { creation, revision } from '../history.js';
+import type { Change } from '../journal/format.js';
+import { localDate } from '../times.js';
+import type { Group } from './groups.js';
+
+const SOURCE_CHARACTERS = 2000;
+const MAX_TAGS = 20;
+
+const INSTRUCTIONS = `"notes" are a software team's notes on one topic, oldest first. Write the summary that someone \
+could read in their place.
+
+- Open with the topic and how it stands now. Then give the decisions with their reasons, and what to watch out for.
+- Keep every name, number, path and command exactly as written.
+- Say once what several notes repeat.
+- Where notes disagree, give the newest as current, and say what it replaced and when.
+- Add nothing that the notes do not say, and do not mention "the notes".
+- Write plain sentences in the language of the notes, 150 words at most.`;
+
+const schema = z.object({ summary: z.string().trim().min(1).max(10_000) });
+
+/** The changes that put memories in a group. */
+export function linking(context: MemoryContext, groupId: string, members: readonly MemoryRecord[]): Change[] {
+  return members.flatMap((member) => revision(context, member, { groupId }, 'grouped'));
+}
+
+/** It follows from the sources' words, so the same sources are never summarised twice. */
+function summaryIdOf(sources: readonly MemoryRecord[]): string {
+  return derivedId('summary', ...sources.map(({ id, content }) => `${id} ${contentHash(content)}`).sort());
+}
+
+/** Links a group and gives it a summary, in one write. Returns the summary's id, unless it was not written. */
+export async function summarise(
+  context: MemoryContext,
+  llm: Llm,
+  group: Group,
+  earlier: readonly MemoryFacts[],
+): Promise<string | undefined> {
+  const { memories, caller } = context;
+  const sources = await context.read(group.members);
+  const id = summaryIdOf(sources);
+  const isWritten = (await readTakenIds(context.db, [id])).has(id);
+  const summary = isWritten ? undefined : await writeSummary(context, llm, id, sources);
+  const embedded =
+    summary && (await memories.vectors.embedNow(summary, caller.settings.embeddingTimeoutMs, caller.signal));
+
+  const wasStored = await context.write(async (tx) => {
+    const ids = group.members.map((member) => member.id);
+    const current = (await readMemories(tx, ids)).filter((source) => context.isActive(source));
+    // A source was edited, hidden or erased while the model wrote. The next run tries again.
+    if (summaryIdOf(current) !== id) return { changes: [], result: false };
+    const storing = await storage(context, tx, id, summary);
+    const replaced =
+      storing.length > 0
+        ? await readMemories(
+            tx,
+            earlier.map((old) => old.id),
+          )
+        : [];
+    const superseding = replaced
+      .filter((old) => old.id !== id && old.status === 'active')
+      .flatMap((old) => revision(context, old, { status: 'superseded', supersededBy: id }, 'superseded'));
+    return {
+      changes: [...linking(context, group.id, current), ...storing, ...superseding],
+      result: storing.length > 0,
+      alongside: () => saveVectors(tx, memories.vectors.space, embedded?.vectors ?? []),
+    };
+  }, `:summary:${id}`);
+  return wasStored ? id : undefined;
+}
+
+/** A summary that is true again comes back. One that someone deleted stays gone. */
+async function storage(context: MemoryContext, tx: Sql, id: string, summary?: MemoryRecord): Promise<Change[]> {
+  if (summary && !(await readTakenIds(tx, [id])).has(id)) return creation(context, summary, 'created');
+  const [stored] = await readMemories(tx, [id]);
+  if (!stored || stored.status === 'deleted') return [];
+  return revision(context, stored, { status: 'active', supersededBy: undefined }, 'restored');
+}
+
+async function writeSummary(
+  context: MemoryContext,
+  llm: Llm,
+  id: string,
+  sources: readonly MemoryRecord[],
+): Promise<MemoryRecord | undefined> {
+  const newest = sources.at(-1);
+  if (!newest) return undefined;
+  const notes = sources.map(({ occurredAt, content }) => ({
+    date: localDate(occurredAt),
+    text: excerptOf(content, SOURCE_CHARACTERS),
+  }));
+  const { summary } = await llm.ask({ instructions: INSTRUCTIONS, data: { notes }, schema });
+  const holders = (tag: string): number => sources.filter(({ tags }) => tags.includes(tag)).length;
+  const tags = [...new Set(sources.flatMap((source) => source.tags))].sort((a, b) => holders(b) - holders(a));
+  const draft = {
+    id,
+    content: summary,
+    memoryType: 'consolidated' as const,
+    namespace: newest.namespace,
+    domain: newest.domain,
+    importance: IMPORTANCES.find((level) => sources.some(({ importance }) => importance === level)),
+    tags: tags.slice(0, MAX_TAGS),
+    author: context.standpoint.author,
+    occurredAt: newest.occurredAt,
+    sourceIds: sources.map((source) => source.id),
+  };
+  return recordFrom(context, draft, new Intake());
+}
