@@ -1,7 +1,7 @@
 import type { Ref } from '../common/code.js';
 import { clip, firstSentence } from '../common/text.js';
 import { refOf } from '../drilldown/refs.js';
-import { callersOf, importersOf } from '../graph/neighbours.js';
+import { callersOf, importersOf, usersOf } from '../graph/neighbours.js';
 import type { Project } from '../indexer/project.js';
 import type { MemoryLink } from '../memory/anchors/links.js';
 import type { Ranked } from '../search/code-ranking.js';
@@ -23,6 +23,9 @@ export interface CodeHit extends Ref {
   matchLine: number;
   callers: Ref[];
   callerCount: number;
+  /** What uses it without calling it, as a property, a handler, a type or a constant is used. */
+  users: Ref[];
+  userCount: number;
   importedBy: string[];
   importerCount: number;
   memories: MemoryLink[];
@@ -59,6 +62,8 @@ export function hitOf(found: Found, request: Omit<SnippetRequest, 'termWeights'>
     matchLine: focus,
     callers: [],
     callerCount: 0,
+    users: [],
+    userCount: 0,
     importedBy: [],
     importerCount: 0,
     memories: [],
@@ -71,12 +76,15 @@ export function hitOf(found: Found, request: Omit<SnippetRequest, 'termWeights'>
 export function tracebacksOf({
   project,
   chunk,
-}: Found): Pick<CodeHit, 'callers' | 'callerCount' | 'importedBy' | 'importerCount'> {
+}: Found): Pick<CodeHit, 'callers' | 'callerCount' | 'users' | 'userCount' | 'importedBy' | 'importerCount'> {
   const callers = callersOf(project.graph, chunk);
+  const users = usersOf(project.graph, chunk);
   const importers = importersOf(project.graph, chunk.file.path);
   return {
     callers: callers.slice(0, MAX_CALLERS).map((caller) => refOf(project.root, caller)),
     callerCount: callers.length,
+    users: users.slice(0, MAX_CALLERS).map((user) => refOf(project.root, user)),
+    userCount: users.length,
     importedBy: importers.slice(0, MAX_IMPORTERS),
     importerCount: importers.length,
   };

@@ -1,3 +1,4 @@
+import type { Ref } from '../common/code.js';
 import { clip, counted } from '../common/text.js';
 import { type Budget, fits, largestFitting } from '../drilldown/budget.js';
 import { describeRef, isFileRef } from '../drilldown/refs.js';
@@ -18,6 +19,7 @@ export interface HitsView {
 const ONE_LINE = -1;
 const SIGNATURE = 0;
 const CALLERS_SHOWN = 3;
+const USERS_SHOWN = 2;
 
 /** Shows as much of each hit as fits: source shrinks first, then signatures go, and only then hits. */
 export function renderHits(view: HitsView): string {
@@ -69,7 +71,7 @@ function renderHit(hit: CodeHit, detail: number, root: string): string {
     title,
     ...indented([unlessShown(clip(hit.signature, 160)), unlessShown(hit.summary)]),
     numberedCompactly(lines, firstLine, 200),
-    ...indented([tracebackLine(hit), ...hit.memories.map(memoryLine), ...asides]),
+    ...indented([...tracebackLines(hit), ...hit.memories.map(memoryLine), ...asides]),
   ].join('\n');
 }
 
@@ -77,13 +79,19 @@ function squeezed(text: string): string {
   return text.replace(/[\s/*#,]+/g, '');
 }
 
-function tracebackLine({ callers, callerCount, importedBy, importerCount, path }: CodeHit): string | false {
-  const names = callers.map((caller) => {
-    if (isFileRef(caller)) return caller.path;
-    return caller.path === path ? caller.qualifiedName : `${caller.qualifiedName} (${caller.path})`;
-  });
-  if (callerCount > 0) return `called by ${someOf(names, CALLERS_SHOWN, callerCount)}`;
-  return importerCount > 0 && `file imported by ${someOf(importedBy, 2, importerCount)}`;
+function tracebackLines(hit: CodeHit): string[] {
+  const { callers, callerCount, users, userCount, importedBy, importerCount, path } = hit;
+  const namesOf = (refs: readonly Ref[]): string[] =>
+    refs.map((ref) => {
+      if (isFileRef(ref)) return ref.path;
+      return ref.path === path ? ref.qualifiedName : `${ref.qualifiedName} (${ref.path})`;
+    });
+  const lines = [
+    callerCount > 0 && `called by ${someOf(namesOf(callers), CALLERS_SHOWN, callerCount)}`,
+    userCount > 0 && `used by ${someOf(namesOf(users), USERS_SHOWN, userCount)}`,
+  ].filter((line) => line !== false);
+  if (lines.length > 0 || importerCount === 0) return lines;
+  return [`file imported by ${someOf(importedBy, 2, importerCount)}`];
 }
 
 export function memoryLine({ preview, freshness, drilldownID }: CodeHit['memories'][number]): string {

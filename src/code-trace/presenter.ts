@@ -3,7 +3,7 @@ import { clip, counted } from '../common/text.js';
 import { refOf } from '../drilldown/refs.js';
 import type { OpenCall } from '../graph/code-graph.js';
 import { comparePlaces, isFile } from '../graph/places.js';
-import { MAX_STEPS, pageOf, type Step, type Walk } from '../graph/walk.js';
+import { MAX_STEPS, pageOf, type Step, type Walk, withTestsLast } from '../graph/walk.js';
 import type { Project } from '../indexer/project.js';
 import type { Sources } from '../indexer/reading.js';
 import type { Place } from '../search/code-index.js';
@@ -40,11 +40,15 @@ export class Presenter {
   }
 
   page(found: Walk, withText: boolean): Pick<Trace, 'edges' | 'total' | 'nextOffset' | 'hidden' | 'notes'> {
-    const { offset, limit, depth } = this.request;
+    const { offset, limit, depth, direction } = this.request;
     const { total, hidden, levels, frontier } = found;
     const isCut = total >= MAX_STEPS && levels.length < depth && frontier.length > 0;
     const note = `The trace stopped at depth ${levels.length}, having found ${counted(total, 'edge')}.`;
-    return { ...this.edges(pageOf(found, offset, limit), total, withText), hidden, notes: isCut ? [note] : [] };
+    return {
+      ...this.edges(pageOf(direction === 'impact' ? withTestsLast(found) : found, offset, limit), total, withText),
+      hidden,
+      notes: isCut ? [note] : [],
+    };
   }
 
   edges(page: readonly Step[], total: number, withText: boolean): Pick<Trace, 'edges' | 'total' | 'nextOffset'> {

@@ -97,6 +97,8 @@ function contextLines(trace: Trace, view: TraceView, listed: number): string[] {
     inherited.push(`To follow those too, ${again(view, 'direction', 'impact')}.`);
   return [
     ...inherited,
+    trace.otherUses > 0 &&
+      `It has ${counted(trace.otherUses, 'use')} other than calls: ${again(view, 'direction', 'references')}.`,
     ...listOf(unbound, sites, unresolvedCount, listed),
     hidden.weaker > 0 &&
       `${counted(hidden.weaker, 'edge')} less sure than ${view.minConfidence} left out: ${again(view, 'minConfidence', 'guess')}.`,

@@ -43,6 +43,8 @@ export interface Trace {
   nextOffset: number | null;
   /** Edges passed over: below `minConfidence`, or in tests that were not wanted. */
   hidden: { weaker: number; tests: number };
+  /** With `callers`: how often it is used without a call, as a property or a handler is. */
+  otherUses: number;
   /** Whether a greater depth would find more. */
   goesDeeper: boolean;
   unresolved: { path: string; line: number; text: string }[];
@@ -70,6 +72,7 @@ export function emptyTrace(root: string, direction: Direction): Trace {
     total: 0,
     nextOffset: null,
     hidden: { weaker: 0, tests: 0 },
+    otherUses: 0,
     goesDeeper: false,
     unresolved: [],
     unresolvedCount: 0,

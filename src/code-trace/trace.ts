@@ -72,6 +72,10 @@ export function traceFrom(project: Project, sources: Sources, given: Place, requ
     goesDeeper: goesDeeper(found, follow, request),
     ...(direction !== 'callees' && direction !== 'imports' && show.tests(found)),
   };
+  if (direction === 'callers' && !isFile(place))
+    trace.otherUses = walk(starts, references(graph), { ...request, depth: 1 })
+      .levels.flat()
+      .filter(({ edge }) => edge.kind === 'reference').length;
   if (direction === 'callees') Object.assign(trace, show.unresolved(unboundCallsFrom(graph, starts)));
   if (isAboutUses || direction === 'impact')
     Object.assign(trace, show.unresolved(unboundCallsTo(graph, starts, includeTests)));

@@ -53,6 +53,14 @@ export function anchoredCodeLines(anchors: readonly AnchoredCode[], maxLines: nu
   });
 }
 
+/** One line for a list, if any of its memories is about code that has moved on. */
+export function staleAdvice(memories: readonly { freshness?: Freshness }[]): string | false {
+  return (
+    memories.some(({ freshness }) => freshness === 'stale' || freshness === 'orphaned') &&
+    'Stale or orphaned: its code has changed or gone since. drill_down on the memory at zoomLevel "close" shows how; then confirm, correct or delete it.'
+  );
+}
+
 /** What to do about a memory whose code has moved on. */
 export function freshnessAdvice(freshness: Freshness | undefined, showsChanges: boolean): string | false {
   return (

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { memoryLine } from '../code-search/render.js';
 import type { Ref } from '../common/code.js';
 import { clip, counted, oneLine } from '../common/text.js';
+import { staleAdvice } from './anchor-text.js';
 import { type Budget, fits, largestFitting, remaining } from './budget.js';
 import type { CodeView, RelatedRef } from './code-view.js';
 import { describeRef, idSuffix, isFileRef, locationOf } from './refs.js';
@@ -34,7 +35,8 @@ export function renderCodeView(view: CodeView, { offset, budget, audience }: Cod
   if (offset > 0) return page(largestFitting(1, lines.length, budget, page));
 
   const whole = page(lines.length);
-  const context = (listed: number): string => contextOf(view, listed, lines.length > 0 && !fits(whole, budget));
+  const context = (listed: number): string =>
+    contextOf(view, listed, lines.length > 0 && !fits(whole, budget), audience);
   const share = { bytes: budget.bytes * CONTEXT_SHARE, lines: budget.lines * CONTEXT_SHARE };
   const spare = remaining(budget, `${whole}\n`);
   const room = { bytes: Math.max(share.bytes, spare.bytes), lines: Math.max(share.lines, spare.lines) };
@@ -49,7 +51,7 @@ function titleOf({ target, root, zoomLevel }: CodeView): string {
   return `Folder ${target.drilldownID?.endsWith('/') ? target.path : posix.dirname(target.path)}/ in ${root}`;
 }
 
-function contextOf(view: CodeView, listed: number, isPaged: boolean): string {
+function contextOf(view: CodeView, listed: number, isPaged: boolean, audience: CodeRenderOptions['audience']): string {
   const { target, callers, callerCount, callees, unresolved, memories, zoomLevel } = view;
   if (zoomLevel === 'macro') return '';
   const related = (relation: RelatedRef['relation']): RelatedRef[] =>
@@ -70,6 +72,7 @@ function contextOf(view: CodeView, listed: number, isPaged: boolean): string {
   const sites = unresolved.map(({ path, line }) => `${path}:${line}`);
   return [
     memories.slice(0, listed).map(memoryLine).join('\n'),
+    audience === 'agent' && staleAdvice(memories.slice(0, listed)),
     section('Called by', callers, callerCount, ': trace_code lists them all') || (isCallable && 'No known callers.'),
     sites.length > 0 &&
       `Calls of this name that could not be bound, and may be to it: ${someOf(sites, Math.min(listed, 5))}`,

@@ -57,6 +57,7 @@ export function definitionView(
   place: Place,
   zoomLevel: ZoomLevel,
   offset: number,
+  endLine = place.definition.endLine,
 ): CodeView {
   const { root, graph } = project;
   const { file, definition } = place;
@@ -64,7 +65,7 @@ export function definitionView(
   view.contentStartLine = definition.startLine + offset;
   view.content = sources
     .requireLines(file)
-    .slice(view.contentStartLine - 1, definition.endLine)
+    .slice(view.contentStartLine - 1, endLine)
     .join('\n');
   if (zoomLevel === 'macro') return view;
 

@@ -15,20 +15,23 @@ import { describeRef, moduleOf, refOf } from './refs.js';
 
 const MAX_SUGGESTIONS = 6;
 
-/** One place if the text is clear, several if it is ambiguous, or a folder. `line` is set when one was given. */
-export type Located = { places: Place[]; line?: number } | { folder: string };
+/** One place if the text is clear, several if it is ambiguous, or a folder. Lines are set when they were given. */
+export type Located = { places: Place[]; line?: number; endLine?: number } | { folder: string };
 
 /** Finds what a drilldownID, path, `path:line`, `path:name` or symbol name points at. Throws, with suggestions, if nothing. */
 export function locate(project: Project, text: string): Located {
   const idParts = parseCodeId(text);
   if (idParts) return { places: placesWithId(project, text, idParts) };
 
-  const [, pathText = text, line, name] = /^(.+?)(?:(?::|#L)(\d+)(?:[-:]L?\d+)?|::?([^/\\]+))$/.exec(text) ?? [];
+  const [, pathText = text, line, endLine, name] =
+    /^(.+?)(?:(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?|::?([^/\\]+))$/.exec(text) ?? [];
   const exact = filesAt(project, text);
   if (exact.length > 0) return { places: exact.map(moduleOf) };
   const files = filesAt(project, pathText);
-  if (files.length > 0 && line)
-    return { places: files.map((file) => placeAtLine(file, Number(line))), line: Number(line) };
+  if (files.length > 0 && line) {
+    const places = files.map((file) => placeAtLine(file, Number(line)));
+    return { places, line: Number(line), endLine: endLine ? Number(endLine) : undefined };
+  }
 
   const named = placesCalled(project, files.length > 0 && name ? name : text);
   const places = files.length > 0 ? named.filter(({ file }) => files.includes(file)) : named;
@@ -136,10 +139,13 @@ function notFound(project: Project, text: string, wanted: string): FoveaError {
       )
     : [];
   const modules = names.flatMap((each) => files.filter(({ path }) => posix.basename(path) === each).map(moduleOf));
-  return missing(project, `"${clip(text, 200)}" was not found in ${project.root}.`, 'Did you mean', [
+  const error = missing(project, `"${clip(text, 200)}" was not found in ${project.root}.`, 'Did you mean', [
     ...modules,
     ...definitions,
   ]);
+  if (/^[\w$]{2,80}$/.test(name) && !wanted.includes('/'))
+    error.message += `\nFields, locals and names from libraries are not definitions here. A search for "${name}", with the quotes, finds each mention.`;
+  return error;
 }
 
 function missing(project: Project, problem: string, lead: string, suggestions: readonly Place[]): FoveaError {

@@ -1,6 +1,7 @@
 import type { Memory } from '../common/memory.js';
 import { clip, counted, oneLine } from '../common/text.js';
 import { localDate } from '../memory/times.js';
+import { staleAdvice } from './anchor-text.js';
 import { type Budget, fits, largestFitting } from './budget.js';
 
 const MIN_SHOWN = 60;
@@ -98,6 +99,7 @@ export function renderMemoryList(memories: readonly ListedMemory[], layout: List
       ...entries,
       isCut && `Texts ending in … are cut; ${whole} the whole.`,
       left > 0 && `${counted(left, 'more memory', 'more memories')} did not fit. ${layout.more(entries.length)}`,
+      audience === 'agent' && staleAdvice(memories.slice(0, entries.length)),
       footer,
     ]
       .filter(Boolean)

@@ -93,6 +93,13 @@ export function compareSteps(a: Step, b: Step): number {
   );
 }
 
+/** In a well-tested project, tests on the first levels would push the deeper code off the first page. */
+export function withTestsLast(found: Walk): Walk {
+  const levelsOf = (wanted: boolean): Step[][] =>
+    found.levels.map((level) => level.filter(({ isTest }) => isTest === wanted));
+  return { ...found, levels: [...levelsOf(false), ...levelsOf(true)] };
+}
+
 /** A page of a walk: nearest first, and on each level tests last. Only the levels that it touches are sorted. */
 export function pageOf({ levels }: Walk, offset: number, limit: number): Step[] {
   let page: Step[] = [];

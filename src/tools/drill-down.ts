@@ -27,8 +27,9 @@ interface Choice extends Omit<CodeView, 'target'> {
 
 const MAX_CANDIDATES = 200;
 const MAX_MEMORIES = 20;
-/** Top-level code asked for by line is shown from a little above that line, not from the top of the file. */
+/** A line in top-level code, or too far down for the first page of text, is shown from a little above it. */
 const LINES_ABOVE = 10;
+const FIRST_PAGE_LINES = 100;
 
 export const drillDown = defineTool({
   name: 'drill_down',
@@ -42,7 +43,7 @@ export const drillDown = defineTool({
       .trim()
       .min(1)
       .max(2000)
-      .describe('An ID from a reply, a symbol name, a path, path:line or a memory id'),
+      .describe('An ID from a reply, a symbol name, a path, path:line, path:from-to or a memory id'),
     zoomLevel: z.enum(ZOOM_LEVELS).default('normal'),
     offset: z.int().min(0).default(0).describe('Where to go on from, as a cut reply says'),
     projectPath,
@@ -71,7 +72,7 @@ export const drillDown = defineTool({
       try {
         await catchUp(project, call);
         const view = await withCurrentSources(project, call, (sources) =>
-          viewCode(project, sources, reference, zoomLevel, offset),
+          viewCode(project, sources, reference, { zoomLevel, offset, isPaged: call.format === 'text' }),
         );
         const request = { root: project.root, spots: spotsOf(view), limit: MAX_MEMORIES };
         const { links, notes } = await memoriesAbout(call.services.memories, call, request);
@@ -102,8 +103,7 @@ function viewCode(
   project: Project,
   sources: Sources,
   reference: string,
-  zoomLevel: ZoomLevel,
-  offset: number,
+  { zoomLevel, offset, isPaged }: { zoomLevel: ZoomLevel; offset: number; isPaged: boolean },
 ): CodeView | Choice {
   const { root } = project;
   const located = locate(project, reference);
@@ -119,9 +119,12 @@ function viewCode(
   sources.requireLines(place.file);
   if (zoomLevel === 'ultra-wide') return folderView(project, parentOf(place.file.path), place, offset);
   if (zoomLevel === 'wide') return fileView(project, place, offset);
-  const skipped =
-    place.definition.parent < 0 && located.line && zoomLevel !== 'macro'
-      ? Math.max(0, located.line - 1 - LINES_ABOVE)
-      : 0;
+  const { line, endLine } = located;
+  const { parent, startLine } = place.definition;
+  // A range is shown as asked if it runs on past the definition that it starts in, or lies in top-level code.
+  if (line && endLine && endLine >= line && (endLine > place.definition.endLine || parent < 0))
+    return definitionView(project, sources, place, zoomLevel, line - startLine + offset, endLine);
+  const isOutOfSight = line && (parent < 0 || (isPaged && line - startLine > FIRST_PAGE_LINES));
+  const skipped = isOutOfSight && zoomLevel !== 'macro' ? Math.max(0, line - startLine - LINES_ABOVE) : 0;
   return definitionView(project, sources, place, zoomLevel, skipped + offset);
 }

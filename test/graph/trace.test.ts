@@ -74,6 +74,9 @@ export function jot(memo: Memo) {
 `,
   'test/mail.test.ts':
     "import { signUp } from '../src/mail.js';\nexport function checksSignUp() {\n  signUp(null);\n}\n",
+  'src/chain.ts':
+    'export function inner() {}\nexport function middle() {\n  inner();\n}\nexport function outer() {\n  middle();\n}\n',
+  'test/chain.test.ts': "import { inner } from '../src/chain.js';\nexport function checksInner() {\n  inner();\n}\n",
   'src/cycle.ts': 'export function ping() {\n  pong();\n}\nexport function pong() {\n  ping();\n  pong();\n}\n',
   'go.mod': 'module example.com/app\n',
   'till/till.go': 'package till\n\ntype Till struct{}\n',
@@ -209,6 +212,10 @@ describe('other directions', () => {
 });
 
 describe('impact', () => {
+  it('lists deeper code before nearer tests', async () => {
+    expect(sources(await trace('inner', { direction: 'impact' }))).toEqual(['middle', 'outer', 'checksInner']);
+  });
+
   it("crosses to an interface's callers and their tests, but not to its other implementers", async () => {
     const impact = await trace('dial', { direction: 'impact' });
     expect(names(impact.tests)).toEqual(['checksSignUp']);

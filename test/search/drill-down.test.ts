@@ -136,6 +136,20 @@ describe("in an ID's place", () => {
       expect((await drill(join(root, reference))).target.qualifiedName).toBe(qualifiedName);
   });
 
+  it('a range that spans definitions is shown as asked, and a deep line on the first page', async () => {
+    const numbersIn = (text) => [...text.matchAll(/^ *(\d+)\|/gm)].map((match) => Number(match[1]));
+    expect(numbersIn(await drillForText('retry.ts:1-6'))).toEqual([1, 2, 3, 4, 5, 6]);
+    expect(numbersIn(await drillForText('retry.ts:8-9'))).toHaveLength(12);
+    expect(numbersIn(await drillForText('pipeline.js:500'))).toContain(500);
+  });
+
+  it('a use that is not a call shows in a search hit and beside the callers', async () => {
+    expect(await callForText('find_code_pointers', { query: 'MAX_ATTEMPTS', limit: 1 })).toContain(
+      'used by withBackoff',
+    );
+    expect(await callForText('trace_code', { symbol: 'MAX_ATTEMPTS' })).toContain('1 use other than calls');
+  });
+
   it('an ambiguous name gives candidates', async () => {
     const { candidates, content } = await drill('close');
     expect([content, ...candidates.map(({ qualifiedName }) => qualifiedName)]).toEqual([
@@ -147,6 +161,7 @@ describe("in an ID's place", () => {
 
   it.each([
     ['invoiceTotl', /Did you mean:\s+function invoiceTotal/],
+    ['GatewayClient.baseUrl', /A search for "baseUrl", with the quotes/],
     ['src/http/retri.ts', /Did you mean:\s+src\/http\/retry.ts/],
     ['src/http/retry.ts:999', /has 17 lines/],
     ['.env', /not indexed: it may hold secrets/],
