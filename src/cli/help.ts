@@ -93,7 +93,7 @@ export function arrangeHelp(program: Command): void {
   }
   (program.commands as Command[]).sort((a, b) => placeOf(a) - placeOf(b));
   program
-    .commandsGroup('Upkeep:')
+    .commandsGroup('Getting started:')
     .helpCommand('help [command]', "show a command's options and examples")
     .showHelpAfterError('Run "fovea --help" for the commands.')
     .addHelpText('after', `${examplesText(FIRST_STEPS)}\n\nThe manual is in ${packagePath('docs')}.`);

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
-import { systemCodeOf } from '../common/errors.js';
+import { FoveaError, systemCodeOf } from '../common/errors.js';
 import { VERSION } from '../common/package.js';
+import { oneLine } from '../common/text.js';
 import { errorReply } from '../tools/reply.js';
 import { addCodeCommands } from './commands/code.js';
 import { addExchangeCommands } from './commands/exchange.js';
@@ -16,11 +17,19 @@ import { addTeamCommands } from './commands/team.js';
 import { arrangeHelp, styleHelp } from './help.js';
 import { formatOf, printReply } from './run-tool.js';
 
+/** Commander may stop before it has read `--json`. */
+function printUsageError(text: string, write: (text: string) => void): void {
+  if (!process.argv.includes('--json')) write(text);
+  else
+    printReply(errorReply(new FoveaError('invalid_argument', oneLine(text.replace(/^error: /, ''))), 'json'), 'json');
+}
+
 const program = new Command('fovea')
   .description('A semantic index of code and memories for coding agents.')
-  .version(VERSION)
+  .version(VERSION, '-v, --version', 'print the version')
   .option('--root <dir>', 'the project folder (default: the git worktree around this one)')
   .option('--json', 'print the result as JSON')
+  .configureOutput({ outputError: printUsageError })
   .exitOverride();
 styleHelp(program);
 

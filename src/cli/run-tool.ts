@@ -3,7 +3,7 @@ import { Client } from '../client/client.js';
 import { findRoot } from '../client/root.js';
 import type { Reply, ReplyFormat } from '../tools/reply.js';
 import { ProgressBar } from './progress-bar.js';
-import { coloursOf, decorate, inert } from './terminal.js';
+import { coloursOf, decorate, inCommands, inert } from './terminal.js';
 
 export interface GlobalOptions {
   root?: string;
@@ -41,12 +41,12 @@ export async function askTool(command: Command, tool: string, args: unknown, opt
 export function printReply({ text, notes, errorCode }: Reply, format: ReplyFormat, root?: string): void {
   const { red, yellow } = coloursOf(process.stderr);
   if (errorCode) process.exitCode = errorCode === 'invalid_argument' ? 2 : 1;
-  if (errorCode && format === 'text') process.stderr.write(`${red('fovea:')} ${inert(text)}\n`);
+  if (errorCode && format === 'text') process.stderr.write(`${red('fovea:')} ${inCommands(text)}\n`);
   else if (text && process.stdout.isTTY) {
     const isDecorated = root !== undefined && format === 'text';
     process.stdout.write(`${isDecorated ? decorate(text, root, coloursOf(process.stdout)) : inert(text)}\n`);
   } else if (text) process.stdout.write(`${text}\n`);
-  for (const note of notes) process.stderr.write(`${yellow('note:')} ${inert(note)}\n`);
+  for (const note of notes) process.stderr.write(`${yellow('note:')} ${inCommands(note)}\n`);
 }
 
 export async function runTool(command: Command, tool: string, args: unknown, options: AskOptions = {}): Promise<void> {

@@ -14,6 +14,27 @@ export function inert(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
 }
 
+const COMMANDS: Record<string, string> = {
+  find_code_pointers: 'search',
+  find_memory: 'recall QUERY',
+  memory_recall: 'recall',
+  drill_down: 'drill',
+  trace_code: 'trace',
+  code_map: 'map',
+  embedding_start: 'embedding start',
+  embedding_status: 'embedding status',
+};
+/** A name in quotes or in a path is the user's own word. */
+const TOOL_NAME = new RegExp(`(?<=^|\\s)([Cc]all )?(${Object.keys(COMMANDS).join('|')})(?=[.,;]?(?:\\s|$))`, 'g');
+
+/** An error or a note with the commands that a person would type in place of the tools that it names. */
+export function inCommands(message: string): string {
+  return inert(message).replace(TOOL_NAME, (_whole, call: string | undefined, tool: string) => {
+    const verb = call?.replace('Call', 'Run').replace('call', 'run') ?? '';
+    return `${verb}"fovea ${COMMANDS[tool]}"`;
+  });
+}
+
 const SOURCE_LINE = /^(\s*\d+\|)(.*)$/;
 const PLACE_OR_ID = /(?<=^|[\s([])(?:([^\s:()[\]]+)(:\d+(?:-\d+)?)|([cm]_[0-9a-z]{8,})\b)/g;
 

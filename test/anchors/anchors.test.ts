@@ -180,6 +180,7 @@ describe('showing', () => {
     ]) {
       expect(await text(tool, args), tool).toMatch(/· stale|memory \(stale\)|1 stale/);
     }
+    expect(await text('find_memory', { query: 'discount' })).toContain('at zoomLevel "close" shows how');
     const drill = (zoomLevel) => text('drill_down', { drilldownID: total.id, zoomLevel });
     expect(await drill('normal')).toContain(`invoice_total ${FILE} [${total.anchors[0].drilldownID}] (stale`);
     expect(await drill('close')).toMatch(/- +if subtotal > 1000:\n +\+ +if subtotal > 2500:.*7\| +if subtotal > 2500/s);

@@ -87,6 +87,9 @@ describe('the command line', () => {
   it.each([
     [['serach', 'x'], 2, 'Did you mean search?'],
     [['projects', 'prun'], 2, 'Choose prune or link'],
+    [['serach', '--json'], 2, '{"error":{"code":"invalid_argument","message":"unknown command'],
+    [['drill', 'find_memory'], 1, '"find_memory" was not found'],
+    [['forget', 'abc'], 1, 'list with "fovea recall".'],
     [['search'], 2, 'missing required argument'],
     [['search', 'x', '--limit', 'many'], 2, '"limit" must be a number'],
     [['call', 'status', '{oops'], 2, 'not JSON'],
