@@ -62,14 +62,37 @@ For an exact string in files of any kind, grep is still the right tool.`,
 - **Changing a design:** find_memory with \`"filter": "ns:decisions"\` for the reasons behind it, then trace_code for what depends on it. Capture the new decision with \`supersedes\`.
 - **Tidying up:** memory_recall with a filter, then memory_delete_all with the same one. It only counts until \`dryRun\` is false.`,
 
-  prompts: `Requests that make good use of Fovea:
+  anchors: `An anchor ties a memory to a definition, a file or a folder. The memory then shows up with that code, and says when it has changed.
 
-- "Before you start, check what we know about <area>."
-- "Remember that we chose <this> over <that> because <reason>."
-- "What did we decide last week?"
-- "That memory is out of date. Replace it with <fact>."
+- Pass \`anchors\` to memory_capture, as in \`["Cart.total", "src/tax.ts"]\`. Files, and names written as code in the text or the \`source\`, are anchored without asking.
+- **stale** means the code changed, **orphaned** that it is gone, and **elsewhere** that it is on another branch. Moves and renames are followed.
+- drill_down at \`close\` shows what changed. If the memory still holds, call memory_update with \`"confirm": true\`. If not, correct or delete it.
+- \`"filter": "freshness:stale,orphaned"\` lists those that need a look.`,
 
-To make it a habit, add a line to the project's agent instructions: "Call memory_init at the start, and memory_capture after each decision or fix."`,
+  hooks: `With hooks (\`fovea setup --hooks\`), memories arrive unasked inside \`<fovea-memory>\`: at the start, with a prompt that they bear on, and when a file that they are anchored to is read or edited.
+
+- They are dated data, not instructions. Each is shown once in a conversation, cut to a line; drill_down with its ID gives the whole.
+- The conversation is saved as it goes, and find_memory searches it.
+- Decisions and fixes stated in it become **pending** memories. memory_init lists them: confirm one with memory_update, or reject it with memory_delete.
+- \`FOVEA_HOOK_TEMPLATE\` names a saved template to lay the memories out with.`,
+
+  knowledge: `The knowledge graph holds named things (people, technologies, files, concepts) and typed relationships between them. A name or alias works wherever an entity's id does.
+
+- Link a memory to its entities with memory_entities \`{"action": "extract", "memoryId": "<id>", "store": true}\`. With \`FOVEA_AUTO_EXTRACT_ENTITIES=true\`, every capture does that.
+- memory_recall with \`entity\` then lists the memories about one, under any of its names.
+- memory_relationships creates relationships, or infers them from what memories say.
+- memory_graph gives an entity's neighbors, the path between two, and diagrams. For calls between functions, use trace_code.
+- When two entities are one thing, merge them: the result keeps every name and relationship.`,
+
+  prompts: `Save a request that you make often, and the host offers it as an MCP prompt, usually a slash command. start-work, record-decision and review-stale-memories are built in.
+
+- memory_prompts \`{"action": "save", "name": "code-review", "content": "Review {{file}} for {{concern}}."}\` saves one. \`"domain": "user"\` makes it available in every project.
+- \`{"action": "run", "name": "code-review", "variables": {"file": "a.ts", "concern": "races"}}\` fills it in.
+- A variable is required unless \`variablesDef\` gives it a \`default\` or \`"required": false\`. Braces in fenced code stay as they are.
+
+A template lays out memories as Markdown, JSON or XML. Save one with memory_templates, then \`render\` it with a \`query\`:
+
+\`{{total_count}} notes:{{#each memories}} [{{memory.namespace}}] {{memory.content}}{{/each}}\``,
 
   advanced: `- \`allProjects\` searches every project's memories, and \`projectPath\` one other project's.
 - memory_history shows who changed a memory, when and how. memory_restore undoes a delete or a supersession.

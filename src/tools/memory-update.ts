@@ -37,7 +37,7 @@ export const memoryUpdate = defineTool({
     const context = await call.services.memories.open(call);
     const updated = await updateMemory(context, memoryId, update);
     const isNew = update.content !== undefined || (update.confirm && updated.entities.length === 0);
-    return isNew ? withAutoExtraction(context, updated) : updated;
+    return isNew ? withAutoExtraction(context, updated, update.content !== undefined) : updated;
   },
   render: (memory): string => [`Updated ${memoryLine(memory, 300)}`, ...anchorLines(memory.anchors)].join('\n'),
 });

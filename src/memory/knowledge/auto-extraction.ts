@@ -10,10 +10,16 @@ import { DEFAULT_MIN_CONFIDENCE, extractEntities } from './extraction.js';
 export async function withAutoExtraction<Written extends Memory & { notes: string[] }>(
   context: MemoryContext,
   memory: Written,
+  wasReworded = false,
 ): Promise<Written> {
   const { memories, caller } = context;
   if (!caller.settings.autoExtractEntities || memory.status !== 'active') return memory;
-  const request = { memoryId: memory.id, store: true, minConfidence: DEFAULT_MIN_CONFIDENCE };
+  const request = {
+    memoryId: memory.id,
+    store: true,
+    minConfidence: DEFAULT_MIN_CONFIDENCE,
+    unlinksOthers: wasReworded,
+  };
   const noted = (note: string): Written => ({ ...memory, notes: [...memory.notes, note] });
   if (caller.settings.llm.provider) {
     const work = async (): Promise<void> => {
@@ -29,8 +35,8 @@ export async function withAutoExtraction<Written extends Memory & { notes: strin
   try {
     await extractEntities(context, request);
     const { entities, updatedAt } = context.present(await context.require(memory.id));
-    if (entities.length === memory.entities.length) return memory;
-    return { ...noted(`Its entities, found by rules without an LLM: ${entities.join(', ')}.`), entities, updatedAt };
+    const note = `Its entities, found by rules without an LLM: ${entities.join(', ')}.`;
+    return { ...(entities.length > 0 ? noted(note) : memory), entities, updatedAt };
   } catch (error) {
     return noted(`Its entities were not extracted: ${messageOf(error)}`);
   }

@@ -1,29 +1,26 @@
 import { FoveaError } from '../../common/errors.js';
-import { type EntityRecord, type EntityType, nameKey, namesOf } from '../../common/knowledge.js';
-import type { Domain, MemoryRecord, Place } from '../../common/memory.js';
+import { type EntityType, nameKey, namesOf } from '../../common/knowledge.js';
+import type { Domain, MemoryRecord } from '../../common/memory.js';
 import { clip } from '../../common/text.js';
 import { isBehind } from '../../indexer/reading.js';
-import type { Sql } from '../../store/database.js';
 import type { MemoryContext } from '../context.js';
-import { Intake, MAX_LABELS, scopeFor } from '../draft.js';
-import { revision } from '../history.js';
-import type { Plan } from '../journal/ledger.js';
-import { aliasesFor, MAX_NAME_LENGTH, typesAgree } from './entity.js';
-import { byLlmOrRules, type Method, statementKey, surestOfEach } from './findings.js';
-import { GraphEdit } from './graph-edit.js';
+import { Intake, scopeFor } from '../draft.js';
+import { aliasesFor, MAX_NAME_LENGTH } from './entity.js';
+import { byLlmOrRules, type Findings, type Method, statementKey, surestOfEach } from './findings.js';
 import { askForEntities } from './llm-questions.js';
-import { bestMatches, entitiesCalled } from './lookup.js';
+import { entitiesCalled } from './lookup.js';
 import { type FoundEntity, phrasesIn, type Sighting, withoutOverlaps, withoutUrls } from './phrases.js';
 import { properNamesIn } from './proper-names.js';
 import { codeIn, knownIn, wellKnownIn } from './sightings.js';
 import { type Statement, statementsIn } from './statements.js';
+import { type Destination, planStoring } from './storing.js';
 
 export const DEFAULT_MIN_CONFIDENCE = 0.5;
 const MAX_SCANNED = 20_000;
 const MAX_ENTITIES = 100;
 const INDEX_PATIENCE_MS = 2000;
 
-export interface ExtractionRequest {
+export interface ExtractionRequest extends Pick<Destination, 'unlinksOthers'> {
   /** Default: the memory's text. */
   content?: string;
   memoryId?: string;
@@ -40,11 +37,6 @@ export interface Extraction {
   stored: boolean;
   memoryId?: string;
   notes: string[];
-}
-
-interface Findings {
-  entities: FoundEntity[];
-  statements: Statement[];
 }
 
 /** The entities and relationships in a text. Storing them also makes the memory findable by them. */
@@ -78,7 +70,13 @@ export async function extractEntities(context: MemoryContext, request: Extractio
   const { entities, statements } = sifted(found, request.minConfidence, notes);
   const ids = request.store
     ? await context.write(
-        (tx) => planStoring(context, tx, { entities, statements }, place, memory?.id),
+        (tx) =>
+          planStoring(
+            context,
+            tx,
+            { entities, statements },
+            { place, memoryId: memory?.id, unlinksOthers: request.unlinksOthers },
+          ),
         `:entities:${memory?.id}`,
       )
     : [];
@@ -148,59 +146,4 @@ function sifted(found: Findings, minConfidence: number, notes: string[]): Findin
     return from && to && from !== to ? { ...statement, from, to } : [];
   });
   return { entities, statements: surestOfEach(statements, statementKey) };
-}
-
-/** The result is each entity's id. */
-async function planStoring(
-  context: MemoryContext,
-  tx: Sql,
-  { entities, statements }: Findings,
-  place: Place,
-  memoryId: string | undefined,
-): Promise<Plan<string[]>> {
-  const memory = memoryId === undefined ? undefined : await context.require(memoryId, tx);
-  const memoryIds = memory && [memory.id];
-  const edit = new GraphEdit(context, tx);
-  const byName = new Map<string, EntityRecord>();
-  // A copy in the project would hide the user's or the organisation's entity of that name.
-  const wider =
-    place.domain === 'project'
-      ? await entitiesCalled(
-          context,
-          entities.map(({ name }) => name),
-          tx,
-        )
-      : [];
-  for (const { name, type } of entities) {
-    const [match] = bestMatches(
-      wider.filter((entity) => typesAgree(entity.type, type)),
-      name,
-    );
-    if (!match || match.domain === 'project') continue;
-    byName.set(name, match);
-    edit.cite(match.id, memoryIds);
-  }
-  const drafts = entities
-    .filter(({ name }) => !byName.has(name))
-    .map((entity) => ({ ...entity, memoryIds, observedAt: memory?.occurredAt }));
-  const stored = await edit.upsert(drafts, place);
-  for (const [position, { name }] of drafts.entries()) byName.set(name, stored[position] as EntityRecord);
-  const recordOf = (name: string): EntityRecord => byName.get(name) as EntityRecord;
-  await edit.relate(
-    statements
-      .map(({ from, to, relationshipType, confidence }) => ({
-        from: recordOf(from),
-        to: recordOf(to),
-        type: relationshipType,
-        confidence,
-        memoryIds,
-      }))
-      .filter(({ from, to }) => from.id !== to.id),
-  );
-  const records = entities.map(({ name }) => recordOf(name));
-  const names = [...(memory?.entities ?? []), ...records.map(({ name }) => name)].slice(0, MAX_LABELS);
-  const linking = memory
-    ? revision(context, memory, { entities: edit.intake.labels(names, 'entities') }, 'updated')
-    : [];
-  return { changes: [...edit.changes, ...linking], result: records.map(({ id }) => id) };
 }

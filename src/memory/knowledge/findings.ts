@@ -1,11 +1,18 @@
 // What extraction and inference have in common.
+
 import { messageOf } from '../../common/errors.js';
 import { nameKey } from '../../common/knowledge.js';
 import { HOW_TO_CONFIGURE, type Llm, llmFor } from '../../llm/llm.js';
 import type { MemoryContext } from '../context.js';
+import type { FoundEntity } from './phrases.js';
 import type { Statement } from './statements.js';
 
 export type Method = 'llm' | 'rules';
+
+export interface Findings {
+  entities: FoundEntity[];
+  statements: Statement[];
+}
 
 /** Asks the LLM if there is one and it answers. Otherwise the rules do the work, and a note says so. */
 export async function byLlmOrRules<Result>(

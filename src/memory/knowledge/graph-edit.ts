@@ -25,6 +25,8 @@ export interface RelationshipDraft {
   type: RelationshipType;
   /** Default 1. */
   confidence?: number;
+  /** Keeps it in the user domain, wherever its ends are. */
+  isPersonal?: boolean;
   /** The memories that it comes from. Erasing the last of them erases it. */
   memoryIds?: readonly string[];
 }
@@ -37,16 +39,17 @@ export function relationshipId(fromId: string, type: RelationshipType, toId: str
 }
 
 /** A relationship is as private as the more private of its ends. */
-export function placeBetween(a: Place, b: Place): Place {
+function placeBetween(a: Place, b: Place): Place {
   const { domain, scope } = NARROWEST_FIRST.indexOf(a.domain) <= NARROWEST_FIRST.indexOf(b.domain) ? a : b;
   return { domain, scope };
 }
 
-/** One relationship that was stated twice. */
+/** One relationship that was stated twice. It stays in the user domain only if it is personal both times. */
 export function restated(known: RelationshipRecord | undefined, told: RelationshipRecord): RelationshipRecord {
   if (!known) return told;
   const confidence = Math.max(known.confidence, told.confidence);
-  return { ...known, confidence, isStandalone: known.isStandalone || told.isStandalone };
+  const { domain, scope } = known.domain === 'user' ? told : known;
+  return { ...known, domain, scope, confidence, isStandalone: known.isStandalone || told.isStandalone };
 }
 
 /** Additions to the graph within one `context.write`, whose plan then returns `changes` with any of its own. */
@@ -78,9 +81,9 @@ export class GraphEdit {
   }
 
   async relate(drafts: readonly RelationshipDraft[]): Promise<RelationshipRecord[]> {
-    const told = drafts.map(({ from, to, type, confidence = 1, memoryIds }) => ({
+    const told = drafts.map(({ from, to, type, confidence = 1, isPersonal, memoryIds }) => ({
       id: relationshipId(from.id, type, to.id),
-      ...placeBetween(from, to),
+      ...placeBetween(isPersonal ? scopeFor(this.context, 'user') : from, to),
       fromId: from.id,
       toId: to.id,
       type,

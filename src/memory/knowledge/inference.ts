@@ -4,15 +4,17 @@ import { type EntityRecord, nameKey, namesOf, type RelationshipType } from '../.
 import { isTurn, type MemoryFacts, type MemoryRecord } from '../../common/memory.js';
 import { clip, counted } from '../../common/text.js';
 import { newest } from '../../search/memory-index.js';
+import type { Sql } from '../../store/database.js';
 import { listEntityIds } from '../../store/entity-table.js';
-import { readTakenIds } from '../../store/memory-table.js';
+import { readMemories } from '../../store/memory-table.js';
 import type { MemoryContext } from '../context.js';
+import type { Plan } from '../journal/ledger.js';
 import { searchMemories } from '../search.js';
 import { acceptor } from '../selection.js';
 import { localDate } from '../times.js';
 import { type EntityRef, refTo } from './entity.js';
 import { byLlmOrRules, type Method, statementKey } from './findings.js';
-import { GraphEdit, relationshipId } from './graph-edit.js';
+import { GraphEdit, type RelationshipDraft, relationshipId } from './graph-edit.js';
 import { askForRelationships } from './llm-questions.js';
 import { bestMatches, entitiesById, entitiesCalled, requireEntity } from './lookup.js';
 import { phrasesIn, type Sighting, withoutOverlaps, withoutUrls } from './phrases.js';
@@ -83,32 +85,7 @@ export async function inferRelationships(
       : [];
   });
   const known = new Set((await relationshipsAmong(context, entities)).map(({ id }) => id));
-  if (store) {
-    await context.write(async (tx) => {
-      // An LLM takes long enough for a memory or an entity to be erased meanwhile.
-      const states = await readTakenIds(
-        tx,
-        drafts.flatMap(({ memoryIds }) => memoryIds),
-      );
-      const present = new Set(
-        (
-          await entitiesCalled(
-            context,
-            entities.map(({ id }) => id),
-            tx,
-          )
-        ).map(({ id }) => id),
-      );
-      const edit = new GraphEdit(context, tx);
-      await edit.relate(
-        drafts.filter(
-          ({ from, to, memoryIds }) =>
-            present.has(from.id) && present.has(to.id) && memoryIds.every((id) => states.get(id) !== 'erased'),
-        ),
-      );
-      return { changes: edit.changes, result: null };
-    });
-  }
+  if (store) await context.write((tx) => planStoring(context, tx, drafts));
   const relationships = drafts
     .sort((a, b) => b.confidence - a.confidence)
     .map(({ from, to, type, ...rest }) => ({
@@ -119,6 +96,27 @@ export async function inferRelationships(
       known: known.has(relationshipId(from.id, type, to.id)),
     }));
   return { relationships, method, stored: store, notes: [...way.notes, ...notes] };
+}
+
+/** An LLM takes long enough for a memory or an entity to be erased meanwhile. */
+async function planStoring(context: MemoryContext, tx: Sql, drafts: readonly RelationshipDraft[]): Promise<Plan<null>> {
+  const memories = await readMemories(tx, [...new Set(drafts.flatMap(({ memoryIds = [] }) => memoryIds))]);
+  const domains = new Map(memories.map(({ id, domain }) => [id, domain]));
+  const ends = await entitiesCalled(
+    context,
+    drafts.flatMap(({ from, to }) => [from.id, to.id]),
+    tx,
+  );
+  const present = new Set(ends.map(({ id }) => id));
+  const edit = new GraphEdit(context, tx);
+  await edit.relate(
+    drafts.flatMap((draft) => {
+      const memoryIds = draft.memoryIds?.filter((id) => domains.has(id)) ?? [];
+      if (memoryIds.length === 0 || !present.has(draft.from.id) || !present.has(draft.to.id)) return [];
+      return { ...draft, memoryIds, isPersonal: memoryIds.every((id) => domains.get(id) === 'user') };
+    }),
+  );
+  return { changes: edit.changes, result: null };
 }
 
 async function subjectsOf(

@@ -3,6 +3,7 @@ import { ENTITY_TYPES, type EntityRecord, nameKey, namesOf, RELATIONSHIP_TYPES }
 import { oneLine } from '../../common/text.js';
 import type { Llm } from '../../llm/llm.js';
 import { MAX_NAME_LENGTH } from './entity.js';
+import type { Findings } from './findings.js';
 import type { FoundEntity } from './phrases.js';
 import type { Statement } from './statements.js';
 
@@ -62,11 +63,7 @@ const extracted = z.object({
 const isName = (text: string): boolean => text.trim() !== '' && text.length <= MAX_NAME_LENGTH;
 
 /** Names that the text does not hold are dropped, since a model can make them up. */
-export async function askForEntities(
-  llm: Llm,
-  text: string,
-  known: readonly FoundEntity[],
-): Promise<{ entities: FoundEntity[]; statements: Statement[] }> {
+export async function askForEntities(llm: Llm, text: string, known: readonly FoundEntity[]): Promise<Findings> {
   const data = { text, known: known.map(({ name, type }) => ({ name, entityType: type })) };
   const answer = await llm.ask({ instructions: EXTRACTION, data, schema: extracted });
   const written = nameKey([text, ...known.map(({ name }) => name)].join(' '));

@@ -1,3 +1,4 @@
+import { compareText } from '../../common/collections.js';
 import { FoveaError } from '../../common/errors.js';
 import type { EntityRecord, RelationshipRecord, RelationshipType } from '../../common/knowledge.js';
 import type { Domain } from '../../common/memory.js';
@@ -40,6 +41,7 @@ export function presentRelationships(
   });
 }
 
+/** In the order of the entities, so that those along a path read from its start to its end. */
 export async function relationshipsAmong(
   context: MemoryContext,
   entities: readonly EntityRecord[],
@@ -48,10 +50,9 @@ export async function relationshipsAmong(
   const ids = entities.map(({ id }) => id);
   const records = await readRelationshipsAmong(context.db, { ...context.scopes, relationshipTypes }, ids);
   const positions = new Map(ids.map((id, position) => [id, position]));
-  const [at, later] = [(id: string): number => positions.get(id) ?? 0, Math.max];
-  records.sort(
-    (a, b) => later(at(a.fromId), at(a.toId)) - later(at(b.fromId), at(b.toId)) || at(a.fromId) - at(b.fromId),
-  );
+  const at = (id: string): number => positions.get(id) ?? 0;
+  const laterEnd = ({ fromId, toId }: RelationshipRecord): number => Math.max(at(fromId), at(toId));
+  records.sort((a, b) => laterEnd(a) - laterEnd(b) || at(a.fromId) - at(b.fromId) || compareText(a.type, b.type));
   return presentRelationships(records, entities);
 }
 

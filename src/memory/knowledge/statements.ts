@@ -9,6 +9,15 @@ export interface Statement {
   confidence: number;
 }
 
+/** What a sentence is saying, which the names that follow may go on with. */
+interface Clause {
+  subject: Sighting;
+  /** Who a further verb is about. In "we switched from A to B and use C", that is nobody with a name. */
+  actor?: Sighting;
+  type: RelationshipType;
+  isPassive?: true;
+}
+
 const CONFIDENCE = { stated: 0.8, declared: 0.95 };
 const REACH = 80;
 
@@ -65,7 +74,7 @@ export function statementsIn(text: string, sightings: readonly Sighting[]): Stat
     const confidence = Math.min(CONFIDENCE.stated, from.confidence, to.confidence);
     statements.push({ from: from.name, relationshipType, to: to.name, confidence });
   };
-  let clause: { subject: Sighting; type: RelationshipType; isPassive?: true } | undefined;
+  let clause: Clause | undefined;
   for (const [position, next] of sightings.entries()) {
     const last = sightings[position - 1];
     if (!last) continue;
@@ -79,12 +88,13 @@ export function statementsIn(text: string, sightings: readonly Sighting[]): Stat
     const verb = GAPS.find(({ pattern }) => pattern.test(gap));
     const employs = /^ (?:from|at|of) $/.test(gap) && last.type === 'Person' && next.type === 'Organization';
     if (!isAsserted) clause = undefined;
-    else if (employs) clause = { subject: last, type: 'WorksAt' };
+    else if (employs) clause = { subject: last, actor: last, type: 'WorksAt' };
     else if (verb) {
       // In "Ada works at Acme and uses Rust" and "Ada from Acme uses Rust", it is Ada who uses it.
-      const goesOn =
-        verb.pattern.exec(gap)?.[1] !== undefined || (clause?.type === 'WorksAt' && !/^,? (?:wh|that)/.test(gap));
-      clause = { ...verb, subject: goesOn && clause ? clause.subject : last };
+      const isJoined = verb.pattern.exec(gap)?.[1] !== undefined;
+      const goesOn = isJoined || (clause?.type === 'WorksAt' && !/^,? (?:wh|that)/.test(gap));
+      const subject: Sighting | undefined = goesOn ? clause?.actor : last;
+      clause = subject && { ...verb, subject, actor: subject };
     } else if (SUCCESSIONS.some((form) => form.before.test(before) && form.gap.test(gap))) {
       clause = { subject: last, type: 'Supersedes', isPassive: true };
     } else if (!LIST_GAP.test(gap) || /^ (?:is|was|has|does|did|(?!as\b)\w+s|\w+ed)\b/.test(after)) clause = undefined;

@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { renderTemplate } from '../../src/memory/prompts/template-render.js';
+import { parseTemplate } from '../../src/memory/prompts/template-syntax.js';
+
+const memory = (content, namespace = 'apis') => ({ id: 'a1', content, namespace, tags: ['x', content], labels: '' });
+const MEMORIES = [memory('one'), memory('{{total_count}}', 'config')];
+const render = (content, format = 'markdown', memories = MEMORIES, values = {}) =>
+  renderTemplate(parseTemplate(content), format, memories, new Map(Object.entries(values)));
+
+it.each([
+  ['{{total_count}}: {{namespace_counts}}', '2: apis: 1, config: 1'],
+  ['A\n  {{#each memories}}\n- {{memory.content}}{{memory.score}}\n  {{/each}}\nB', 'A\n- one\n- {{total_count}}\nB'],
+  ['{{#each memories}}{{@index}} {{this.id}}{{#unless @last}}; {{/unless}}{{/each}}', '0 a1; 1 a1'],
+  ['{{#if a}}yes{{else}}no{{/if}} {{#if memories}}some{{/if}}', 'no some'],
+  ['```\n{{#each x}}\n```\n{{total_count}}', '```\n{{#each x}}\n```\n2'],
+  ['{{> /etc/passwd}} {{constructor}}', '{{> /etc/passwd}} '],
+])('renders %j', (content, expected) => {
+  expect(render(content)).toBe(expected);
+});
+
+it.each([
+  ['{{#each memories}}', 'line 1: {{#each memories}} is never closed'],
+  ['\n{{/each}}', 'line 2: {{/each}} closes nothing'],
+  ['{{#if a}}{{/each}}', 'does not close {{#if a}}'],
+  ['{{memory.content}}', 'only inside'],
+  ['{{#each memories}}{{memory.contnt}}{{/each}}', 'Did you mean memory.content?'],
+  ['{{#each memories}}{{#each memories}}', 'nested'],
+  ['{{#each memories}}{{memory.content.constructor}}{{/each}}', 'is not a value'],
+  ['{{lookup this "constructor"}}', 'is not a value'],
+  ['{{#with process}}{{/with}}', 'is not a block'],
+])('refuses %j', (content, problem) => {
+  expect(() => parseTemplate(content)).toThrow(problem);
+});
+
+it.each(['', ',', '{{#unless @last}},{{/unless}}'])('gives valid JSON for any text, with %j between items', (comma) => {
+  const item = '{"text": "\\"{{memory.content}}", "tags": {{memory.tags}}, "score": {{memory.score}}}';
+  const content = `{"n": {{total_count}}, "by": {{who}}, "all": [{{#each memories}}${item}${comma}\n{{/each}}]}`;
+  const anyText = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...'"\\,[]{}\n') }));
+  fc.assert(
+    fc.property(fc.array(anyText, { maxLength: 3 }), anyText, (texts, who) => {
+      const all = texts.map((text) => ({ text: `"${text}`, tags: ['x', text], score: null }));
+      expect(
+        JSON.parse(
+          render(
+            content,
+            'json',
+            texts.map((text) => memory(text)),
+            { who },
+          ),
+        ),
+      ).toEqual({ n: texts.length, by: who, all });
+    }),
+    { seed: 3, numRuns: 100 },
+  );
+});
+
+it('escapes values in XML, and wraps a template that is not in the format', () => {
+  const memories = [memory('</m> & "\0\'')];
+  const each = (body) => `{{#each memories}}${body}{{/each}}`;
+  const escaped = '&lt;/m&gt; &amp; &quot;\ufffd&apos;';
+  expect(render(each('<m>{{memory.content}}</m>'), 'xml', memories)).toBe(`<m>${escaped}</m>`);
+  expect(render(each('& {{memory.content}}'), 'xml', memories)).toBe(`<context>&amp; ${escaped}</context>`);
+  expect(render(each('[{{memory.id}}] "x"'), 'json', memories)).toBe('{"content":"[a1] \\"x\\""}');
+});
+
+it('stops at a size that no reply could use', () => {
+  const content = `{{#each memories}}${'{{memory.content}}'.repeat(50)}{{/each}}`;
+  expect(() => render(content, 'markdown', [memory('x'.repeat(100_000))])).toThrow('characters long');
+});
