@@ -5,7 +5,9 @@ import type { findCodePointers } from '../tools/find-code-pointers.js';
 import type { findMemory } from '../tools/find-memory.js';
 import type { memoryCapture } from '../tools/memory-capture.js';
 import type { memoryDelete } from '../tools/memory-delete.js';
+import type { memoryEntities } from '../tools/memory-entities.js';
 import type { memoryGet } from '../tools/memory-get.js';
+import type { memoryGraph } from '../tools/memory-graph.js';
 import type { memoryHistory } from '../tools/memory-history.js';
 import type { memoryRecall } from '../tools/memory-recall.js';
 import type { memoryRestore } from '../tools/memory-restore.js';
@@ -28,6 +30,8 @@ interface Tools {
   memory_update: typeof memoryUpdate;
   memory_delete: typeof memoryDelete;
   memory_restore: typeof memoryRestore;
+  memory_entities: typeof memoryEntities;
+  memory_graph: typeof memoryGraph;
   embedding_start: typeof embeddingStart;
   embedding_stop: typeof embeddingStart;
 }
@@ -51,6 +55,8 @@ export const DASHBOARD_TOOLS: readonly string[] = [
   'memory_update',
   'memory_delete',
   'memory_restore',
+  'memory_entities',
+  'memory_graph',
   'embedding_start',
   'embedding_stop',
 ] satisfies ToolName[];

@@ -92,6 +92,8 @@ describeWithBrowser('the page', () => {
     await call('memory_capture', { content: 'We add tax last, at the standard rate.', anchors: ['add_tax'] });
     await press('/');
     await page.keyboard.type('add tax');
+    await page.waitForURL(/q=add\+tax$/);
+    await settled();
     await shows('.list .row', 'standard rate');
     await shows('.list .source', 'amount * 1.19');
     await press('Enter');
@@ -185,6 +187,29 @@ describeWithBrowser('the page', () => {
     await click('Still true');
     await shows('.empty', 'Nothing to review');
     expect((await call('status')).memories.stale).toBe(0);
+  });
+
+  it('draws the entity graph, and walks it', async () => {
+    await visit('entities');
+    await shows('.empty', 'No entities yet');
+    for (const [name, entityType] of [
+      ['Ada', 'Person'],
+      ['Rust', 'Technology'],
+      [MARKUP, 'Concept'],
+    ])
+      await call('memory_entities', { action: 'create', name, entityType });
+    await call('memory_relationships', {
+      action: 'create',
+      fromEntity: 'Ada',
+      toEntity: 'Rust',
+      relationshipType: 'Uses',
+    });
+    await page.reload();
+    await shows('svg .tie', 'uses');
+    await shows('svg a', MARKUP);
+    await page.locator('svg').getByLabel('Rust').press('Enter');
+    await shows('h1', 'Rust');
+    await shows('[aria-label=Relationships]', 'Ada uses Rust');
   });
 
   it('stops and starts embedding, and shows what is left to do', async () => {

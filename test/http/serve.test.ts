@@ -133,6 +133,22 @@ describe('what is not served', () => {
     expect(kept).toMatchObject({ status: 'active', updatedAt: hidden.memory.updatedAt });
   });
 
+  it('cannot be saved as a prompt, while an indexed file can', async () => {
+    const save = (filePath) => call('prompt_save', { name: 'review', file_path: filePath });
+    for (const path of [
+      '../unserved/payroll.py',
+      'link.py',
+      'linked/payroll.py',
+      '.env',
+      'local/notes.py',
+      '.git/config',
+    ])
+      expect((await save(path)).error.code).toBe('refused');
+    await save('prompt.md');
+    const { messages } = await client.getPrompt({ name: 'review', arguments: { file: 'retry.py' } });
+    expect(messages[0].content.text).toContain('Review retry.py.');
+  });
+
   it('is not exported, and the commands’ own tools cannot be called', async () => {
     expect((await call('memory_gdpr_export')).error.message).toContain('cannot be used over HTTP');
     expect(existsSync(join(sandbox.home, 'exports'))).toBe(false);

@@ -1,6 +1,7 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { isLockedOut } from './api.js';
+import { EntitiesPage } from './entities/entities-page.js';
 import { lastPart } from './format.js';
 import { MemoriesPage } from './memory/memories-page.js';
 import { ReviewPage } from './memory/review-page.js';
@@ -18,6 +19,7 @@ const VIEWS: Record<Page, (props: PageProps) => VNode> = {
   explore: ExplorePage,
   memories: MemoriesPage,
   review: ReviewPage,
+  entities: EntitiesPage,
   status: StatusPage,
 };
 

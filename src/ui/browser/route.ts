@@ -1,7 +1,7 @@
 // All that a page shows is in its address, as in #/memories?ns=decisions&open=m_3f9a1c07b2d4.
 import { Shared } from './state.js';
 
-export const PAGES = ['explore', 'memories', 'review', 'status'] as const;
+export const PAGES = ['explore', 'memories', 'review', 'entities', 'status'] as const;
 export type Page = (typeof PAGES)[number];
 export type Params = Record<string, string | undefined>;
 

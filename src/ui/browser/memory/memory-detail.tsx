@@ -80,6 +80,7 @@ function Whole({ memory, onSettled }: { memory: Memory; onSettled?(): void }): V
               Tags: chips(memory.tags, (tag) =>
                 addressOf('memories', { q: `tag:${/^[\w.-]+$/.test(tag) ? tag : JSON.stringify(tag)}` }),
               ),
+              Entities: chips(memory.entities, (open) => addressOf('entities', { open })),
               Source: memory.source,
               Reasoning: memory.reasoning,
               Expires: memory.expiresAt && <Time at={memory.expiresAt} />,

@@ -10,6 +10,7 @@ export const TITLES: Record<Page, string> = {
   explore: 'Explore',
   memories: 'Memories',
   review: 'Review',
+  entities: 'Entities',
   status: 'Status',
 };
 

@@ -27,7 +27,7 @@ export function useStatus(): Query<Status> {
   useEffect(() => {
     const controller = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const poll = async (isFirst: boolean): Promise<void> => {
+    const poll = async (): Promise<void> => {
       const before = status.value;
       const outcome = await call('status', {}, controller.signal).then(
         (data) => ({ data }),
@@ -36,11 +36,11 @@ export function useStatus(): Query<Status> {
       if (controller.signal.aborted) return;
       status.set({ ...outcome, isLoading: false });
       const hasRecovered = before.error !== undefined && !('error' in outcome);
-      if (!isFirst && (hasRecovered || signatureOf(before.data) !== signatureOf(outcome.data))) refresh();
+      if (hasRecovered || signatureOf(before.data) !== signatureOf(outcome.data)) refresh();
       else if (!document.hidden)
-        timer = setTimeout(poll, POLL_MS[outcome.data && isBusy(outcome.data) ? 'busy' : 'idle'], false);
+        timer = setTimeout(poll, POLL_MS[outcome.data && isBusy(outcome.data) ? 'busy' : 'idle']);
     };
-    void poll(true);
+    void poll();
     const onReturn = (): void => {
       if (!document.hidden) refresh();
     };
