@@ -1,5 +1,6 @@
 // Time to a searchable index, search latency and memory, beside the peers that are given.
 // usage: npx tsx bench/speed.ts FOLDER... [--rounds N] [--idle] [--codegraph BIN] [--semble PYTHON]
+// With no rounds, each folder is indexed once and the peers are left out.
 import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -42,6 +43,9 @@ const QUERIES = [
 
 const run = promisify(execFile);
 const scratch = mkdtempSync(join(tmpdir(), 'fovea-speed-'));
+const other = join(scratch, 'other');
+mkdirSync(other);
+writeFileSync(join(other, 'note.txt'), 'hello');
 const latency = (times: number[]): string =>
   `p50 ${percentile(times, 0.5).toFixed(1)} ms, p95 ${percentile(times, 0.95).toFixed(1)} ms`;
 
@@ -62,17 +66,14 @@ async function inHome<T>(work: (home: BenchHome) => Promise<T>): Promise<T> {
 
 /** A daemon that has opened its store and loaded the model, but has never parsed any code. */
 async function startDaemon(home: BenchHome): Promise<void> {
-  const other = join(scratch, 'other');
-  mkdirSync(other, { recursive: true });
-  writeFileSync(join(other, 'note.txt'), 'hello');
   await home.cli('index', other, '--wait', 'vectors');
 }
 
-async function measureServing(home: BenchHome, folder: string): Promise<void> {
+async function measureHandshake(): Promise<void> {
   const handshake = await medianSeconds(() =>
     inHome(async (cold) => {
       const start = performance.now();
-      const { client } = await cold.mcp(join(scratch, 'other'));
+      const { client } = await cold.mcp(other);
       await client.listTools();
       const elapsed = performance.now() - start;
       await client.callTool({ name: 'status' });
@@ -80,7 +81,12 @@ async function measureServing(home: BenchHome, folder: string): Promise<void> {
       return elapsed;
     }),
   );
-  console.log(`  handshake and tools/list, no daemon running: ${handshake}`);
+  console.log(`Handshake and tools/list, no daemon running: ${handshake}`);
+}
+
+async function measureServing(home: BenchHome, folder: string): Promise<void> {
+  await startDaemon(home);
+  const keywords = await millisecondsOf(() => home.cli('index', folder));
   const vectors = await millisecondsOf(() => home.cli('index', folder, '--wait', 'vectors'));
   const session = await home.mcp(folder, 'text');
   const times: number[] = [];
@@ -91,7 +97,9 @@ async function measureServing(home: BenchHome, folder: string): Promise<void> {
   console.log(
     `  ${index.files} files, ${index.definitions} definitions, ${index.edges} edges, ${Math.round(store.bytes / 1e6)} MB stored`,
   );
-  console.log(`  with all ${embedding.completed} vectors: ${(vectors / 1000).toFixed(1)} s`);
+  console.log(
+    `  searchable after ${(keywords / 1000).toFixed(1)} s; all ${embedding.completed} vectors took ${(vectors / 1000).toFixed(1)} s more`,
+  );
   console.log(`  warm search through MCP: ${latency(times.slice(QUERIES.length))}`);
   console.log(`  peak memory, daemon + embedding: ${pids.map((pid) => residentMb(pid, 'VmHWM')).join(' + ')} MB`);
   if (values.idle) {
@@ -130,14 +138,20 @@ async function measurePeers(folder: string): Promise<void> {
   }
 }
 
+async function measureIndexing(folder: string): Promise<void> {
+  const index = (home: BenchHome): Promise<number> => millisecondsOf(() => home.cli('index', folder));
+  console.log(`  searchable, from an empty home: ${await medianSeconds(() => inHome(index))}`);
+  const warm = await medianSeconds(() => inHome((home) => startDaemon(home).then(() => index(home))));
+  console.log(`  searchable, daemon running: ${warm}`);
+  await measurePeers(folder);
+}
+
 try {
+  const repeats = Number(values.rounds) > 0;
+  if (repeats) await measureHandshake();
   for (const folder of folders) {
     console.log(folder);
-    const index = (home: BenchHome): Promise<number> => millisecondsOf(() => home.cli('index', folder));
-    console.log(`  searchable, from an empty home: ${await medianSeconds(() => inHome(index))}`);
-    const warm = await medianSeconds(() => inHome((home) => startDaemon(home).then(() => index(home))));
-    console.log(`  searchable, daemon running: ${warm}`);
-    await measurePeers(folder);
+    if (repeats) await measureIndexing(folder);
     await inHome((home) => measureServing(home, folder));
   }
 } finally {

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
-import { counted } from '../common/text.js';
 import { belowThresholdNote } from '../drilldown/zoom.js';
 import type { Embedder } from '../embedding-server/embedder.js';
 import type { Project } from '../indexer/project.js';
@@ -111,8 +110,9 @@ function noteState(project: Project, hasVector: boolean, outcome: SearchOutcome)
   if (!hasVector || vectorsPending === 0) return;
   outcome.partial = true;
   const cause = project.vectors.lastError ? ` The last attempt failed: ${project.vectors.lastError}` : '';
+  const share = Math.ceil((100 * vectorsPending) / counts.embeddable);
   outcome.notes.push(
-    `${vectorsPending} of ${counted(counts.embeddable, 'piece')} of code in ${project.root} have no vector yet and were searched by keyword only.${cause}`,
+    `${share}% of the code in ${project.root} has no vector yet, and was searched by keyword only.${cause}`,
   );
 }
 
