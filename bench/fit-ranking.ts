@@ -16,8 +16,8 @@ const SET_WEIGHTS = { files: 1, behaviour: 1.3, paraphrase: 1.3, commit: 1, tiny
 /** What the thresholds of `wide` and `normal` are fitted to, with a margin for other repositories. */
 const MAX_NDCG_LOST = 0.003;
 const OFF_TOPIC_REJECTED = 0.975;
-/** The share of hits that are labelled relevant, above `close` and above `macro`. */
-const PRESET_PRECISIONS = [0.6, 0.8];
+/** The share of hits that are labelled relevant, from `normal`, `close` and `macro` up. */
+const PRESET_PRECISIONS = [0.3, 0.6, 0.8];
 
 const spanOf = ({ file, startLine, endLine }: Chunk): Target => ({ path: file.path, startLine, endLine });
 
@@ -117,9 +117,9 @@ function fitPresets(cases: readonly Case[], weights: Weights): number[] {
   );
   let wide = normal - 0.5;
   while ([...SETS, 'tiny' as const].some((set) => ndcgLost(set, wide) > MAX_NDCG_LOST)) wide -= 0.05;
-  const presets = [wide - 2, wide, normal];
+  const presets = [wide - 2, wide];
   for (const wanted of PRESET_PRECISIONS) {
-    let cut = (presets.at(-1) as number) + 0.3;
+    let cut = Math.max(normal, (presets.at(-1) as number) + 0.3);
     while (precision(cut) < wanted) cut += 0.05;
     presets.push(cut);
   }

@@ -23,7 +23,7 @@ const shown = ({ path, snippetStartLine, snippetEndLine }: CodeHit): Target => (
 });
 
 const answers: { set: string; ndcg: number; unfiltered: number; replyBytes: number }[] = [];
-const judged: { score: number; isRelevant: boolean }[] = [];
+const judged: { score: number; position: number; isRelevant: boolean }[] = [];
 const offTopicIsEmpty: boolean[] = [];
 const namePassesMacro: boolean[] = [];
 
@@ -37,12 +37,14 @@ try {
       (await session.json<{ results: CodeHit[] }>('find_code_pointers', { query, ...args })).results;
     const names = new Set<string>();
     for (const { set, query, targets } of queries) {
-      const all = await find(query, { threshold: 0 });
+      const all = await find(query, { threshold: 0, limit: lensFor({ zoomLevel: 'ultra-wide' }).limit });
       const ndcg = ndcgAt10((await find(query)).map(shown), targets);
       const replyBytes = Buffer.byteLength(await textSession.text('find_code_pointers', { query }));
       answers.push({ set, ndcg, unfiltered: ndcgAt10(all.map(shown), targets), replyBytes });
-      for (const hit of all)
-        judged.push({ score: hit.score, isRelevant: targets.some((target) => overlaps(shown(hit), target)) });
+      all.forEach((hit, position) => {
+        const isRelevant = targets.some((target) => overlaps(shown(hit), target));
+        judged.push({ score: hit.score, position, isRelevant });
+      });
       const last = all.at(-1);
       if (last && last.kind !== 'module' && last.kind !== 'section') names.add(last.name);
     }
@@ -71,7 +73,8 @@ for (const set of SETS) {
   );
 }
 for (const zoomLevel of ZOOM_LEVELS) {
-  const passing = judged.filter(({ score }) => score >= lensFor({ zoomLevel }).threshold);
+  const { threshold, limit } = lensFor({ zoomLevel });
+  const passing = judged.filter(({ score, position }) => score >= threshold && position < limit);
   console.log(`precision at ${zoomLevel}: ${share(passing.map(({ isRelevant }) => isRelevant))} hits`);
 }
 console.log(`exact names that pass macro: ${share(namePassesMacro)}`);

@@ -132,6 +132,7 @@ class Meter {
     const signals = {
       meaning,
       meaningAlone: meaning * (1 - this.bestCoverage),
+      meaningOfChange: query.asksForChange ? meaning : 0,
       words: at(evidence.body.strength, id),
       allWords: at(evidence.body.coverage, id) ** 2,
       name: nameCoverage && (nameCoverage * this.shareAsked(definition.name)) ** 2,

@@ -23,6 +23,7 @@ export interface CodeQuery {
 const QUOTED = /"((?:[^"\\]|\\.)+)"|“([^”]+)”/g;
 const NAME = String.raw`[\p{L}_$~#@][\p{L}\p{N}_$-]*[?!]?`;
 const SYMBOL = new RegExp(String.raw`^${NAME}(?:(?:\.|::|->|[#:\\])${NAME})*$`, 'u');
+const OPERATOR = /^(?:operator ?)?[\p{P}\p{S}]{1,4}$/u;
 /** These say what to do to the code, not what the code does, so they are not looked for in it. */
 const TASK_VERB = /^(?:fix|add|allow|improve|ensure|update)(?:e?s|e?d)?\b/i;
 const CHANGE_VERB = /^(?:remove|use|avoid|make|don't|support|prevent|change)(?:e?s|e?d)?\b/i;
@@ -46,7 +47,7 @@ export function parseCodeQuery(raw: string): CodeQuery {
     words,
     literals: literals.filter((literal) => literal.trim()),
     isLiteral: literals.length > 0 && rawTokens(raw.replace(QUOTED, ' ')).length === 0,
-    symbol: symbolParts(text.replace(DECLARATION_WORD, '')),
+    symbol: OPERATOR.test(text) ? [text] : symbolParts(text.replace(DECLARATION_WORD, '')),
     identifiers: tokens.filter((token) => /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[^_]_[^_]/u.test(token)),
     wantsTests: /\b(?:tests? (?:for|of|that|cases?|covering)|unit tests?|specs? for|tested|fixtures?)\b|\btests$/i.test(
       text,

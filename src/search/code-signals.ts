@@ -14,6 +14,8 @@ export interface DefinitionSignals extends RoleSignals {
   meaning: number;
   /** The same, scaled by how little of the query any definition's words cover. */
   meaningAlone: number;
+  /** The same cosine if the query asks for a change. It then describes what the code does not do yet. */
+  meaningOfChange: number;
   /** BM25 of its text. */
   words: number;
   /** Near 1 when it holds every word of the query. */

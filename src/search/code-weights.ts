@@ -25,15 +25,16 @@ export const SHARE_POWER = 0.6;
 export const FITTED: Record<Measured['mode'], Weights> = {
   hybrid: {
     definition: {
-      meaning: 3.31,
-      meaningAlone: 16.38,
-      words: 8.35,
-      allWords: 3.8,
-      mentioned: 0.97,
-      behaviour: 2.78,
-      path: 4.18,
-      fileWords: 4.67,
-      fileSize: -2.71,
+      meaning: 4.95,
+      meaningAlone: 14.85,
+      meaningOfChange: -3.7,
+      words: 8.44,
+      allWords: 3.83,
+      mentioned: 1.04,
+      behaviour: 2.76,
+      path: 4.21,
+      fileWords: 4.7,
+      fileSize: -2.67,
       ...FIXED.definition,
     },
     file: {
@@ -61,13 +62,14 @@ export const FITTED: Record<Measured['mode'], Weights> = {
       nouns: 4.75,
       bestFileWords: 5.51,
     },
-    answerable: { base: -5.59, bestMeaning: 16.9, bestCoverage: 6.92, knownTerms: 2.31, projectSize: -5.75 },
-    presets: [-7.09, -5.09, -3.29, -1.04, -0.44],
+    answerable: { base: -5.59, bestMeaning: 16.9, bestCoverage: 6.93, knownTerms: 2.31, projectSize: -5.75 },
+    presets: [-7.09, -5.09, -2.24, -1.04, -0.44],
   },
   keyword: {
     definition: {
       meaning: 0,
       meaningAlone: 0,
+      meaningOfChange: 0,
       words: 16.05,
       allWords: 2.96,
       mentioned: 0.73,

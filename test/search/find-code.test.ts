@@ -1,6 +1,7 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { parseCodeQuery } from '../../src/search/code-query.js';
 import { Sandbox } from '../support/sandbox.js';
 import { fitsOneReply, longFunction, shopProject } from '../support/shop.js';
 
@@ -48,6 +49,10 @@ describe('a query', () => {
       expect(best.score).toBeGreaterThanOrEqual(0.8);
     },
   );
+
+  it('that is an operator is taken for a name', () => {
+    for (const name of [':=', 'operator()', '<=>']) expect(parseCodeQuery(name).symbol).toEqual([name]);
+  });
 
   it.each(['recipe for lemon pie', 'who painted the Mona Lisa'])(
     'that is off topic, like %s, finds nothing and says why',
