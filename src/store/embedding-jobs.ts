@@ -2,7 +2,7 @@ import { compareText } from '../common/collections.js';
 import type { Sql } from './database.js';
 
 /** A holder renews its claims several times within this. One that is killed or cut off loses them when it is over. */
-export const LEASE_MS = 10_000;
+const LEASE_MS = 10_000;
 const RENEWALS = 4;
 
 export type JobKind = 'code' | 'memory';

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FoveaError, messageOf } from '../common/errors.js';
 import type { Log } from '../common/log.js';
@@ -11,12 +12,22 @@ import { Worker } from './worker.js';
 
 const REPORT_MS = 10_000;
 
+export interface WorkerOptions {
+  once?: boolean;
+  /** A file to touch while all is well. */
+  heartbeat?: string;
+}
+
 export function describeWork({ memories, digests }: Worker['embedded']): string {
   return `Embedded ${counted(digests, 'piece of code', 'pieces of code')} and ${counted(memories, 'memory', 'memories')}.`;
 }
 
 /** The process of `fovea worker`. It needs no daemon, and ends on a signal after giving its jobs back. */
-export async function runWorker(home: Home, url: string, once: boolean): Promise<Worker['embedded']> {
+export async function runWorker(
+  home: Home,
+  url: string,
+  { once, heartbeat }: WorkerOptions,
+): Promise<Worker['embedded']> {
   const write = (line: string): void => void process.stderr.write(`${new Date().toISOString()} ${line}\n`);
   const log: Log = {
     info: write,
@@ -37,11 +48,13 @@ export async function runWorker(home: Home, url: string, once: boolean): Promise
     reported = describeWork(worker.embedded);
   }, REPORT_MS);
   try {
+    if (heartbeat) worker.onAlive = () => writeFileSync(heartbeat, '');
     const { role, readsTeamCode } = await readServerFacts(db);
     const { state, lastError } = await embedder.start();
     if (state === 'failed') throw new FoveaError('refused', lastError ?? 'The model cannot be loaded.');
     log.info(`Taking jobs for ${embedder.modelId} as ${role}`);
     if (!readsTeamCode) log.info(`${role} is not a member of fovea_worker, so it gets no code from other roles`);
+    worker.onAlive?.();
     await worker.run(stopping.signal, once);
     return worker.embedded;
   } finally {

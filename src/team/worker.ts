@@ -18,13 +18,14 @@ const RECLAIM_MS = 86_400_000;
 /** Embeds whatever the daemons on a database have queued and its role may read. */
 export class Worker {
   readonly embedded = { memories: 0, digests: 0 };
+  /** Told whenever it has finished a batch or found none. */
+  onAlive: (() => void) | undefined;
   private reclaimedAt = Date.now();
 
   constructor(
     private readonly db: Database,
     private readonly embedder: Embedder,
     private readonly log: Log,
-    private readonly leaseMs?: number,
   ) {}
 
   /** Works until the signal aborts, or with `once` until no job is free. It outlasts a server that is down. */
@@ -39,6 +40,7 @@ export class Worker {
         if (!hasWorked && Date.now() - this.reclaimedAt > RECLAIM_MS) await this.reclaim();
         if (failures > 0) this.log.info('Working again');
         failures = 0;
+        this.onAlive?.();
       } catch (error) {
         if (signal.aborted) return;
         if (once) throw error;
@@ -51,7 +53,7 @@ export class Worker {
 
   private async embedMemories(signal: AbortSignal): Promise<boolean> {
     const { db, embedder } = this;
-    const jobs = new EmbeddingJobs(db, 'memory', spaceOf(embedder), this.leaseMs);
+    const jobs = new EmbeddingJobs(db, 'memory', spaceOf(embedder));
     const held = await jobs.claimAny(BATCH.memories);
     if (held.length === 0) return false;
     const ids = held.map(({ key }) => key);
@@ -61,7 +63,7 @@ export class Worker {
 
   private async embedCode(signal: AbortSignal): Promise<boolean> {
     const { db, embedder } = this;
-    const jobs = new EmbeddingJobs(db, 'code', embedder.modelId, this.leaseMs);
+    const jobs = new EmbeddingJobs(db, 'code', embedder.modelId);
     const held = await jobs.claimAny(BATCH.digests);
     await jobs.holding(held, async () => {
       const digests = await jobs.texts(held);

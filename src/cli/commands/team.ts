@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { FoveaError } from '../../common/errors.js';
 import { openHome } from '../../settings/home.js';
 import { readPinnedSettings } from '../../settings/settings.js';
+import type { WorkerOptions } from '../../team/run-worker.js';
 import { printResult, runTool } from '../run-tool.js';
 
 /** Commands for a Postgres server that a team shares. */
@@ -10,10 +11,11 @@ export function addTeamCommands(program: Command): void {
     .command('worker')
     .description('embed code and memories for the daemons on FOVEA_DATABASE_URL')
     .option('--once', 'exit when there is nothing left to take')
-    .action(async ({ once = false }: { once?: boolean }, command: Command) => {
+    .option('--heartbeat <file>', 'touch this file while all is well, for a health check')
+    .action(async (options: WorkerOptions, command: Command) => {
       const url = configuredUrl('A worker serves a Postgres server: set FOVEA_DATABASE_URL.');
       const { describeWork, runWorker } = await import('../../team/run-worker.js');
-      const embedded = await runWorker(openHome(), url, once);
+      const embedded = await runWorker(openHome(), url, options);
       printResult(command, embedded, describeWork(embedded));
     });
 
