@@ -1,10 +1,16 @@
 // Nearest-neighbour search over 500,000 synthetic memories on a Postgres server, as an ordinary role whose teammate
-// owns nine in ten of them. The database is kept between runs, because building its index takes minutes.
-//   npx tsx bench/team-vectors.ts [--count 500000] [--queries 200] [--prepare] [--drop]
+// owns nine in ten of them. The database and the exact answers are kept between runs, because they take minutes.
+//   npx tsx bench/team-vectors.ts [--count 500000] [--queries 200] [--signs-only] [--prepare] [--drop]
 // The server needs about 2 GB of shared_buffers; docs/performance.md has the figures.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { MemoryRecord } from '../src/common/memory.js';
-import { MIN_MEMORIES_FOR_HNSW, nearestMemories } from '../src/memory/nearest.js';
+import { type Caller, MemoryContext } from '../src/memory/context.js';
+import type { Memories } from '../src/memory/memories.js';
+import { nearestMemories } from '../src/memory/nearest.js';
+import { acceptor } from '../src/memory/selection.js';
 import { Best } from '../src/search/best.js';
 import { type Accept, MemoryIndex } from '../src/search/memory-index.js';
 import { signsOf } from '../src/search/shortlist.js';
@@ -13,7 +19,7 @@ import type { Database } from '../src/store/database.js';
 import { contentHash, MEMORIES } from '../src/store/memory-table.js';
 import { readSimilarities, saveVectors } from '../src/store/memory-vector-table.js';
 import { openServer } from '../src/store/server.js';
-import { ClusteredVectors, DIMENSIONS, randomFrom } from './support/clustered-vectors.js';
+import { ClusteredVectors, DIMENSIONS, fillCosines, randomFrom } from './support/clustered-vectors.js';
 import { mean, percentile } from './support/statistics.js';
 import { TeamDatabase } from './support/team-database.js';
 
@@ -22,11 +28,13 @@ const { values: options } = parseArgs({
     count: { type: 'string', default: '500000' },
     queries: { type: 'string', default: '200' },
     prepare: { type: 'boolean' },
+    'signs-only': { type: 'boolean' },
     drop: { type: 'boolean' },
   },
 });
 const COUNT = Number(options.count);
 const [SPACE, INDEX, WANTED, POOL, BATCH] = ['synthetic', `memory_vectors_hnsw_${DIMENSIONS}`, 10, 200, 2000];
+const TRUTHS = join(tmpdir(), `fovea-bench-truths-${COUNT}-${options.queries}.json`);
 
 /** Tags that a share of the memories have, at random or by topic. Each is measured as a filter. */
 const TAGS: Record<string, (dice: number, topic: number) => boolean> = {
@@ -40,16 +48,20 @@ const TAGS: Record<string, (dice: number, topic: number) => boolean> = {
 
 const clusters = new ClusteredVectors();
 const random = randomFrom(2);
-const all = Array.from({ length: COUNT }, (_, number) => {
+const flat = new Float32Array(COUNT * DIMENSIONS);
+const vectorOf = (number: number): Float32Array => flat.subarray(number * DIMENSIONS, (number + 1) * DIMENSIONS);
+const records = Array.from({ length: COUNT }, (_, number) => {
   const { vector, topic } = clusters.next(random);
+  flat.set(vector, number * DIMENSIONS);
   const dice = random();
   const record: MemoryRecord = {
     ...{ id: number.toString(16).padStart(12, '0'), content: `Synthetic memory ${number}`, namespace: 'context' },
     ...{ domain: 'org', scope: 'bench', memoryType: 'semantic', importance: 'medium', status: 'active' },
     ...{ entities: [], context: [], createdAt: 0, updatedAt: 0, occurredAt: 0 },
+    source: dice > 0.9 ? 'tenth/note' : undefined,
     tags: Object.keys(TAGS).filter((tag) => TAGS[tag]?.(dice, topic)),
   };
-  return { record, vector };
+  return record;
 });
 
 async function prepare(team: TeamDatabase, admin: Database): Promise<void> {
@@ -62,18 +74,15 @@ async function prepare(team: TeamDatabase, admin: Database): Promise<void> {
   // Building the index once is several times faster than keeping it up through the load.
   await admin.query(`drop index ${INDEX}`);
   for (let start = 0; start < COUNT; start += BATCH) {
-    const batch = all.slice(start, start + BATCH);
-    const passages = batch.map(({ record: { id, content }, vector }) => ({
-      ...{ memoryId: id, contentHash: contentHash(content), passage: 0, signs: signsOf(vector), embedding: vector },
-    }));
+    const batch = records.slice(start, start + BATCH);
+    const passages = batch.map(({ id, content }, i) => {
+      const embedding = vectorOf(start + i);
+      return { memoryId: id, contentHash: contentHash(content), passage: 0, signs: signsOf(embedding), embedding };
+    });
     const settings = `set local role ${team.roleOf(start % (10 * BATCH) === 0 ? 'reader' : 'teammate')}`;
     await admin.transaction(
       async (tx) => {
-        await MEMORIES.put(
-          tx,
-          batch.map(({ record }) => record),
-          0,
-        );
+        await MEMORIES.put(tx, batch, 0);
         await saveVectors(tx, SPACE, passages);
       },
       { settings },
@@ -88,57 +97,66 @@ async function prepare(team: TeamDatabase, admin: Database): Promise<void> {
   await admin.query('vacuum analyze');
 }
 
-/** For each filter, the ids of the nearest vectors by a scan of all of them at full precision. */
-function exactly(query: Float32Array, filters: Accept[]): Set<string>[] {
-  const bests = filters.map(() => new Best(WANTED));
-  for (let number = 0; number < COUNT; number++) {
-    const { record, vector } = all[number] as (typeof all)[number];
-    let cosine = 0;
-    for (let i = 0; i < DIMENSIONS; i++) cosine += (query[i] as number) * (vector[i] as number);
-    for (const [i, best] of bests.entries()) if (best.wants(cosine) && filters[i]?.(record)) best.offer(number, cosine);
-  }
-  return bests.map((best) => new Set(best.docs().map((number) => all[number]?.record.id as string)));
+/** By query and filter, the ids of the nearest vectors, from a scan of all of them at full precision. */
+function exactly(queries: Float32Array[], filters: Accept[]): string[][][] {
+  const accepted = filters.map((accept) =>
+    Int32Array.from(records.flatMap((record, number) => (accept(record) ? number : []))),
+  );
+  const cosines = new Float32Array(COUNT);
+  return queries.map((query) => {
+    fillCosines(query, flat, cosines);
+    return accepted.map((numbers) => {
+      const best = new Best(WANTED);
+      for (const number of numbers) best.offer(number, cosines[number] as number);
+      return best.docs().map((number) => records[number]?.id as string);
+    });
+  });
 }
 
-/** What a search does between the query's embedding and the ranking, as the daemon would hold the memories. */
+/** What a search does between the query's embedding and the ranking, with the memories held as a daemon holds them. */
 async function measure(db: Database): Promise<void> {
   const index = new MemoryIndex();
-  for (const { record, vector } of all) index.set(record, packTerms([]), [signsOf(vector)]);
-  const names = ['none', ...Object.keys(TAGS)];
-  const filters = names.map((name): Accept => (name === 'none' ? () => true : ({ tags }) => tags.includes(name)));
+  for (const [number, record] of records.entries()) index.set(record, packTerms([]), [signsOf(vectorOf(number))]);
+  const [memories, caller] = [{ cache: { index } } as Memories, { settings: { org: 'bench' } } as Caller];
+  const context = new MemoryContext(memories, db, caller, { root: '/', allProjects: false });
+  const names = ['', ...Object.keys(TAGS).map((tag) => `tag:"${tag}"`), 'source:tenth/*'];
+  const filters = names.map((filter) => acceptor(context, { filter }));
   const queryRandom = randomFrom(3);
   const queries = Array.from({ length: Number(options.queries) }, () => clusters.next(queryRandom).vector);
-  const truths = queries.map((query) => exactly(query, filters));
+  if (!existsSync(TRUTHS)) writeFileSync(TRUTHS, JSON.stringify(exactly(queries, filters)));
+  if (options.prepare) return;
+  const truths: string[][][] = JSON.parse(readFileSync(TRUTHS, 'utf8'));
 
   const table: Record<string, object> = {};
-  for (const [method, minMemories] of Object.entries({ '': MIN_MEMORIES_FOR_HNSW, ', signs only': Infinity })) {
-    for (const [position, accept] of filters.entries()) {
-      const [times, recalls]: [number[], number[]] = [[], []];
-      for (const [number, vector] of queries.entries()) {
-        const startedAt = performance.now();
-        const request = { space: SPACE, vector, pool: POOL, wanted: WANTED, accept };
-        const ids = (await nearestMemories(db, index, request, minMemories)).map(({ id }) => id);
-        const best = (await readSimilarities(db, SPACE, vector, ids)).sort((a, b) => b.cosine - a.cosine);
-        times.push(performance.now() - startedAt);
-        recalls.push(best.slice(0, WANTED).filter(({ id }) => truths[number]?.[position]?.has(id)).length / WANTED);
-      }
-      const [p50, p95] = [0.5, 0.95].map((share) => Number(percentile(times, share).toFixed(1)));
-      table[`${names[position]}${method}`] = {
-        'p50 ms': p50,
-        'p95 ms': p95,
-        'recall@10': Number(mean(recalls).toFixed(3)),
-      };
+  const minMemories = options['signs-only'] ? Infinity : undefined;
+  for (const [position, accept] of filters.entries()) {
+    const [times, recalls]: [number[], number[]] = [[], []];
+    for (const [number, vector] of queries.entries()) {
+      const startedAt = performance.now();
+      const request = { space: SPACE, vector, pool: POOL, wanted: WANTED, accept };
+      const ids = (await nearestMemories(db, index, request, minMemories)).map(({ id }) => id);
+      const best = (await readSimilarities(db, SPACE, vector, ids)).sort((a, b) => b.cosine - a.cosine);
+      times.push(performance.now() - startedAt);
+      recalls.push(best.slice(0, WANTED).filter(({ id }) => truths[number]?.[position]?.includes(id)).length / WANTED);
     }
+    const [p50, p95] = [0.5, 0.95].map((share) => Number(percentile(times, share).toFixed(1)));
+    table[`${names[position] || 'no filter'}`] = {
+      'p50 ms': p50,
+      'p95 ms': p95,
+      'recall@10': Number(mean(recalls).toFixed(3)),
+    };
   }
   console.table(table);
 }
 
 const team = new TeamDatabase(`fovea_bench_${COUNT}`, ['reader', 'teammate']);
 await team.create();
-if (options.drop) await team.drop();
-else {
+if (options.drop) {
+  await team.drop();
+  rmSync(TRUTHS, { force: true });
+} else {
   const admin = await openServer(team.urlOf(), 600_000);
   await prepare(team, admin).finally(() => admin.close());
   const db = await openServer(team.urlOf('reader'));
-  await (options.prepare ? Promise.resolve() : measure(db)).finally(() => db.close());
+  await measure(db).finally(() => db.close());
 }

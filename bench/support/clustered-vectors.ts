@@ -43,3 +43,15 @@ export class ClusteredVectors {
     return { vector: around(this.centres[cluster] as Float32Array, 0.8, random), topic: cluster % TOPICS };
   }
 }
+
+/** The cosine of a query with each of the vectors that lie end to end in `flat`. */
+export function fillCosines(query: Float32Array, flat: Float32Array, cosines: Float32Array): void {
+  for (let number = 0, at = 0; number < cosines.length; number++) {
+    let [even, odd] = [0, 0];
+    for (let i = 0; i < DIMENSIONS; i += 2, at += 2) {
+      even += (query[i] as number) * (flat[at] as number);
+      odd += (query[i + 1] as number) * (flat[at + 1] as number);
+    }
+    cosines[number] = even + odd;
+  }
+}

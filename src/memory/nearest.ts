@@ -1,14 +1,16 @@
 import type { MemoryFacts } from '../common/memory.js';
-import type { Accept, MemoryIndex } from '../search/memory-index.js';
+import { type Accept, highest, type MemoryIndex } from '../search/memory-index.js';
 import type { Database } from '../store/database.js';
-import { hasNearestIndex, readNearestIds } from '../store/memory-vector-table.js';
+import { hasNearestIndex, readNearestIds, readSimilarities } from '../store/memory-vector-table.js';
 
 /** Below this many memories, scanning their signs takes less time than asking the server. */
-export const MIN_MEMORIES_FOR_HNSW = 50_000;
+const MIN_MEMORIES_FOR_HNSW = 50_000;
 /** When a filter accepts less than this share, scanning what it accepts is faster than passing over what it does not. */
 const MIN_ACCEPTED_SHARE = 0.2;
 /** The index returns true neighbours, so it has to supply fewer than a scan of signs does. */
 const EXACTNESS = 4;
+/** Among many memories, the nearest lie further down the order of their signs. */
+const WIDE_POOL = 800;
 
 export interface NearestRequest {
   space: string;
@@ -20,20 +22,24 @@ export interface NearestRequest {
   accept: Accept;
 }
 
-/** The accepted memories worth an exact comparison with a vector. A filter never makes it miss one. */
+/** The accepted memories worth an exact comparison with a vector. */
 export async function nearestMemories(
   db: Database,
   index: MemoryIndex,
   { space, vector, pool, wanted, accept }: NearestRequest,
   minMemories = MIN_MEMORIES_FOR_HNSW,
 ): Promise<MemoryFacts[]> {
-  const share = index.size >= minMemories && hasNearestIndex(db, vector.length) ? index.shareOf(accept) : 0;
+  if (index.size < minMemories || db.kind === 'embedded')
+    return index.shortlist(vector, Math.max(pool, wanted), accept);
+  const enough = Math.max(wanted, pool / EXACTNESS);
+  const known = (ids: string[]): MemoryFacts[] => ids.flatMap((id) => index.get(id) ?? []);
+  const share = hasNearestIndex(vector.length) ? index.shareOf(accept) : 0;
   if (share >= MIN_ACCEPTED_SHARE) {
-    const enough = Math.max(wanted, pool / EXACTNESS);
-    const ids = await readNearestIds(db, space, vector, Math.ceil((1.5 * enough) / share));
-    const found = ids.flatMap((id) => index.get(id) ?? []).filter(accept);
+    const found = known(await readNearestIds(db, space, vector, Math.ceil((1.5 * enough) / share))).filter(accept);
     // Too few when what the filter accepts lies far from the vector.
     if (found.length >= enough) return found;
   }
-  return index.shortlist(vector, Math.max(pool, wanted), accept);
+  const ids = index.shortlist(vector, Math.max(WIDE_POOL, wanted), accept).map(({ id }) => id);
+  const compared = await readSimilarities(db, space, vector, ids);
+  return known(highest(compared, enough, ({ cosine }) => cosine).map(({ id }) => id));
 }

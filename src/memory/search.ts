@@ -2,7 +2,7 @@ import { pacer, withDeadline, withRetries } from '../common/async.js';
 import { FoveaError, isTransient, messageOf } from '../common/errors.js';
 import { isTurn, type MemoryFacts } from '../common/memory.js';
 import { counted } from '../common/text.js';
-import type { Accept, WordMatches } from '../search/memory-index.js';
+import { type Accept, narrowed, type WordMatches } from '../search/memory-index.js';
 import { FAVOURED, type Intent, intentOf } from '../search/memory-intent.js';
 import { isWithin, type Period } from '../search/memory-period.js';
 import {
@@ -88,7 +88,7 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
   const wordMatches: WordMatches[] = [];
   for (const [position, { text, accept: admits, speakers }] of probes.entries()) {
     // A period that was asked for comes first, so its memories must be candidates even among many better matches.
-    const inPeriod: Accept | undefined = period && ((facts) => isWithin(facts.occurredAt, period) && admits(facts));
+    const inPeriod: Accept | undefined = period && narrowed(admits, (facts) => isWithin(facts.occurredAt, period));
     const terms = mode === 'vector' && vectors ? [] : queryTerms(text).slice(0, MAX_TERMS);
     await pace();
     const words = index.matchWords(terms, Math.max(POOL.words, wanted), admits);

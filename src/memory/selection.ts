@@ -11,6 +11,7 @@ import {
   statusAt,
 } from '../common/memory.js';
 import type { Accept } from '../search/memory-index.js';
+import { LABEL } from '../search/memory-labels.js';
 import type { MemoryContext } from './context.js';
 import { type Filter, matchesGlob, parseFilter } from './filter.js';
 import { requireTime } from './times.js';
@@ -72,7 +73,15 @@ export function acceptor(context: MemoryContext, selection: Selection = {}): Acc
   // Naming a project reaches it from anywhere.
   const isInReach: Accept = (facts) =>
     projects.length > 0 ? context.mayKnow(facts) && isInProjects(context, facts, projects) : context.sees(facts);
-  return (facts) => isInReach(facts) && checks.every((check) => check(facts));
+  const { projects: repositoryIds, org = '' } = context.scopes;
+  const labels = [
+    ...tagGroups.map((group) => group.map(LABEL.tag)),
+    filter.namespaces.map(LABEL.namespace),
+    selection.namespace ? [LABEL.namespace(selection.namespace)] : [],
+    projects.length > 0 || context.standpoint.allProjects ? [] : ['', org, ...repositoryIds].map(LABEL.scope),
+  ].filter((group) => group.length > 0);
+  const accept: Accept = (facts) => isInReach(facts) && checks.every((check) => check(facts));
+  return Object.assign(accept, { labels });
 }
 
 function narrow(filter: Filter, { tags = [], entity, userId, agentId, dateRange = {} }: Selection): void {

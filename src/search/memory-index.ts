@@ -2,6 +2,7 @@ import { pullFrom, pushTo } from '../common/collections.js';
 import { isTurn, type MemoryFacts } from '../common/memory.js';
 import { Best } from './best.js';
 import { KeywordIndex } from './keyword-index.js';
+import { type LabelGroups, LabelIndex } from './memory-labels.js';
 import { Shortlist } from './shortlist.js';
 
 export const BM25 = { k1: 1.2, b: 0.5 };
@@ -10,7 +11,16 @@ const SAMPLE_SIZE = 500;
 
 type SessionRef = Pick<MemoryFacts, 'scope' | 'sessionId'>;
 
-export type Accept = (facts: MemoryFacts) => boolean;
+export interface Accept {
+  (facts: MemoryFacts): boolean;
+  /** A short cut to the few that can pass. */
+  labels?: LabelGroups;
+}
+
+/** What `accept` accepts and passes a further check. */
+export function narrowed(accept: Accept, check: Accept): Accept {
+  return Object.assign((facts: MemoryFacts) => check(facts) && accept(facts), { labels: accept.labels });
+}
 
 export interface WordMatch {
   /** The share of the query's terms that the memory holds, rare ones counting for more. */
@@ -38,6 +48,7 @@ export class MemoryIndex {
   private readonly sessions = new Map<string, MemoryFacts[]>();
   private readonly turnsBySpeaker = new Map<string, Set<MemoryFacts>>();
   private readonly keywords = new KeywordIndex();
+  private readonly labels = new LabelIndex();
   private readonly openings = new Shortlist();
   /** Passages after the first. They have their own list, so that one long memory cannot crowd out the others. */
   private readonly sequels = new Shortlist();
@@ -61,6 +72,7 @@ export class MemoryIndex {
     const doc = this.facts.push(facts) - 1;
     this.docs.set(facts.id, doc);
     this.keywords.add(doc, packedTerms);
+    this.labels.add(doc, facts);
     if (isTurn(facts)) pushTo(this.sessions, sessionKey(facts), facts);
     if (isTurn(facts) && facts.speaker) {
       this.turnsBySpeaker.set(facts.speaker, (this.turnsBySpeaker.get(facts.speaker) ?? new Set()).add(facts));
@@ -179,7 +191,8 @@ export class MemoryIndex {
   /** The memories worth an exact comparison with a vector: up to `count`, and a few more by their later passages. */
   shortlist(vector: Float32Array, count: number, accept: Accept): MemoryFacts[] {
     const docOf = (sequel: number): number => this.sequelDocs[sequel] as number;
-    const byOpening = this.openings.nearest(vector, count, (doc) => this.accepts(doc, accept));
+    const among = this.labels.narrowest(accept.labels ?? []);
+    const byOpening = this.openings.nearest(vector, count, (doc) => this.accepts(doc, accept), among);
     const bySequel = this.sequels.nearest(vector, Math.ceil(count / 2), (sequel) =>
       this.accepts(docOf(sequel), accept),
     );

@@ -1,6 +1,6 @@
 import { isTurn } from '../common/memory.js';
 import { oneLine } from '../common/text.js';
-import type { Accept, MemoryIndex } from './memory-index.js';
+import { type Accept, type MemoryIndex, narrowed } from './memory-index.js';
 import { STOP_WORDS } from './tokens.js';
 
 /** A word with its possessive ending. */
@@ -28,8 +28,9 @@ export function probesFor(query: string, index: MemoryIndex, accept: Accept): Pr
   const topic = oneLine(query.replace(WORD, (whole, word: string) => (names.has(word) ? '' : whole)));
   const hasTopic = [...topic.matchAll(WORD)].some(([, word = '']) => !STOP_WORDS.has(word.toLowerCase()));
   if (speakers.length === 0 || !hasTopic) return [{ text: query, accept, speakers }];
+  const turns = (wanted: boolean): Accept => narrowed(accept, (facts) => isTurn(facts) === wanted);
   return [
-    { text: query, accept: (facts) => !isTurn(facts) && accept(facts), speakers: [] },
-    { text: topic, accept: (facts) => isTurn(facts) && accept(facts), speakers },
+    { text: query, accept: turns(false), speakers: [] },
+    { text: topic, accept: turns(true), speakers },
   ];
 }

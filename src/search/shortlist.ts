@@ -45,18 +45,29 @@ export class Shortlist {
     this.count--;
   }
 
-  /** The `count` accepted documents likely to be nearest, best first. */
-  nearest(query: Float32Array, count: number, accept: (doc: number) => boolean = () => true): number[] {
+  /** The `count` accepted documents likely to be nearest, best first. With `among`, only those lists are looked at. */
+  nearest(
+    query: Float32Array,
+    count: number,
+    accept: (doc: number) => boolean = () => true,
+    among?: readonly number[][],
+  ): number[] {
     const { signs, present, width } = this;
     const sums = byteSums(query, width);
     const best = new Best(count);
-    for (let doc = 0; doc < present.length; doc++) {
-      if (present[doc] === 0) continue;
-      let score = 0;
-      for (let byte = 0, at = doc * width; byte < width; byte++, at++) {
-        score += sums[(byte << 8) | (signs[at] as number)] as number;
+    const isOffered = among && among.length > 1 ? new Set<number>() : undefined;
+    for (const list of among ?? [undefined]) {
+      for (let i = 0, end = list?.length ?? present.length; i < end; i++) {
+        const doc = list ? (list[i] as number) : i;
+        if (present[doc] !== 1) continue;
+        let score = 0;
+        for (let byte = 0, at = doc * width; byte < width; byte++, at++) {
+          score += sums[(byte << 8) | (signs[at] as number)] as number;
+        }
+        if (!best.wants(score) || isOffered?.has(doc) || !accept(doc)) continue;
+        best.offer(doc, score);
+        isOffered?.add(doc);
       }
-      if (best.wants(score) && accept(doc)) best.offer(doc, score);
     }
     return best.docs();
   }

@@ -68,10 +68,11 @@ export async function readEmbeddedIds(sql: Sql, space: string, ids: readonly str
 }
 
 /** How many neighbours HNSW weighs at each step, within pgvector's limit. */
-const SEARCH_WIDTH = { least: 200, most: 1000 };
+const SEARCH_WIDTH = { least: Number(process.env.EF ?? 400), most: 1000 };
 
-export function hasNearestIndex(db: Database, dimensions: number): boolean {
-  return db.kind === 'server' && INDEXED_DIMENSIONS.includes(dimensions);
+/** On a server. */
+export function hasNearestIndex(dimensions: number): boolean {
+  return INDEXED_DIMENSIONS.includes(dimensions);
 }
 
 /**

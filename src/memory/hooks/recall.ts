@@ -2,7 +2,7 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { messageOf } from '../../common/errors.js';
-import { isTurn, type Memory, type MemoryFacts } from '../../common/memory.js';
+import { isTurn, type Memory } from '../../common/memory.js';
 import { clip, oneLine } from '../../common/text.js';
 import { type ListedMemory, labelsOf } from '../../drilldown/memory-text.js';
 import type { Entry, LastConversation, Recalled } from '../../hooks/messages.js';
@@ -104,8 +104,7 @@ function isGood({ score, terms: { meaning } }: Match): boolean {
 export async function memoriesForPrompt(context: MemoryContext, prompt: string): Promise<ListedMemory[]> {
   const query = queryIn(prompt);
   if (!query) return [];
-  const isActive = acceptor(context);
-  const accept = (facts: MemoryFacts): boolean => !isTurn(facts) && isActive(facts);
+  const accept = acceptor(context, { only: (facts) => !isTurn(facts) });
   const good = (await searchMemories(context, { query, accept, wanted: LIMITS.prompt })).matches.filter(isGood);
   const bar = (good[0]?.score ?? 0) * GOOD.shareOfBest;
   const best = good.filter(({ score }) => score >= bar).slice(0, LIMITS.prompt);
