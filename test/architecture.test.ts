@@ -32,7 +32,7 @@ describe('the layers', () => {
     ['llm', /^(?!llm\/|common\/|memory\/redaction\/).*\.ts$/],
     ['indexer', /^(memory|tools|drilldown|daemon|client|cli|mcp)\//],
     ['graph', /^(indexer\/parse|tools|daemon|client|cli|mcp)\//],
-    ['{memory,drilldown,code-search,tools}', /^(daemon|client|cli|mcp)\/|^pg$/],
+    ['{memory,drilldown,code-search,team,tools}', /^(daemon|client|cli|mcp)\/|^pg$/],
     ['{cli,mcp,http,ui,client,setup,doctor}', /^(store|search)\/|^pg$/],
   ])('%s imports nothing that it must not know', (folder, forbidden) => {
     const files = fastGlob.sync(`${folder}/**/*.ts`, { cwd: SOURCE });

@@ -1,12 +1,11 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { batches } from '../common/collections.js';
 import type { MemoryFacts, Place } from '../common/memory.js';
 import { VERSION } from '../common/package.js';
 import { ENTITIES } from '../store/entity-table.js';
 import type { Collection } from '../store/ledger-table.js';
 import { readEvents } from '../store/memory-event-table.js';
-import { PAGE_SIZE } from '../store/memory-table.js';
+import { ownIds } from '../store/memory-table.js';
 import { MENTIONS } from '../store/mention-table.js';
 import { RELATIONSHIPS } from '../store/relationship-table.js';
 import { PROMPTS, TEMPLATES } from '../store/saved-text-table.js';
@@ -32,13 +31,7 @@ const isOwn = ({ teammate }: MemoryFacts): boolean => teammate === undefined;
 /** Everything durable that is held for this owner. Whatever else gets journaled belongs here too. */
 async function sectionsOf(context: MemoryContext): Promise<Record<string, Pages>> {
   async function* history(): AsyncGenerator<object[]> {
-    for (const ids of batches(
-      context.index
-        .filter(isOwn)
-        .map(({ id }) => id)
-        .reverse(),
-      PAGE_SIZE,
-    )) {
+    for await (const ids of ownIds(context.db, 'memories')) {
       const events = await readEvents(context.db, ids);
       yield events.map((event) => ({ memoryId: event.memoryId, ...presentEvent(event) }));
     }

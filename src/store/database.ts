@@ -3,6 +3,7 @@ import { FoveaError, isTransient, messageOf } from '../common/errors.js';
 import { explained, isDamage } from './database-errors.js';
 
 export interface Sql {
+  readonly kind: StoreKind;
   query<Row = Record<string, unknown>>(text: string, params?: unknown[]): Promise<Row[]>;
   /** Set in a transaction on a server, where others may write the rows that it reads. */
   readonly hasRivals?: boolean;
@@ -64,7 +65,7 @@ export class Database implements Sql {
     return this.withConnection(isSlow, async ({ query }) => {
       try {
         await query(`${hasRivals ? BEGIN_ON_SERVER : 'begin'}; ${settings}`);
-        const result = await work({ query, hasRivals });
+        const result = await work({ kind: this.kind, query, hasRivals });
         await query('commit').catch((error) => {
           throw hasRivals && isTransient(error) ? new UncertainCommit(error) : error;
         });
@@ -111,7 +112,7 @@ export class Database implements Sql {
       return result.rows;
     };
     try {
-      return await work({ query });
+      return await work({ kind: this.kind, query });
     } finally {
       if (!broken) client.off('error', ignore);
       client.release(broken !== undefined);

@@ -67,8 +67,8 @@ export async function readEmbeddedIds(sql: Sql, space: string, ids: readonly str
   return rows.map(({ id }) => id);
 }
 
-/** How many neighbours HNSW weighs at each step, within pgvector's limit. */
-const SEARCH_WIDTH = { least: Number(process.env.EF ?? 400), most: 1000 };
+/** How many candidates HNSW keeps, up to pgvector's limit. With fewer, some searches end in the wrong cluster. */
+const SEARCH_WIDTH = { least: 700, most: 1000 };
 
 /** On a server. */
 export function hasNearestIndex(dimensions: number): boolean {

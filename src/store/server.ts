@@ -30,6 +30,17 @@ export async function openServer(text: string, replyTimeoutMs = REPLY_TIMEOUT_MS
   }
 }
 
+/** The same for a URL that was given as an argument, so that errors do not point at the setting. */
+export function openServerAt(url: string): Promise<Database> {
+  return openServer(url).catch((error) => {
+    if (!(error instanceof FoveaError)) throw error;
+    throw new FoveaError(
+      error.code,
+      error.message.replace(/^FOVEA_DATABASE_URL/, 'The URL').replace('FOVEA_DATABASE_URL', 'the URL'),
+    );
+  });
+}
+
 /** Makes `sslmode` and `sslrootcert` mean what they do to psql. By default the driver reads them its own way. */
 function withLibpqTls(url: string): string {
   const refuse = (problem: string): FoveaError => new FoveaError('invalid_argument', `FOVEA_DATABASE_URL ${problem}.`);

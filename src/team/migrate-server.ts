@@ -1,8 +1,8 @@
 import { MIGRATIONS } from '../store/migrations/index.js';
-import { openServer } from '../store/server.js';
+import { openServerAt } from '../store/server.js';
 
 /** Creates or updates the tables, and returns the schema's number. */
 export async function migrateServer(url: string): Promise<number> {
-  await (await openServer(url)).close();
+  await (await openServerAt(url)).close();
   return MIGRATIONS.length;
 }

@@ -20,7 +20,7 @@ export class Worker {
   readonly embedded = { memories: 0, digests: 0 };
   /** Told whenever it has finished a batch or found none. */
   onAlive: (() => void) | undefined;
-  private reclaimedAt = Date.now();
+  private reclaimedAt = 0;
 
   constructor(
     private readonly db: Database,

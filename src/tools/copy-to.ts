@@ -4,7 +4,7 @@ import { counted } from '../common/text.js';
 import { homeIdOf } from '../settings/home-id.js';
 import { copyDerived } from '../store/copy-derived.js';
 import type { Tally } from '../store/copy-rows.js';
-import { openServer } from '../store/server.js';
+import { openServerAt } from '../store/server.js';
 import { copyDurable } from '../team/copy-durable.js';
 import { defineTool } from './tool.js';
 
@@ -36,7 +36,7 @@ export const copyTo = defineTool({
       progress({ phase: `Copying ${name}`, done });
     };
     const [source, revision] = [await memories.ledger.database(), await memories.ledger.revision()];
-    const target = await openServer(url);
+    const target = await openServerAt(url);
     try {
       const { tallies, newerOnServer } = await copyDurable(source, target, onPage);
       const derived = await copyDerived(source, target, homeIdOf(home), onPage);

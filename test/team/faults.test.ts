@@ -23,6 +23,7 @@ describeWithServer('a failing network or server', () => {
     await team.embedder.stop();
     proxy = await FaultyProxy.to(team.url('alice'));
     alice = team.daemon('alice', { url: proxy.url });
+    writeFiles(alice.root, { 'b.js': functionsNamed('online', 1) });
     await alice.index('keywords');
   });
   afterAll(async () => {
@@ -42,6 +43,10 @@ describeWithServer('a failing network or server', () => {
     const call = { ...undeduplicated, idempotencyKey: 'one call' };
     await expect(alice.capture('In doubt', {}, call)).rejects.toThrow(/may or may not have been saved/);
     expect((await alice.call('memory_recall')).error).toMatchObject({ code: 'unavailable' });
+    expect(await alice.call('find_code_pointers', { query: 'online' })).toMatchObject({
+      mode: 'keyword',
+      results: [{ name: 'online0' }],
+    });
     writeFiles(alice.root, { 'a.js': functionsNamed('offline', 2) });
     expect((await alice.index('keywords')).error).toMatchObject({ code: 'unavailable' });
     expect(await alice.call('status')).toMatchObject({ status: 'unhealthy' });
@@ -49,7 +54,7 @@ describeWithServer('a failing network or server', () => {
     proxy.state = 'up';
     await alice.capture('In doubt', {}, call);
     expect(await copiesOf('In doubt')).toBe(1);
-    await eventually(async () => expect(await alice.index('keywords')).toMatchObject({ files: 1 }));
+    await eventually(async () => expect(await alice.index('keywords')).toMatchObject({ files: 2 }));
   });
 
   it('gives up on a connection that has gone silent, and uses a new one', async () => {

@@ -78,6 +78,17 @@ describeWithServer('two people on one database', () => {
     expect(await bob.list(undefined, { env: { FOVEA_ORG: 'other' } })).toEqual([]);
   });
 
+  it('read each other’s prompts and entities where memories are shared', async () => {
+    for (const [name, isSeen] of Object.entries({ 'acme/graph': true, 'elsewhere/graph': false })) {
+      bothCheckOut(name);
+      await alice.call('memory_prompts', { action: 'save', name: 'review', content: 'Review it' });
+      await alice.call('memory_entities', { action: 'create', name: 'Valkey', aliases: ['the cache'] });
+      const prompt = await bob.call('memory_prompts', { action: 'get', name: 'review' });
+      const entity = await bob.call('memory_entities', { action: 'get', entityId: 'the cache' });
+      expect([!prompt.error, !entity.error]).toEqual([isSeen, isSeen]);
+    }
+  });
+
   it('share a repository that got its remote later, and stop when the setting does', async () => {
     alice.checkOut(undefined);
     await alice.capture('Written before the first push');
@@ -141,8 +152,8 @@ describeWithServer('two people on one database', () => {
     });
     const nearest = (accept) =>
       nearestMemories(db, index, { space: memories.vectors.space, vector, pool: 40, wanted: 10, accept }, 0);
-    // A scan of signs would put forward the whole pool.
+    // The index is asked for half as many again as are needed. The scan that stands in for it returns no more.
     expect((await nearest(() => true)).map(({ tags }) => tags[0])).toEqual(Array(15).fill('near'));
-    expect(await nearest(({ tags }) => tags[0] === 'far')).toHaveLength(20);
+    expect((await nearest(({ tags }) => tags[0] === 'far')).map(({ tags }) => tags[0])).toEqual(Array(10).fill('far'));
   });
 });
