@@ -99,7 +99,7 @@ export function renderMemoryView(
       ...(events.length > 0 ? ['History:', ...events] : []),
       history.length > MAX_EVENTS && `${history.length - MAX_EVENTS} earlier changes: see memory_history.`,
       isWide && related.length === 0 && `There is no other memory ${level === 'wide' ? 'around it' : 'on its topic'}.`,
-      nextOffset !== undefined && `More: offset ${nextOffset}.`,
+      nextOffset !== null && `More: offset ${nextOffset}.`,
     ]
       .filter(Boolean)
       .join('\n');

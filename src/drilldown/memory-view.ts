@@ -46,7 +46,7 @@ export interface MemoryView {
   relationships: Relationship[];
   history?: HistoryEvent[];
   anchoredCode?: AnchoredCode[];
-  nextOffset?: number;
+  nextOffset: number | null;
   notes: string[];
 }
 
@@ -88,7 +88,7 @@ export async function viewMemory(
       `"offset" is past the end: the text has ${record.content.length} characters.`,
     );
   }
-  const { links, nextOffset, notes = [] } = await surroundingsOf(context, record, level, offset);
+  const { links, nextOffset = null, notes = [] } = await surroundingsOf(context, record, level, offset);
   const records = new Map((await context.read(links.map(({ facts }) => facts))).map((found) => [found.id, found]));
   const related = links.flatMap(({ facts, relation, score }) => {
     const found = records.get(facts.id);

@@ -287,6 +287,7 @@ describe('drilling into a memory', () => {
     const { id } = saved[7];
     expect(around(await view(`m_${id}`, 'normal'))).toEqual(['before turn 0', 'after turn 2', 'after turn 3']);
     expect((await view(id, 'wide')).nextOffset).toBe(5);
+    expect((await view(id, 'normal')).nextOffset).toBeNull();
     expect(around(await view(id, 'wide', 5))).toEqual(['after turn 7', 'after turn 8']);
   });
 
