@@ -31,6 +31,6 @@ export const MENTIONS: Collection<Mention> = {
     );
   },
   async *dump(sql) {
-    yield* batches(await sql.query<Mention>(SELECT), PAGE_SIZE);
+    yield* batches(await sql.query<Mention>(`${SELECT} order by 1, 2`), PAGE_SIZE);
   },
 };

@@ -37,7 +37,10 @@ export async function* ownPages<Row>(sql: Sql, table: string, columns: string): 
     `select string_agg(id, ' ' order by id) as ids from ${table} where owner = current_user`,
   );
   for (const ids of batches(all?.ids?.split(' ') ?? [], PAGE_SIZE)) {
-    yield await sql.query<Row>(`select ${columns} from ${table} where id = any($1) and owner = current_user`, [ids]);
+    yield await sql.query<Row>(
+      `select ${columns} from ${table} where id = any($1) and owner = current_user order by id`,
+      [ids],
+    );
   }
 }
 

@@ -216,7 +216,9 @@ describeOnBothStores('the knowledge graph', (kind) => {
 
   it('exports everything, and has it all again after a restart without the embedded database', async () => {
     const { harness } = knowledge;
-    await relate('Shop Uses Stripe');
+    const { id: memoryId } = await harness.capture('Shop uses Stripe.');
+    await entities('extract', { memoryId, store: true });
+    await knowledge.templates('save', { name: 'kept', content: '{{total_count}}' });
     await knowledge.prompts('save', { name: 'kept', content: 'Hello {{name}}' });
     const { exportedAt: _exportedAt, projects: _projects, ...before } = await harness.call('memory_gdpr_export');
     for (const section of ['entities', 'relationships', 'mentions', 'prompts', 'templates'])
