@@ -1,7 +1,7 @@
 import type { MemoryFacts } from '../common/memory.js';
-import { type Accept, highest, type MemoryIndex } from '../search/memory-index.js';
+import type { Accept, MemoryIndex } from '../search/memory-index.js';
 import type { Database } from '../store/database.js';
-import { hasNearestIndex, readNearestIds, readSimilarities } from '../store/memory-vector-table.js';
+import { hasNearestIndex, readNearestAmong, readNearestIds } from '../store/memory-vector-table.js';
 
 /** Below this many memories, scanning their signs takes less time than asking the server. */
 const MIN_MEMORIES_FOR_HNSW = 50_000;
@@ -10,7 +10,7 @@ const MIN_ACCEPTED_SHARE = 0.2;
 /** The index returns true neighbours, so it has to supply fewer than a scan of signs does. */
 const EXACTNESS = 4;
 /** Among many memories, the nearest lie further down the order of their signs. */
-const WIDE_POOL = 800;
+const WIDE_POOL = 1200;
 
 export interface NearestRequest {
   space: string;
@@ -40,6 +40,5 @@ export async function nearestMemories(
     if (found.length >= enough) return found;
   }
   const ids = index.shortlist(vector, Math.max(WIDE_POOL, wanted), accept).map(({ id }) => id);
-  const compared = await readSimilarities(db, space, vector, ids);
-  return known(highest(compared, enough, ({ cosine }) => cosine).map(({ id }) => id));
+  return known(await readNearestAmong(db, space, vector, ids, enough));
 }

@@ -52,22 +52,22 @@ export class Shortlist {
     accept: (doc: number) => boolean = () => true,
     among?: readonly number[][],
   ): number[] {
-    const { signs, present, width } = this;
-    const sums = byteSums(query, width);
+    const docs = this.presentAmong(among);
+    const scores = scoresOf(docs, this.signs, this.width, byteSums(query, this.width));
     const best = new Best(count);
-    const isOffered = among && among.length > 1 ? new Set<number>() : undefined;
-    for (const list of among ?? [undefined]) {
-      for (let i = 0, end = list?.length ?? present.length; i < end; i++) {
-        const doc = list ? (list[i] as number) : i;
-        if (present[doc] !== 1) continue;
-        let score = 0;
-        for (let byte = 0, at = doc * width; byte < width; byte++, at++) {
-          score += sums[(byte << 8) | (signs[at] as number)] as number;
-        }
-        if (!best.wants(score) || isOffered?.has(doc) || !accept(doc)) continue;
+    const accepted = new Set<number>();
+    // A filter costs far more than a score, so it is asked about the highest first, and about more only if need be.
+    for (let depth = count * 1.25, ceiling = Infinity; accepted.size < count && ceiling > -Infinity; depth *= 2) {
+      const floor = scoreAtDepth(scores, depth);
+      for (let i = 0; i < scores.length; i++) {
+        const score = scores[i] as number;
+        if (score < floor || score >= ceiling) continue;
+        const doc = docs[i] as number;
+        if (accepted.has(doc) || !accept(doc)) continue;
+        accepted.add(doc);
         best.offer(doc, score);
-        isOffered?.add(doc);
       }
+      ceiling = floor;
     }
     return best.docs();
   }
@@ -102,6 +102,15 @@ export class Shortlist {
     return best.docs();
   }
 
+  private presentAmong(lists: readonly number[][] | undefined): Int32Array {
+    const { present } = this;
+    const docs = new Int32Array(lists?.reduce((sum, list) => sum + list.length, 0) ?? this.count);
+    let length = 0;
+    for (const list of lists ?? []) for (const doc of list) if (present[doc] === 1) docs[length++] = doc;
+    if (!lists) for (let doc = 0; doc < present.length; doc++) if (present[doc] === 1) docs[length++] = doc;
+    return docs.subarray(0, length);
+  }
+
   private grow(capacity: number): void {
     const { signs, present } = this;
     this.signs = new Uint8Array(capacity * this.width);
@@ -109,6 +118,36 @@ export class Shortlist {
     this.present = new Uint8Array(capacity);
     this.present.set(present);
   }
+}
+
+function scoresOf(docs: Int32Array, signs: Uint8Array, width: number, sums: Float32Array): Float32Array {
+  const scores = new Float32Array(docs.length);
+  const words = new DataView(signs.buffer);
+  for (let i = 0; i < docs.length; i++) {
+    const start = (docs[i] as number) * width;
+    let score = 0;
+    let byte = 0;
+    for (; byte + 4 <= width; byte += 4) {
+      const word = words.getInt32(start + byte, true);
+      const table = byte << 8;
+      const low = (sums[table | (word & 255)] as number) + (sums[(table + 256) | ((word >> 8) & 255)] as number);
+      const high =
+        (sums[(table + 512) | ((word >> 16) & 255)] as number) + (sums[(table + 768) | (word >>> 24)] as number);
+      score += low + high;
+    }
+    for (; byte < width; byte++) score += sums[(byte << 8) | (signs[start + byte] as number)] as number;
+    scores[i] = score;
+  }
+  return scores;
+}
+
+/** A score that about `depth` of these reach, judged from a sample. */
+function scoreAtDepth(scores: Float32Array, depth: number): number {
+  if (depth >= scores.length) return -Infinity;
+  const step = Math.ceil(depth / 50);
+  const highest = new Best(Math.ceil(depth / step));
+  for (let i = 0; i < scores.length; i += step) highest.offer(i, scores[i] as number);
+  return scores[highest.docs().at(-1) ?? -1] ?? -Infinity;
 }
 
 function bitCount(word: number): number {

@@ -124,6 +124,22 @@ export async function readOpenings(
   return openings;
 }
 
+/** The `count` of these memories that are nearest a vector, by an exact comparison. */
+export async function readNearestAmong(
+  sql: Sql,
+  space: string,
+  query: Float32Array,
+  ids: readonly string[],
+  count: number,
+): Promise<string[]> {
+  const rows = await sql.query<{ id: string }>(
+    `select memory_id as id from memory_vectors where memory_id = any($3) and space = $2
+     group by memory_id order by min(embedding <#> $1::vector) limit $4`,
+    [vectorParameter(query), space, ids, count],
+  );
+  return rows.map(({ id }) => id);
+}
+
 export interface Similarity {
   id: string;
   cosine: number;
