@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Serial } from '../common/async.js';
 import type { MemoryFacts, Namespace } from '../common/memory.js';
+import { oneLine } from '../common/text.js';
 
 const RECENT_MS = 5 * 60_000;
 const MAX_COMPARED_LENGTH = 10_000;
@@ -13,6 +14,8 @@ export const INCIDENTAL = new Set(
   use uses used using decide decided decision choose chose chosen pick picked select selected opted agreed going went
   turns turned out note`.split(/\s+/),
 );
+const SUBJECT_TAG = /^(?:user|agent):/i;
+const MAX_SUGGESTED_TAG_LENGTH = 60;
 const CAPITAL = /\p{Lu}/u;
 
 export function duplicateCosine(namespace: Namespace): number {
@@ -22,10 +25,16 @@ export function duplicateCosine(namespace: Namespace): number {
 /** The people and agents that a memory's tags say it is about. */
 export function subjectsOf({ tags }: MemoryFacts): string {
   return tags
-    .filter((tag) => /^(?:user|agent):/i.test(tag))
+    .filter((tag) => SUBJECT_TAG.test(tag))
     .sort()
     .join()
     .toLowerCase();
+}
+
+/** The usable ones among a model's tags. It has no say in whose memory it is. */
+export function suggestedTags(tags: readonly string[]): string[] {
+  const tidied = new Set(tags.map((tag) => oneLine(tag).toLowerCase()));
+  return [...tidied].filter((tag) => tag && tag.length <= MAX_SUGGESTED_TAG_LENGTH && !SUBJECT_TAG.test(tag));
 }
 
 export function wordsIn(text: string): string[] {

@@ -20,6 +20,8 @@ export interface Update extends Partial<Pick<MemoryRecord, 'content' | 'tags' | 
   anchors?: string[];
   /** Activates a pending memory, and accepts its anchored code as it is now. */
   confirm?: boolean;
+  /** The version that an enrichment was written from. */
+  enriches?: MemoryRecord;
 }
 
 export interface Updated extends Memory {
@@ -56,8 +58,13 @@ export async function updateMemory(context: MemoryContext, reference: string, up
     if (!isDeepStrictEqual(before.anchors, read.anchors)) return { changes: [], result: true };
     if (before.status === 'deleted')
       throw new FoveaError('conflict', `The memory ${id} is deleted. Call memory_restore first.`);
+    const { enriches } = update;
+    if (enriches && (before.content !== enriches.content || !isDeepStrictEqual(before.tags, enriches.tags))) {
+      throw new FoveaError('conflict', `The memory ${id} was edited while it was being enriched. Try again.`);
+    }
     const activates = confirm === true && before.status === 'pending';
-    const action = activates || (confirm && Object.keys(patch).length === 0) ? 'confirmed' : 'updated';
+    const confirms = activates || (confirm && Object.keys(patch).length === 0);
+    const action = confirms ? 'confirmed' : enriches ? 'enriched' : 'updated';
     const isReworded = content !== undefined && content !== before.content;
     return {
       changes: [

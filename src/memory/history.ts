@@ -18,6 +18,7 @@ export type Action =
   | 'superseded'
   | 'deleted'
   | 'restored'
+  | 'extracted'
   | 'enriched'
   | 'grouped'
   | 'outdated';

@@ -2,7 +2,7 @@ import { batches } from '../common/collections.js';
 import type { MemoryRecord } from '../common/memory.js';
 import type { Database, Sql } from './database.js';
 import { MEMORY_COLUMNS, type MemoryRow, memoriesById, PAGE_SIZE, recordOf } from './memory-table.js';
-import { INDEXED_DIMENSIONS } from './migrations/004-teams.js';
+import { INDEXED_DIMENSIONS } from './migrations/005-teams.js';
 import { vectorParameter, vectorsIn } from './parameters.js';
 import { isVisible } from './shares.js';
 

@@ -5,6 +5,8 @@ import { abortable } from '../common/async.js';
 import { FoveaError } from '../common/errors.js';
 import { counted } from '../common/text.js';
 import type { MemoryContext } from '../memory/context.js';
+import { extractSessions } from '../memory/extraction/extract.js';
+import type { ExtractionSummary } from '../memory/extraction/extractor.js';
 import { countUnembedded } from '../memory/listing.js';
 import { type IngestCounts, Ingestion } from '../memory/transcripts/ingest.js';
 import { mayVisit, projectTest, transcriptsAt } from '../memory/transcripts/locate.js';
@@ -13,6 +15,10 @@ import { requireEmbedder } from './indexing.js';
 import { type Call, defineTool } from './tool.js';
 
 const POLL_MS = 100;
+
+interface Ingested extends IngestCounts, Partial<Omit<ExtractionSummary, 'added' | 'notes'>> {
+  extracted?: number;
+}
 
 async function awaitVectors(context: MemoryContext, call: Call): Promise<void> {
   const countMissing = (): number => countUnembedded(context, (facts) => context.sees(facts));
@@ -33,10 +39,11 @@ export const ingest = defineTool({
     paths: z.array(z.string()),
     ownOnly: z.boolean().default(false),
     format: z.enum(TRANSCRIPT_FORMATS).optional(),
+    extract: z.boolean().default(false),
     wait: z.enum(['keywords', 'vectors']).default('keywords'),
   }),
   example: { paths: ['/home/me/chat.jsonl'] },
-  async run({ paths, ownOnly, format, wait }, call): Promise<IngestCounts> {
+  async run({ paths, ownOnly, format, extract, wait }, call): Promise<Ingested> {
     if (wait === 'vectors') {
       call.services.embedder.warmUp();
       requireEmbedder(call);
@@ -63,11 +70,15 @@ export const ingest = defineTool({
     if (ownOnly && counts.sessions === 0) {
       counts.notes.push(`No conversation in ${call.root} was found under ${paths.join(', ')}.`);
     }
+    const extraction = extract ? await extractSessions(context, ingestion.sessionIds, call.progress) : undefined;
     if (wait === 'vectors') await awaitVectors(context, call);
-    return counts;
+    if (!extraction) return counts;
+    const { added: extracted, notes, ...how } = extraction;
+    return { ...counts, extracted, ...how, notes: [...notes, ...counts.notes] };
   },
-  render({ sessions, added, skipped }): string {
+  render({ sessions, added, skipped, extracted }): string {
     const rest = skipped > 0 ? `, and skipped ${skipped.toLocaleString('en-US')} already stored or forgotten` : '';
-    return `Read ${counted(sessions, 'conversation')}: added ${counted(added, 'turn')}${rest}.`;
+    const facts = extracted === undefined ? '' : ` Extracted ${counted(extracted, 'new fact')}.`;
+    return `Read ${counted(sessions, 'conversation')}: added ${counted(added, 'turn')}${rest}.${facts}`;
   },
 });

@@ -3,7 +3,9 @@ import { memoryCapture } from './memory-capture.js';
 import { memoryConsolidate } from './memory-consolidate.js';
 import { memoryDelete } from './memory-delete.js';
 import { memoryDeleteAll } from './memory-delete-all.js';
+import { memoryEnrich } from './memory-enrich.js';
 import { memoryEntities } from './memory-entities.js';
+import { memoryExtract } from './memory-extract.js';
 import { memoryGdprExport } from './memory-gdpr-export.js';
 import { memoryGet } from './memory-get.js';
 import { memoryGetSummary } from './memory-get-summary.js';
@@ -42,6 +44,8 @@ export const MEMORY_TOOLS: readonly Tool[] = [
   memoryTemplates,
   memoryConsolidate,
   memoryGetSummary,
+  memoryEnrich,
+  memoryExtract,
   guide,
   subcogSync,
   readResource,

@@ -19,6 +19,7 @@ export function addIngestCommand(program: Command): void {
     .description('remember conversations from Claude Code, Codex or a file of messages')
     .argument('[paths...]', "files or folders (default: this project's own transcripts)")
     .addOption(new Option('--format <format>', '(default: by content)').choices(['claude-code', 'codex', 'messages']))
+    .option('--extract', 'also save the facts in them, by LLM if one is configured')
     .addOption(new Option('--wait <stage>', 'return when this is searchable').choices(['keywords', 'vectors']))
     .action((given: string[], options: { format?: string }, command: Command) => {
       const ownOnly = given.length === 0;

@@ -8,13 +8,17 @@ export interface Statement {
   kind: MemoryKind;
 }
 
+export interface Signal extends Omit<Statement, 'content'> {
+  pattern: RegExp;
+}
+
 const LENGTH = { min: 20, max: 400, words: 4, line: 5000 };
 const MAX_SYMBOL_SHARE = 0.06;
 
-const anyOf = (...sources: RegExp[]): RegExp => new RegExp(sources.map(({ source }) => source).join('|'), 'i');
+export const anyOf = (...sources: RegExp[]): RegExp => new RegExp(sources.map(({ source }) => source).join('|'), 'i');
 
 /** A signal word counts only in the grammar that makes it one: "never log tokens" is a rule, "it never ran" is not. */
-const SIGNALS: readonly (Omit<Statement, 'content'> & { pattern: RegExp })[] = [
+export const SIGNALS: readonly Signal[] = [
   {
     namespace: 'decisions',
     kind: 'decision',
@@ -97,7 +101,7 @@ function proseIn(text: string): string[] {
   return lines;
 }
 
-function statementFrom(sentence: string): Statement | undefined {
+function statementFrom(sentence: string, signals: readonly Signal[]): Statement | undefined {
   const content = sentence.replace(FILLER, '');
   if (content.length < LENGTH.min || content.length > LENGTH.max) return undefined;
   // A signal word in code or in quotation marks is being mentioned, not used.
@@ -105,12 +109,12 @@ function statementFrom(sentence: string): Statement | undefined {
   const symbols = prose.match(/[{}()[\]<>=|\\]/g)?.length ?? 0;
   if (prose.split(' ').length < LENGTH.words || symbols > prose.length * MAX_SYMBOL_SHARE) return undefined;
   if (/[`"{}]/.test(prose) || UNFIT.test(prose)) return undefined;
-  const signal = SIGNALS.find(({ pattern }) => pattern.test(prose));
+  const signal = signals.find(({ pattern }) => pattern.test(prose));
   return signal && { content, namespace: signal.namespace, kind: signal.kind };
 }
 
-export function statementsIn(text: string): Statement[] {
+export function statementsIn(text: string, signals = SIGNALS): Statement[] {
   return proseIn(text)
     .flatMap((line) => line.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.) /))
-    .flatMap((sentence) => statementFrom(sentence) ?? []);
+    .flatMap((sentence) => statementFrom(sentence, signals) ?? []);
 }

@@ -15,6 +15,11 @@ interface Candidate extends Statement {
   turn: MemoryRecord;
 }
 
+/** It follows from the words, so one that was reworded, rejected or erased is not suggested again. */
+export function suggestionId(scope: string, hash: string): string {
+  return derivedId(scope, `suggestion ${hash}`);
+}
+
 /** The user's words come before the agent's, and later ones before earlier. */
 async function candidatesIn(context: MemoryContext, sessionIds: ReadonlySet<string | undefined>): Promise<Candidate[]> {
   const turns = context.index.filter(
@@ -45,8 +50,7 @@ export async function suggestMemories(
   sessionIds: ReadonlySet<string | undefined>,
 ): Promise<void> {
   for (const { hash, turn, ...statement } of await candidatesIn(context, sessionIds)) {
-    // The id follows from the words, so one that was reworded, rejected or erased is not suggested again.
-    const id = derivedId(turn.scope, `suggestion ${hash}`);
+    const id = suggestionId(turn.scope, hash);
     if (context.index.get(id) || (await readTakenIds(context.db, [id])).size > 0) continue;
     const sameText = await readByHash(context.db, [hash]);
     if (sameText.some(({ record }) => !isTurn(record) && context.sees(record))) continue;

@@ -6,6 +6,7 @@ import { type Collection, RECEIPTS } from '../../store/ledger-table.js';
 import { MEMORY_EVENTS } from '../../store/memory-event-table.js';
 import { ERASED_MEMORIES, MEMORIES, PAGE_SIZE } from '../../store/memory-table.js';
 import { MENTIONS } from '../../store/mention-table.js';
+import { READINGS } from '../../store/reading-table.js';
 import { RELATIONSHIPS } from '../../store/relationship-table.js';
 import { REPOSITORIES } from '../../store/repository-table.js';
 import { PROMPTS, TEMPLATES } from '../../store/saved-text-table.js';
@@ -25,6 +26,7 @@ const COLLECTIONS: readonly Collection<unknown>[] = [
   RELATIONSHIPS,
   PROMPTS,
   TEMPLATES,
+  READINGS,
 ];
 
 export function put<Value>(collection: Collection<Value>, value: Value): Change {

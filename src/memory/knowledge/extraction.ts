@@ -110,7 +110,7 @@ async function requireInView(context: MemoryContext, reference: string): Promise
   );
 }
 
-async function sight(context: MemoryContext, text: string): Promise<{ sightings: Sighting[]; notes: string[] }> {
+export async function sight(context: MemoryContext, text: string): Promise<{ sightings: Sighting[]; notes: string[] }> {
   const { memories, standpoint, caller } = context;
   const phrases = phrasesIn(text).filter((phrase) => phrase.text.length <= MAX_NAME_LENGTH);
   const project = standpoint.repository && memories.anchors.judgeAt(standpoint.root).worktree.project;

@@ -81,6 +81,11 @@ export class Ingestion {
     }
   }
 
+  /** The sessions that were read, whether or not they had new turns. */
+  get sessionIds(): Set<string> {
+    return new Set(this.positions.keys());
+  }
+
   report(note: string): void {
     if (this.noteCount++ < MAX_NOTES) this.notes.push(note);
   }

@@ -74,7 +74,7 @@ alter table fovea_migrations enable row level security;
 grant select on fovea_migrations to public;
 create policy shared on fovea_migrations for select using (true);
 
-${['projects', 'files', 'file_edges', 'ledger', 'receipts', 'repositories', 'mentions'].map(ownOnly).join('\n')}
+${['projects', 'files', 'file_edges', 'ledger', 'receipts', 'repositories', 'mentions', 'readings'].map(ownOnly).join('\n')}
 ${readable('shares', 'true')}
 ${readable('code_vectors', 'is_shared')}
 ${readable('erased_memories', 'was_shared')}

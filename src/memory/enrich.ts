@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { FoveaError } from '../common/errors.js';
+import { isTurn, type MemoryRecord } from '../common/memory.js';
+import { clip } from '../common/text.js';
+import { excerptOf } from '../llm/excerpt.js';
+import { HOW_TO_CONFIGURE, type Llm, llmFor } from '../llm/llm.js';
+import type { MemoryContext } from './context.js';
+import { MAX_LABELS } from './draft.js';
+import { suggestedTags } from './duplicates.js';
+import { type Update, type Updated, updateMemory } from './edits.js';
+import { sight } from './knowledge/extraction.js';
+import type { Method } from './knowledge/findings.js';
+import { localDate } from './times.js';
+
+/** A longer text does not fit in one answer. */
+const MAX_REWRITTEN_LENGTH = 8000;
+const MOST = { newTags: 5, background: 1000 };
+const BACKGROUND = '\n\nBackground: ';
+
+const INSTRUCTIONS = `"note" is from a software team's memory. Make it easier to find and to use, without changing what it says.
+
+- content: the note rewritten, if "rewrite" is true, and otherwise "". Put the point first, then the reason, then what follows \
+from it. Use whole sentences that are clear to a newcomer, in the note's language, and stay about as short. Keep every name, \
+number, path, URL and piece of code exactly. Add no claim.
+- tags: up to five short lower-case keywords that someone would search by and that "tags" lacks.
+- background: if "explain" is true, one or two sentences that help a newcomer: what the things that it names are, and when \
+it matters. Use only the material and common knowledge, and invent nothing about the project. Otherwise "".`;
+
+const schema = z.object({
+  content: z.string().trim().default(''),
+  tags: z.array(z.string()),
+  background: z.string().trim().default(''),
+});
+
+/** Numbers, code spans, paths and identifiers: what a rewrite is useless without. */
+const EXACT = /`[^`\n]{1,200}`|[\w./:-]{0,100}(?:\d|[a-z][A-Z]|\w_\w|\w\/\w)[\w./:-]{0,100}/g;
+
+export interface EnrichRequest {
+  enrichTags: boolean;
+  enrichStructure: boolean;
+  addContext: boolean;
+}
+
+export interface Enriched extends Updated {
+  method: Method;
+  changed: ('content' | 'tags')[];
+}
+
+interface Proposal extends Pick<Update, 'content' | 'tags'> {
+  notes: string[];
+}
+
+/** Improves a memory's wording and tags. Its history keeps what they were. */
+export async function enrichMemory(
+  context: MemoryContext,
+  reference: string,
+  request: EnrichRequest,
+): Promise<Enriched> {
+  const memory = await context.require(reference);
+  if (memory.status === 'deleted') {
+    throw new FoveaError('conflict', `The memory ${memory.id} is deleted. Call memory_restore first.`);
+  }
+  const llm = llmFor(context.caller);
+  const proposal = await (llm ? proposedBy(llm, memory, request) : proposedByRules(context, memory));
+  const isNew = (tag: string): boolean => !memory.tags.some((held) => held.toLowerCase() === tag.toLowerCase());
+  const added = request.enrichTags
+    ? suggestedTags(proposal.tags ?? [])
+        .filter(isNew)
+        .slice(0, MOST.newTags)
+    : [];
+  const update = {
+    content: proposal.content === memory.content ? undefined : proposal.content,
+    tags: added.length > 0 ? [...memory.tags, ...added].slice(0, MAX_LABELS) : undefined,
+  };
+  const changed = (['content', 'tags'] as const).filter((field) => update[field] !== undefined);
+  const updated = await updateMemory(context, memory.id, { ...update, enriches: memory });
+  return { ...updated, method: llm ? 'llm' : 'rules', changed, notes: [...proposal.notes, ...updated.notes] };
+}
+
+async function proposedBy(llm: Llm, memory: MemoryRecord, request: EnrichRequest): Promise<Proposal> {
+  const notes: string[] = [];
+  const wantsText = request.enrichStructure || request.addContext;
+  const mayEdit = !isTurn(memory) && memory.content.length <= MAX_REWRITTEN_LENGTH;
+  if (wantsText && !mayEdit) {
+    notes.push(`Its text stays as it is, because it is ${isTurn(memory) ? 'a record of what was said' : 'too long'}.`);
+    if (!request.enrichTags) return { notes };
+  }
+  const [rewrite, explain] = [mayEdit && request.enrichStructure, mayEdit && request.addContext];
+  // Other memories are not shown: their words would then survive their erasure in this one.
+  const { content, tags, namespace, source, occurredAt } = memory;
+  const note = excerptOf(content, MAX_REWRITTEN_LENGTH);
+  const data = { note, tags, namespace, source, date: localDate(occurredAt), rewrite, explain };
+  const answer = await llm.ask({ instructions: INSTRUCTIONS, data, schema });
+
+  let text = content;
+  const lost = rewrite && answer.content ? exactPartsOf(content).filter((part) => !answer.content.includes(part)) : [];
+  if (lost.length > 0) notes.push(`Its wording stays, because the rewrite lost ${clip(lost.join(', '), 200)}.`);
+  else if (rewrite && answer.content) text = answer.content;
+  if (explain && answer.background && !text.includes(BACKGROUND))
+    text += BACKGROUND + clip(answer.background, MOST.background);
+  return { content: text, tags: answer.tags, notes };
+}
+
+function exactPartsOf(text: string): string[] {
+  return [...new Set(text.match(EXACT)?.map((part) => part.replace(/^`|[`.:]+$/g, '')))];
+}
+
+async function proposedByRules(context: MemoryContext, { content }: MemoryRecord): Promise<Proposal> {
+  const { sightings } = await sight(context, content.slice(0, MAX_REWRITTEN_LENGTH));
+  return {
+    tags: sightings.filter(({ type }) => type === 'Technology').map(({ name }) => name),
+    notes: [
+      `No LLM is configured, so its text stays, and only technologies that it names can become tags. ${HOW_TO_CONFIGURE}`,
+    ],
+  };
+}

@@ -1,0 +1,62 @@
+import { nameKey } from '../../common/knowledge.js';
+import { contentHash } from '../../store/memory-table.js';
+import type { MemoryContext } from '../context.js';
+import { scopeFor } from '../draft.js';
+import { anyOf, SIGNALS, type Signal, statementsIn } from '../hooks/statements.js';
+import { suggestionId } from '../hooks/suggest.js';
+import { DEFAULT_MIN_CONFIDENCE, sight } from '../knowledge/extraction.js';
+import { surestOfEach } from '../knowledge/findings.js';
+import { type Fact, PLAINLY_SAID } from './fact.js';
+import type { Part } from './parts.js';
+
+/** An assistant's "I" and "my" say nothing about the user, so these count only in other people's turns. */
+const PERSONAL: readonly Signal[] = [
+  {
+    namespace: 'context',
+    kind: 'correction',
+    pattern: anyOf(/^correction\b|\bi meant\b|\b(?:is|are|uses?|runs? on)\b[^,]+, not \S/),
+  },
+  {
+    namespace: 'patterns',
+    kind: 'anti_pattern',
+    pattern: anyOf(/^(?:please )?(?:(?:don't|do not) (?:ever|use)|avoid) \w|\bwas a (?:mistake|bad idea)\b/),
+  },
+  {
+    namespace: 'patterns',
+    kind: 'preference',
+    pattern: anyOf(/\b(?:i|we) (?:\w+ly |much )?(?:prefer|love|hate|dislike|can't stand)\b|\bmy favou?rite\b/),
+  },
+  {
+    namespace: 'context',
+    kind: 'fact',
+    pattern: anyOf(
+      /\b(?:i|we)(?:'ve| have)? (?:just |recently |finally )?(?:bought|adopted|moved|joined|switched|migrated|upgraded)\b/,
+      /\b(?:i|we) (?:use|work (?:at|for|as)|live in)\b|^(?:my|our) (?:\S+ ){1,3}(?:is (?:called|named)|runs on|uses)\b/,
+    ),
+  },
+];
+
+/** The sentences whose wording marks them as worth keeping, as they were said. */
+export async function factsByRules(context: MemoryContext, { pieces }: Part): Promise<Fact[]> {
+  const facts: Fact[] = [];
+  for (const piece of pieces) {
+    for (const statement of statementsIn(
+      piece.text,
+      piece.role === 'assistant' ? SIGNALS : [...SIGNALS, ...PERSONAL],
+    )) {
+      const { sightings } = await sight(context, statement.content);
+      const sure = sightings.filter(({ confidence }) => confidence >= DEFAULT_MIN_CONFIDENCE);
+      facts.push({
+        ...statement,
+        // Hooks suggest the same sentences, and one that was turned down there must not come back here.
+        id: suggestionId(piece.stored?.scope ?? scopeFor(context).scope, contentHash(statement.content)),
+        confidence: PLAINLY_SAID,
+        pieces: [piece],
+        entities: surestOfEach(sure, ({ name }) => nameKey(name)),
+        tags: [],
+        context: [],
+      });
+    }
+  }
+  return facts;
+}

@@ -1,0 +1,118 @@
+// A conversation as extraction reads it, from a text or from stored turns.
+import { FoveaError } from '../../common/errors.js';
+import { isTurn, type MemoryFacts, type MemoryRecord, type Role } from '../../common/memory.js';
+import { clip } from '../../common/text.js';
+import { derivedId } from '../bulk.js';
+import type { MemoryContext } from '../context.js';
+import { scopeFor } from '../draft.js';
+import { redactSecrets } from '../redaction/redact.js';
+import { parseTime } from '../times.js';
+import { spokenText } from '../transcripts/clean.js';
+
+const MAX_PIECE_LENGTH = 4000;
+const DATE_LINE = /^\s*\[Date:([^\]]{0,80})\]\s*/i;
+const DATE = /(\d{4})[/.-](\d\d?)[/.-](\d\d?)(?:\D{1,14}(\d\d?):(\d\d))?/;
+const SPEAKER = /^\**(\p{L}[\p{L}.'-]{0,24}(?: \p{Lu}[\p{L}.'-]{0,24}){0,2})\**:\**(?: +|$)/u;
+const ROLES = new Map<string, Role>([
+  ...['user', 'human'].map((name) => [name, 'user'] as const),
+  ...['assistant', 'ai'].map((name) => [name, 'assistant'] as const),
+]);
+
+/** A turn, or a stretch of a long one. */
+export interface Piece {
+  /** The same whenever this piece is read again, whatever was added after it. */
+  key: string;
+  /** Its turn's place in the conversation, from 1. */
+  turn: number;
+  text: string;
+  at: number;
+  role?: Role;
+  speaker?: string;
+  /** The stored turn, if there is one. */
+  stored?: MemoryFacts;
+}
+
+type Said = Omit<Piece, 'key' | 'turn'>;
+
+/** Lines such as `User:` or `Ana:` open turns, and `[Date: 2025/03/04 …]` dates the turns after it. */
+export function piecesOfText(context: MemoryContext, conversation: string, date: number | undefined): Piece[] {
+  const lines = redactSecrets(spokenText(conversation)).text.split(/\r\n?|\n/);
+  // Where the sides are named, "Note:" or "Error:" is part of what one of them says.
+  const hasRoles = lines.some((line) => ROLES.has(SPEAKER.exec(line.replace(DATE_LINE, ''))?.[1]?.toLowerCase() ?? ''));
+  const turns: (Omit<Said, 'at'> & { at?: number })[] = [];
+  let [at, isFenced, isOpen] = [date, false, false];
+  for (const whole of lines) {
+    const dating = isFenced ? null : DATE_LINE.exec(whole);
+    if (dating && (date === undefined || turns.length > 0)) at = timeIn(dating[1] ?? '');
+    const line = whole.slice(dating?.[0].length);
+    const [label = '', name = ''] = (!isFenced && SPEAKER.exec(line)) || [];
+    const role = ROLES.get(name.toLowerCase());
+    const opens = role !== undefined || (!hasRoles && /^\p{Lu}/u.test(name));
+    isOpen &&= !dating && !opens;
+    const last = turns.at(-1);
+    if (isOpen && last) last.text += `\n${line}`;
+    else if (opens) turns.push({ text: line.slice(label.length), at, role, speaker: role ? undefined : name });
+    else if (line.trim()) turns.push({ text: line, at });
+    isOpen ||= line.trim() !== '';
+    if (/^\s*```/.test(opens ? line.slice(label.length) : line)) isFenced = !isFenced;
+  }
+  // A key covers all that came before, since "Yes, do that" means something else in every conversation.
+  let key = derivedId('conversation', scopeFor(context).scope);
+  return turns.flatMap((said, position) => {
+    key = derivedId(key, String(said.at), said.role ?? said.speaker ?? '', said.text.trim());
+    return cut({ ...said, at: said.at ?? context.now }, key, position + 1);
+  });
+}
+
+function timeIn(written: string): number {
+  const [, year, month = '', day = '', hour = '0', minute = '00'] = DATE.exec(written) ?? [];
+  const two = (digits: string): string => digits.padStart(2, '0');
+  const time = parseTime(`${year}-${two(month)}-${two(day)}T${two(hour)}:${minute}`);
+  if (time !== undefined) return time;
+  throw new FoveaError(
+    'invalid_argument',
+    `"conversation" has the line [Date:${written}]. Write it like [Date: 2025/03/04] or [Date: 2025/03/04 (Tue) 15:30].`,
+  );
+}
+
+/** The turns of each of these sessions that are in view and not deleted, in order. The oldest session comes first. */
+export function turnsOfSessions(context: MemoryContext, sessionIds: ReadonlySet<string>): MemoryFacts[][] {
+  const sessions = new Map<string, MemoryFacts>();
+  for (const facts of context.index.filter((facts) => isTurn(facts) && sessionIds.has(facts.sessionId ?? ''))) {
+    if (context.sees(facts)) sessions.set(`${facts.scope} ${facts.sessionId}`, facts);
+  }
+  return [...sessions.values()]
+    .map((turn) => context.index.sessionOf(turn).filter((facts) => context.isActive(facts)))
+    .filter((turns) => turns.length > 0)
+    .sort((a, b) => (a[0]?.occurredAt ?? 0) - (b[0]?.occurredAt ?? 0));
+}
+
+export function requireSession(context: MemoryContext, sessionId: string): MemoryFacts[] {
+  const turns = turnsOfSessions(context, new Set([sessionId])).flat();
+  if (turns.length > 0) return turns;
+  throw new FoveaError(
+    'not_found',
+    `No conversation "${clip(sessionId, 80)}" is stored for ${context.standpoint.root}. "fovea ingest" stores them.`,
+  );
+}
+
+export function piecesOfTurns(turns: readonly MemoryRecord[], date?: number): Piece[] {
+  return turns.flatMap(({ content, ...stored }, position) => {
+    const said = { text: content, at: date ?? stored.occurredAt, role: stored.role, speaker: stored.speaker, stored };
+    return cut(said, derivedId(stored.id, content), position + 1);
+  });
+}
+
+/** Cuts at a paragraph, a line or a word, so that a table's row or a sentence is seldom split. */
+function cut(said: Said, key: string, turn: number): Piece[] {
+  const pieces: Piece[] = [];
+  for (let rest = said.text.trim(); rest; ) {
+    const window = rest.slice(0, MAX_PIECE_LENGTH);
+    const breaks = ['\n\n', '\n', '. ', ' '].map((mark) => window.lastIndexOf(mark) + mark.length);
+    const goodBreak = rest.length > MAX_PIECE_LENGTH && breaks.find((end) => end > MAX_PIECE_LENGTH / 2);
+    const length = goodBreak || window.replace(/[\ud800-\udbff]$/, '').length || 1;
+    pieces.push({ ...said, key: derivedId(key, String(pieces.length)), turn, text: rest.slice(0, length).trim() });
+    rest = rest.slice(length).trimStart();
+  }
+  return pieces;
+}

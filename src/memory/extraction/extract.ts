@@ -1,0 +1,84 @@
+import { nameKey } from '../../common/knowledge.js';
+import type { Memory, MemoryRecord } from '../../common/memory.js';
+import type { Progress } from '../../common/progress.js';
+import { readMentionsIn } from '../../store/mention-table.js';
+import type { MemoryContext } from '../context.js';
+import { Intake } from '../draft.js';
+import { type Entity, entityFrom, joined, presentEntity } from '../knowledge/entity.js';
+import { entitiesById } from '../knowledge/lookup.js';
+import { type Piece, piecesOfTurns, turnsOfSessions } from './conversation.js';
+import { DEFAULT_EXTRACTION, type ExtractionOptions, type ExtractionSummary, Extractor } from './extractor.js';
+import type { Dropped } from './fact.js';
+import type { Kept } from './sift.js';
+
+export interface Extracted extends ExtractionSummary {
+  /** The conversation's facts, whether this run or an earlier one found them. */
+  memories: (Memory & { turns?: number[] })[];
+  /** Without an id when nothing is stored. */
+  entities: (Omit<Entity, 'id'> & { id?: string })[];
+  dropped: Dropped[];
+  stored: boolean;
+}
+
+type Report = (progress: Progress) => void;
+
+export async function extractConversation(
+  context: MemoryContext,
+  pieces: readonly Piece[],
+  options: ExtractionOptions,
+  progress: Report,
+): Promise<Extracted> {
+  const extractor = new Extractor(context, options);
+  await extractor.read(pieces, progress);
+  const summary = extractor.finish();
+  const { kept, dropped, earlierIds } = extractor;
+  const [saved, unsaved] = options.store ? [kept, []] : [[], kept];
+  const repeatedIds = dropped.flatMap(({ duplicateOf }) => duplicateOf ?? []);
+  const ids = [...new Set([...earlierIds, ...saved.map(({ record }) => record.id), ...repeatedIds])];
+  if (saved.some(({ record }) => record.anchors)) await context.checkAnchors();
+  const records = [...(await context.read(ids.map((id) => ({ id })))), ...asIfStored(unsaved)];
+  const turns = new Map(kept.map(({ record, fact }) => [record.id, [...new Set(fact.pieces.map(({ turn }) => turn))]]));
+  const mentioned = new Set((await readMentionsIn(context.db, ids)).map(({ subjectId }) => subjectId));
+  return {
+    memories: records.map((record) => ({ ...context.present(record), turns: turns.get(record.id) })),
+    entities: [...(await entitiesById(context, [...mentioned])).map(presentEntity), ...entitiesIn(unsaved)],
+    dropped,
+    stored: options.store,
+    ...summary,
+  };
+}
+
+function asIfStored(kept: readonly Kept[]): MemoryRecord[] {
+  return kept.map(({ record }) => {
+    const supersededBy = kept.find(({ replaces }) => replaces?.id === record.id)?.record.id;
+    return supersededBy ? { ...record, status: 'superseded', supersededBy } : record;
+  });
+}
+
+function entitiesIn(kept: readonly Kept[]): Extracted['entities'] {
+  const byName = new Map<string, ReturnType<typeof entityFrom>>();
+  for (const { fact, record } of kept) {
+    for (const draft of fact.entities) {
+      const told = entityFrom({ ...draft, observedAt: record.occurredAt }, record, new Intake());
+      const known = byName.get(nameKey(told.name));
+      byName.set(nameKey(told.name), known ? joined(known, told) : told);
+    }
+  }
+  return [...byName.values()].map((entity) => ({ ...presentEntity(entity), id: undefined }));
+}
+
+/** For an ingest, whose turns are stored whatever becomes of this. Older sessions go first, so that later ones correct them. */
+export async function extractSessions(
+  context: MemoryContext,
+  sessionIds: ReadonlySet<string>,
+  progress: Report,
+): Promise<ExtractionSummary> {
+  const extractor = new Extractor(context, DEFAULT_EXTRACTION);
+  const sessions = turnsOfSessions(context, sessionIds);
+  for (const [done, turns] of sessions.entries()) {
+    const report: Report = (inner) =>
+      progress(sessions.length > 1 ? { ...inner, done, total: sessions.length } : inner);
+    await extractor.read(piecesOfTurns(await context.read(turns)), report);
+  }
+  return extractor.finish({ mayFail: false });
+}

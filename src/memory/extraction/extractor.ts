@@ -1,0 +1,165 @@
+import { FoveaError, messageOf } from '../../common/errors.js';
+import { isTurn, type MemoryFacts, type MemoryRecord } from '../../common/memory.js';
+import type { Progress } from '../../common/progress.js';
+import { counted } from '../../common/text.js';
+import { HOW_TO_CONFIGURE, type Llm, llmFor } from '../../llm/llm.js';
+import { Setbacks } from '../../llm/setbacks.js';
+import { queryTerms } from '../../search/tokens.js';
+import { type Reading, readReadings } from '../../store/reading-table.js';
+import { isLive } from '../capture.js';
+import type { MemoryContext } from '../context.js';
+import { scopeFor } from '../draft.js';
+import type { Method } from '../knowledge/findings.js';
+import { askForFacts } from './by-llm.js';
+import { factsByRules } from './by-rules.js';
+import type { Piece } from './conversation.js';
+import type { Dropped, Fact } from './fact.js';
+import { keep, type Passes } from './keep.js';
+import { type Part, partsOf, passFor } from './parts.js';
+import { type Kept, sift } from './sift.js';
+
+/** How much of what is remembered the model is shown, so that it can correct it and need not repeat it. */
+const KNOWN = { latest: 20, related: 15, terms: 300, length: 600 };
+
+export const DEFAULT_EXTRACTION = { verify: true, minConfidence: 0.5, store: true };
+export type ExtractionOptions = typeof DEFAULT_EXTRACTION;
+
+export interface ExtractionSummary {
+  method: Method;
+  /** How many memories this run stored. */
+  added: number;
+  llmCalls: number;
+  /** Whether another run could do more. */
+  partial: boolean;
+  notes: string[];
+}
+
+/** One run of extraction, over any number of conversations. Each part is stored as soon as it is finished. */
+export class Extractor {
+  /** This run's facts, stored or not. */
+  readonly kept: Kept[] = [];
+  readonly dropped: Dropped[] = [];
+  /** The facts that earlier runs took from the pieces that this one was given. */
+  readonly earlierIds = new Set<string>();
+  private readonly llm: Llm | undefined;
+  private readonly setbacks: Setbacks;
+  private readonly notes = new Set<string>();
+  private finishedBefore = 0;
+  private hasUnverified = false;
+
+  constructor(
+    private readonly context: MemoryContext,
+    private readonly options: ExtractionOptions,
+  ) {
+    this.llm = llmFor(context.caller);
+    this.setbacks = new Setbacks(context.caller.signal);
+  }
+
+  async read(pieces: readonly Piece[], progress: (progress: Progress) => void): Promise<void> {
+    const { context, options } = this;
+    const readings = await readReadings(
+      context.db,
+      pieces.map(({ key }) => key),
+    );
+    const isKept = (id: string): boolean => (context.index.get(id)?.status ?? 'deleted') !== 'deleted';
+    const parts = partsOf(pieces, ({ key }) => {
+      const pass = passFor(readings.get(key), options, isKept);
+      return pass === 'second' && !this.llm ? undefined : pass;
+    });
+    for (const id of [...readings.values()].flatMap(({ memoryIds }) => memoryIds))
+      if (isKept(id)) this.earlierIds.add(id);
+    this.finishedBefore += new Set(pieces.filter(({ key }) => readings.has(key)).map(({ turn }) => turn)).size;
+    const start = this.kept.length;
+    for (const [done, part] of parts.entries()) {
+      progress({ phase: 'Extracting facts', done, total: parts.length });
+      await this.setbacks.attempt(() => this.readPart(part, readings, this.kept.slice(start)));
+    }
+  }
+
+  /** Fails if the LLM did, and nothing came of the run. */
+  finish({ mayFail = true } = {}): ExtractionSummary {
+    const { llm, setbacks, finishedBefore } = this;
+    if (mayFail && this.earlierIds.size === 0) setbacks.throwIfNothingWorked();
+    const notes = [
+      !llm &&
+        `No LLM is configured, so rules picked whole sentences by their wording. They miss most facts. ${HOW_TO_CONFIGURE}`,
+      ...setbacks.notes('part'),
+      finishedBefore > 0 && `${counted(finishedBefore, 'turn was', 'turns were')} read by an LLM in an earlier run.`,
+      this.kept.some(({ record }) => record.status === 'pending') &&
+        'This project is shared with a team, so the facts are pending and private until memory_update confirms them.',
+      ...this.notes,
+      ...(llm?.notes ?? []),
+    ];
+    return {
+      method: llm ? 'llm' : 'rules',
+      added: this.options.store ? this.kept.length : 0,
+      llmCalls: llm?.calls ?? 0,
+      partial: setbacks.undone > 0 || this.hasUnverified,
+      notes: notes.filter((note) => note !== false),
+    };
+  }
+
+  private async readPart(part: Part, readings: ReadonlyMap<string, Reading>, soFar: readonly Kept[]): Promise<void> {
+    const { context, options, llm } = this;
+    const known = await this.knownFor(part, soFar);
+    const { facts, passes } = llm
+      ? await this.askBothPasses(llm, part, known, readings)
+      : { facts: await factsByRules(context, part), passes: undefined };
+    const sifted = await sift(context, facts, known, options.minConfidence);
+    const isWorthAWrite = options.store && (passes !== undefined || facts.length > 0);
+    const stored = isWorthAWrite ? await keep(context, part, sifted, passes) : undefined;
+    this.kept.push(...sifted.kept.filter(({ record }) => stored?.includes(record.id) ?? true));
+    this.dropped.push(...sifted.dropped.map(({ fact: _fact, ...dropped }) => dropped));
+    for (const note of options.store ? sifted.notes : []) this.notes.add(note);
+  }
+
+  private async askBothPasses(
+    llm: Llm,
+    part: Part,
+    known: readonly MemoryRecord[],
+    readings: ReadonlyMap<string, Reading>,
+  ): Promise<{ facts: Fact[]; passes: Passes }> {
+    const textsOf = (memories: readonly { content: string }[]): string[] => memories.map(({ content }) => content);
+    if (part.startsWith === 'second') {
+      const ids = new Set(part.pieces.flatMap(({ key }) => readings.get(key)?.memoryIds ?? []));
+      const found = await this.context.read([...ids].map((id) => ({ id })));
+      const others = known.filter(({ id }) => !ids.has(id));
+      return { facts: await askForFacts(llm, part, textsOf(others), textsOf(found)), passes: { isVerified: true } };
+    }
+    const first = await askForFacts(llm, part, textsOf(known));
+    if (!this.options.verify) return { facts: first, passes: { isVerified: false } };
+    try {
+      const missed = await askForFacts(llm, part, textsOf(known), textsOf(first));
+      return { facts: [...first, ...missed], passes: { isVerified: true } };
+    } catch (error) {
+      if (this.context.caller.signal.aborted || !(error instanceof FoveaError)) throw error;
+      this.hasUnverified = true;
+      this.notes.add(
+        `A second pass failed, so the first's results stand. The next run tries it again. ${messageOf(error)}`,
+      );
+      return { facts: first, passes: { isVerified: false } };
+    }
+  }
+
+  /** The conversation's latest facts, and the memories that share the most with a part. Short ones only. */
+  private async knownFor({ pieces }: Part, soFar: readonly Kept[]): Promise<MemoryRecord[]> {
+    const { context } = this;
+    const replaced = new Set(soFar.map(({ replaces }) => replaces?.id));
+    const latest = soFar
+      .map(({ record }) => record)
+      .filter(({ id }) => !replaced.has(id))
+      .slice(-KNOWN.latest);
+    const place = pieces[0]?.stored ?? scopeFor(context);
+    const accept = (facts: MemoryFacts): boolean =>
+      !isTurn(facts) &&
+      facts.memoryType !== 'consolidated' &&
+      isLive(context, facts) &&
+      context.inSameScope(place, facts);
+    const terms = [...new Set(queryTerms(pieces.map(({ text }) => text).join('\n')))].slice(0, KNOWN.terms);
+    const { best } = context.index.matchWords(terms, KNOWN.related, accept);
+    const related = await context.read(
+      best.filter(({ id }) => !replaced.has(id) && !latest.some((own) => own.id === id)),
+    );
+    return [...latest, ...related].filter(({ content }) => content.length <= KNOWN.length);
+  }
+}

@@ -1,0 +1,138 @@
+// Decides what becomes of each fact: dropped, new, or new and in place of an older memory.
+import type { MemoryRecord, Namespace } from '../../common/memory.js';
+import { contentHash, readByHash, readTakenIds } from '../../store/memory-table.js';
+import type { PassageVector } from '../../store/memory-vector-table.js';
+import { derivedId } from '../bulk.js';
+import { isLive } from '../capture.js';
+import { differingValue } from '../conflicts.js';
+import type { MemoryContext } from '../context.js';
+import { Intake, recordFrom } from '../draft.js';
+import { duplicateCosine, saysTheSame, subjectsOf } from '../duplicates.js';
+import { neighboursOf } from '../neighbours.js';
+import { localDate } from '../times.js';
+import type { Piece } from './conversation.js';
+import type { Dropped, Fact } from './fact.js';
+
+const MAX_SEARCH_LABELS = 40;
+const NAMESPACE_OF_KIND: Partial<Record<Fact['kind'], Namespace>> = {
+  decision: 'decisions',
+  preference: 'patterns',
+  anti_pattern: 'patterns',
+};
+
+export interface Kept {
+  fact: Fact;
+  record: MemoryRecord;
+  vectors: PassageVector[];
+  /** The memory that it corrects. */
+  replaces?: MemoryRecord;
+}
+
+export interface Sifted {
+  kept: Kept[];
+  dropped: (Dropped & { fact: Fact })[];
+  notes: string[];
+}
+
+/** `known` is what the model was shown, which alone it may correct. */
+export async function sift(
+  context: MemoryContext,
+  facts: readonly Fact[],
+  known: readonly MemoryRecord[],
+  minConfidence: number,
+): Promise<Sifted> {
+  const { memories, caller } = context;
+  const sifted: Sifted = { kept: [], dropped: [], notes: [] };
+  const replaced = new Set<string>();
+  for (const fact of facts) {
+    const record = recordOf(context, fact);
+    const drop = (reason: Dropped['reason'], duplicateOf?: string): void =>
+      void sifted.dropped.push({ content: record.content, confidence: fact.confidence, reason, duplicateOf, fact });
+    if (fact.confidence < minConfidence) {
+      drop('low_confidence');
+      continue;
+    }
+    const standing = [...sifted.kept.map((kept) => kept.record), ...known].filter(({ id }) => !replaced.has(id));
+    // After one failure, the rest get their vectors in the background instead of each waiting in vain.
+    const { vectors = [], notes = [] } =
+      sifted.notes.length > 0
+        ? {}
+        : await memories.vectors.embedNow(record, caller.settings.embeddingTimeoutMs, caller.signal);
+    sifted.notes.push(...notes);
+    const same = [...standing, ...(await lookalikesOf(context, record, vectors[0]))].find(
+      (other) =>
+        !replaced.has(other.id) && mayRepeat(context, record, other) && saysTheSame(other.content, record.content),
+    );
+    const repeated = sifted.kept.find((kept) => kept.record === same)?.record;
+    if (repeated) repeated.confidence = Math.max(repeated.confidence ?? 0, fact.confidence);
+    if (same) drop('duplicate', same.id);
+    else if ((await readTakenIds(context.db, [record.id])).size > 0) drop('forgotten');
+    else {
+      const replaces = standing.find((other) => isCorrectedBy(context, other, fact, record));
+      if (replaces) replaced.add(replaces.id);
+      if (replaces && fact.kind === 'correction') record.namespace = replaces.namespace;
+      sifted.kept.push({ fact, record, vectors, replaces });
+    }
+  }
+  return sifted;
+}
+
+function recordOf(context: MemoryContext, fact: Fact): MemoryRecord {
+  const { content, kind, confidence, tags, reasoning, pieces, entities } = fact;
+  const [first] = pieces as [Piece];
+  const categories = entities.flatMap(({ attributes }) => attributes?.category ?? []).map(String);
+  const draft = {
+    content,
+    kind,
+    confidence,
+    tags,
+    reasoning,
+    id: fact.id ?? derivedId('fact', first.key, contentHash(content)),
+    namespace: fact.namespace ?? NAMESPACE_OF_KIND[kind],
+    domain: first.stored?.domain,
+    entities: entities.map(({ name }) => name),
+    context: [...fact.context, ...categories].slice(0, MAX_SEARCH_LABELS),
+    author: context.standpoint.author,
+    role: first.role,
+    speaker: first.speaker,
+    occurredAt: pieces.at(-1)?.at,
+    branch: first.stored?.branch,
+    sessionId: first.stored?.sessionId,
+    messageId: first.stored?.messageId,
+    sourceIds: [...new Set(pieces.flatMap(({ stored }) => stored?.id ?? []))],
+  };
+  const record = recordFrom(context, draft, new Intake());
+  // Stored conversations are private, so what comes from one reaches the team only once its owner confirms it.
+  return first.stored && context.memories.repositories.reachesTeam(record) ? { ...record, status: 'pending' } : record;
+}
+
+async function lookalikesOf(
+  context: MemoryContext,
+  record: MemoryRecord,
+  opening: PassageVector | undefined,
+): Promise<MemoryRecord[]> {
+  const sameText = await readByHash(context.db, [contentHash(record.content)]);
+  const near = opening
+    ? await neighboursOf(context, opening.embedding, duplicateCosine(record.namespace), (facts) =>
+        isLive(context, facts),
+      )
+    : [];
+  return [...sameText, ...near].map((found) => found.record);
+}
+
+/** "I moved to Oslo" from two people is two facts. */
+function mayRepeat(context: MemoryContext, record: MemoryRecord, other: MemoryRecord): boolean {
+  const isSamePerson = record.speaker === other.speaker || !/\b(?:I|my|me)\b/i.test(record.content);
+  return isLive(context, other) && context.inSameScope(record, other) && subjectsOf(other) === '' && isSamePerson;
+}
+
+/** An old conversation, read late, does not overrule what has been learned since. */
+function isCorrectedBy(context: MemoryContext, old: MemoryRecord, fact: Fact, record: MemoryRecord): boolean {
+  const isEarlier =
+    old.occurredAt <= record.occurredAt ||
+    (!fact.pieces[0]?.stored && localDate(old.occurredAt) === localDate(record.occurredAt));
+  if (!isEarlier || old.teammate || old.status !== record.status || !context.inSameScope(record, old)) return false;
+  if (fact.corrects) return saysTheSame(old.content, fact.corrects);
+  const claim = record.content.replace(/^correction\W+|, not .*/gi, '');
+  return fact.kind === 'correction' && differingValue(old.content, claim) !== undefined;
+}
