@@ -82,7 +82,8 @@ For an exact string in files of any kind, grep is still the right tool.`,
 - memory_recall with \`entity\` then lists the memories about one, under any of its names.
 - memory_relationships creates relationships, or infers them from what memories say.
 - memory_graph gives an entity's neighbors, the path between two, and diagrams. For calls between functions, use trace_code.
-- When two entities are one thing, merge them: the result keeps every name and relationship.`,
+- When two entities are one thing, merge them: the result keeps every name and relationship.
+- memory_extract turns a conversation into facts with their entities, and memory_consolidate summarises memories on one topic. Both do less without an LLM, and say so.`,
 
   prompts: `Save a request that you make often, and the host offers it as an MCP prompt, usually a slash command. start-work, record-decision and review-stale-memories are built in.
 

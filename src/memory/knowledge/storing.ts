@@ -5,10 +5,9 @@ import type { MemoryContext } from '../context.js';
 import { MAX_LABELS } from '../draft.js';
 import { revision } from '../history.js';
 import type { Plan } from '../journal/ledger.js';
-import { typesAgree } from './entity.js';
 import type { Findings } from './findings.js';
 import { GraphEdit } from './graph-edit.js';
-import { bestMatches, entitiesCalled } from './lookup.js';
+import { upsertInView } from './in-view.js';
 
 export interface Destination {
   place: Place;
@@ -27,30 +26,9 @@ export async function planStoring(
   const memory = memoryId === undefined ? undefined : await context.require(memoryId, tx);
   const memoryIds = memory && [memory.id];
   const edit = new GraphEdit(context, tx);
-  const byName = new Map<string, EntityRecord>();
-  // A copy in the project would hide the user's or the organisation's entity of that name.
-  const wider =
-    place.domain === 'project'
-      ? await entitiesCalled(
-          context,
-          entities.map(({ name }) => name),
-          tx,
-        )
-      : [];
-  for (const { name, type } of entities) {
-    const [match] = bestMatches(
-      wider.filter((entity) => typesAgree(entity.type, type)),
-      name,
-    );
-    if (!match || match.domain === 'project') continue;
-    byName.set(name, match);
-    edit.cite(match.id, memoryIds);
-  }
-  const drafts = entities
-    .filter(({ name }) => !byName.has(name))
-    .map((entity) => ({ ...entity, memoryIds, observedAt: memory?.occurredAt }));
-  const stored = await edit.upsert(drafts, place);
-  for (const [position, { name }] of drafts.entries()) byName.set(name, stored[position] as EntityRecord);
+  const drafts = entities.map((entity) => ({ ...entity, memoryIds, observedAt: memory?.occurredAt }));
+  const records = await upsertInView(context, tx, edit, drafts, place);
+  const byName = new Map(drafts.map(({ name }, position) => [name, records[position]]));
   const recordOf = (name: string): EntityRecord => byName.get(name) as EntityRecord;
   await edit.relate(
     statements
@@ -63,7 +41,6 @@ export async function planStoring(
       }))
       .filter(({ from, to }) => from.id !== to.id),
   );
-  const records = entities.map(({ name }) => recordOf(name));
   const stays = (name: string): boolean => !unlinksOthers || nameKey(memory?.content ?? '').includes(nameKey(name));
   const names = [...(memory?.entities.filter(stays) ?? []), ...records.map(({ name }) => name)].slice(0, MAX_LABELS);
   const linking = memory
