@@ -4,6 +4,7 @@ import { messageOf } from '../common/errors.js';
 import { clip, oneLine } from '../common/text.js';
 import { excerptOf } from '../llm/excerpt.js';
 import { Llm } from '../llm/llm.js';
+import { isProse, prose } from '../llm/prose.js';
 import type { Caller } from '../memory/context.js';
 
 /** Gallery mode gets twice the usual time. */
@@ -24,7 +25,7 @@ Say only what the material shows.`;
 
 const schema = z.object({
   hits: z.array(z.object({ number: z.number(), analysis: z.string() })),
-  overview: z.string().trim().min(1),
+  overview: prose,
 });
 
 export interface GalleryHit {
@@ -67,7 +68,8 @@ export async function galleryFor(
         data: { query, hits: shown, known: overview },
         schema,
       });
-      const written = shown.map(({ number }) => answer.hits.find((hit) => hit.number === number)?.analysis.trim());
+      const usable = answer.hits.filter(({ analysis }) => isProse(analysis));
+      const written = shown.map(({ number }) => usable.find((hit) => hit.number === number)?.analysis);
       const rest = hits.length - written.filter(Boolean).length;
       const except = rest > 0 ? `, except for ${rest} of the analyses, which are derived from the index` : '';
       return {

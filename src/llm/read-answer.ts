@@ -28,8 +28,10 @@ export function readAnswer<T>(written: string, schema: z.ZodType<T>): Reading<T>
     const checked = schema.safeParse(parsed(json));
     if (isCutOff) return { value: checked.data, isCutOff, problem: 'it was cut off' };
     if (checked.success) return { value: checked.data, isCutOff };
-    const issues = checked.error.issues.slice(0, 3).map(({ path, message }) => [...path, ` ${message}`].join('.'));
-    worst = { isCutOff, problem: `it does not fit the schema (${clip(issues.join('; ').trim(), 300)})` };
+    const issues = checked.error.issues
+      .slice(0, 3)
+      .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+    worst = { isCutOff, problem: `it does not fit the schema (${clip(issues.join('; '), 300)})` };
     start = text.indexOf('{', end);
   }
   return worst;

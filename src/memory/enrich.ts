@@ -4,6 +4,8 @@ import { isTurn, type MemoryRecord } from '../common/memory.js';
 import { clip } from '../common/text.js';
 import { excerptOf } from '../llm/excerpt.js';
 import { HOW_TO_CONFIGURE, type Llm, llmFor } from '../llm/llm.js';
+import { isProse } from '../llm/prose.js';
+import { queryTerms, termsOf } from '../search/tokens.js';
 import type { MemoryContext } from './context.js';
 import { MAX_LABELS } from './draft.js';
 import { suggestedTags } from './duplicates.js';
@@ -15,6 +17,7 @@ import { localDate } from './times.js';
 /** A longer text does not fit in one answer. */
 const MAX_REWRITTEN_LENGTH = 8000;
 const MOST = { newTags: 5, background: 1000 };
+const MIN_WORDS_KEPT = 1 / 3;
 const BACKGROUND = '\n\nBackground: ';
 
 const INSTRUCTIONS = `"note" is from a software team's memory. Make it easier to find and to use, without changing what it says.
@@ -93,16 +96,21 @@ async function proposedBy(llm: Llm, memory: MemoryRecord, request: EnrichRequest
   const answer = await llm.ask({ instructions: INSTRUCTIONS, data, schema });
 
   let text = content;
-  const lost = rewrite && answer.content ? exactPartsOf(content).filter((part) => !answer.content.includes(part)) : [];
-  if (lost.length > 0) notes.push(`Its wording stays, because the rewrite lost ${clip(lost.join(', '), 200)}.`);
-  else if (rewrite && answer.content) text = answer.content;
-  if (explain && answer.background && !text.includes(BACKGROUND))
+  const lost = rewrite ? lostIn(answer.content, content) : undefined;
+  if (lost) notes.push(`Its wording stays, because the rewrite lost ${clip(lost, 200)}.`);
+  else if (rewrite) text = answer.content;
+  if (explain && isProse(answer.background) && !text.includes(BACKGROUND))
     text += BACKGROUND + clip(answer.background, MOST.background);
   return { content: text, tags: answer.tags, notes };
 }
 
-function exactPartsOf(text: string): string[] {
-  return [...new Set(text.match(EXACT)?.map((part) => part.replace(/^`|[`.:]+$/g, '')))];
+/** What a rewrite lacks that it should have kept, if anything. */
+function lostIn(rewritten: string, original: string): string | undefined {
+  const [before, after] = [new Set(queryTerms(original)), new Set(termsOf(rewritten))];
+  const kept = [...before].filter((term) => after.has(term));
+  if (!isProse(rewritten) || kept.length < before.size * MIN_WORDS_KEPT) return 'most of its words';
+  const exact = new Set(original.match(EXACT)?.map((part) => part.replace(/^`|[`.:]+$/g, '')));
+  return [...exact].filter((part) => !rewritten.includes(part)).join(', ') || undefined;
 }
 
 async function proposedByRules(context: MemoryContext, { content }: MemoryRecord): Promise<Proposal> {

@@ -77,6 +77,13 @@ describe('with an LLM', () => {
     expect(await summaries('superseded')).toHaveLength(1);
   });
 
+  it('a summary that is no sentence is asked for again', async () => {
+    await remember(REDIS);
+    server.script({ summary: '{' }, quoting);
+    await summarise();
+    expect(await summaries()).toEqual([expect.stringContaining('In short')]);
+  });
+
   it('a dry run asks nothing and writes nothing', async () => {
     await remember(REDIS);
     const revision = await harness.memories.ledger.revision();

@@ -251,7 +251,8 @@ describe('memory_enrich', () => {
   });
 
   it.each([
-    ['a rewrite that loses a number', { content: 'Limit Redis in cache.conf.', tags: ['redis'] }, {}],
+    ['a rewrite that loses a number', { content: 'Set the Redis maxmemory in cache.conf.', tags: ['redis'] }, {}],
+    ['a rewrite that is no sentence', { content: `{"note": "${NOTE}"}`, tags: ['redis'] }, {}],
     [
       'a rewrite that was not asked for',
       { content: BETTER, tags: ['redis'], background: 'x' },

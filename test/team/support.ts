@@ -11,6 +11,7 @@ import { GraphEdit } from '../../src/memory/knowledge/graph-edit.js';
 import { Memories } from '../../src/memory/memories.js';
 import { openHome } from '../../src/settings/home.js';
 import { homeIdOf } from '../../src/settings/home-id.js';
+import { READINGS } from '../../src/store/reading-table.js';
 import { PROMPTS, TEMPLATES } from '../../src/store/saved-text-table.js';
 import { Store } from '../../src/store/store.js';
 import { migrateServer } from '../../src/team/migrate-server.js';
@@ -188,6 +189,7 @@ export async function fillWithEverything(daemon, word) {
   const place = { domain: 'project', scope: context.standpoint.repository.id };
   const text = { id: word, name: word, content: word, tags: [], variables: [], createdAt: 1, updatedAt: 1, ...place };
   const changes = [put(PROMPTS, text), put(TEMPLATES, { ...text, version: 1, outputFormat: 'markdown' })];
+  changes.push(put(READINGS, { id: word, memoryIds: [id], isVerified: true }));
   await context.write(async () => ({ changes, result: null }));
   return id;
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { IMPORTANCES, type MemoryFacts, type MemoryRecord } from '../../common/memory.js';
 import { excerptOf } from '../../llm/excerpt.js';
 import type { Llm } from '../../llm/llm.js';
+import { prose } from '../../llm/prose.js';
 import type { Sql } from '../../store/database.js';
 import { contentHash, readMemories, readTakenIds } from '../../store/memory-table.js';
 import { saveVectors } from '../../store/memory-vector-table.js';
@@ -26,7 +27,7 @@ could read in their place.
 - Add nothing that the notes do not say, and do not mention "the notes".
 - Write plain sentences in the language of the notes, 150 words at most.`;
 
-const schema = z.object({ summary: z.string().trim().min(1).max(10_000) });
+const schema = z.object({ summary: prose.max(10_000) });
 
 /** The changes that put memories in a group. */
 export function linking(context: MemoryContext, groupId: string, members: readonly MemoryRecord[]): Change[] {

@@ -3,6 +3,7 @@ import { type AttributeValue, ENTITY_TYPES } from '../../common/knowledge.js';
 import { MEMORY_KINDS } from '../../common/memory.js';
 import { clip, oneLine } from '../../common/text.js';
 import type { Llm } from '../../llm/llm.js';
+import { isProse } from '../../llm/prose.js';
 import { suggestedTags } from '../duplicates.js';
 import { type EntityDraft, MAX_NAME_LENGTH } from '../knowledge/entity.js';
 import { localDate } from '../times.js';
@@ -56,7 +57,7 @@ export async function askForFacts(llm: Llm, part: Part, known: string[], found?:
     schema,
     maxTokens: MAX_TOKENS,
   });
-  return memories.filter(({ content }) => /[\p{L}\p{N}]/u.test(content)).map((told) => factFrom(told, part));
+  return memories.filter(({ content }) => isProse(content)).map((told) => factFrom(told, part));
 }
 
 function shown({ speaker, role, at, text }: Piece): object {
