@@ -36,7 +36,7 @@ export class Setbacks {
 
   throwIfNothingWorked(): void {
     if (this.last && this.finished === 0)
-      throw new FoveaError(this.last.code, `${this.last.message} Nothing was saved.`);
+      throw new FoveaError(this.last.code, `${this.last.message.replace(/\.?$/, '.')} Nothing was saved.`);
   }
 
   notes(stepName: string): string[] {

@@ -102,7 +102,7 @@ describe('by LLM', () => {
       'a failure',
       faults.http(400, 'Bad request'),
       {},
-      { error: { message: expect.stringContaining('Nothing was saved') } },
+      { error: { message: expect.stringContaining('Bad request. Nothing was saved') } },
     ],
     ['store: false', facts(BOUGHT), { store: false }, { memories: { length: 1 }, entities: { length: 1 }, added: 0 }],
   ])('%s writes nothing', async (_what, answer, args, expected) => {
