@@ -57,7 +57,8 @@ export function launch(home: Home): ChildProcess {
     detached: true,
     windowsHide: true,
     stdio: ['ignore', logFd, logFd],
-    env: { ...process.env, FOVEA_HOME: home.dir },
+    // Left to adapt this threshold, glibc keeps what the parsers and V8's compiler have freed.
+    env: { MALLOC_MMAP_THRESHOLD_: '131072', ...process.env, FOVEA_HOME: home.dir },
   });
   closeSync(logFd);
   child.on('error', () => undefined).unref();

@@ -1,5 +1,8 @@
+import { Postings } from './postings.js';
+
 /** A posting is one small integer: the document's number, then the term's count in the low bits. */
-const COUNT_RANGE = 64;
+const COUNT_BITS = 6;
+const MAX_COUNT = 2 ** COUNT_BITS - 1;
 const SPACE = 32;
 const COLON = 58;
 
@@ -30,7 +33,7 @@ export function saturation(count: number, relativeLength: number, { k1, b }: Bm2
 
 /** An inverted index over numbered documents. A number is used once: a changed document gets a new one. */
 export class KeywordIndex {
-  private readonly postings = new Map<string, number[]>();
+  private postings = new Postings();
   /** By document number; -1 once removed. */
   private readonly lengths: number[] = [];
   private totalLength = 0;
@@ -59,10 +62,7 @@ export class KeywordIndex {
       }
       const term = packed.slice(start, colon || end);
       const count = colon ? Number(packed.slice(colon + 1, end)) : 1;
-      const posting = doc * COUNT_RANGE + Math.min(count, COUNT_RANGE - 1);
-      const list = this.postings.get(term);
-      if (list) list.push(posting);
-      else this.postings.set(term, [posting]);
+      this.postings.add(term, (doc << COUNT_BITS) | Math.min(count, MAX_COUNT));
       length += count;
     }
     while (this.lengths.length < doc) this.lengths.push(-1);
@@ -82,20 +82,22 @@ export class KeywordIndex {
   }
 
   forEachHolder(term: string, visit: (doc: number, count: number) => void): void {
-    for (const posting of this.postings.get(term) ?? []) {
-      const doc = Math.floor(posting / COUNT_RANGE);
-      if (this.lengthOf(doc) >= 0) visit(doc, posting % COUNT_RANGE);
+    const postings = this.postings.of(term);
+    for (let at = 0; at < postings.length; at++) {
+      const posting = postings[at] as number;
+      if (this.isLive(posting)) visit(posting >>> COUNT_BITS, posting & MAX_COUNT);
     }
   }
 
   has(term: string): boolean {
-    return this.postings.get(term)?.some((posting) => this.lengthOf(Math.floor(posting / COUNT_RANGE)) >= 0) ?? false;
+    return this.postings.of(term).some((posting) => this.isLive(posting));
   }
 
   /** How telling a term is. One that no document holds weighs the most. */
   weightOf(term: string): number {
     let holders = 0;
-    this.forEachHolder(term, () => holders++);
+    if (this.removedLength === 0) holders = this.postings.of(term).length;
+    else this.forEachHolder(term, () => holders++);
     return inverseFrequency(holders, this.live);
   }
 
@@ -104,25 +106,31 @@ export class KeywordIndex {
     const strength = new Float32Array(this.lengths.length);
     const coverage = new Float32Array(this.lengths.length);
     const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
-    const { averageLength } = this;
+    const { averageLength, lengths } = this;
     terms.forEach((term, position) => {
       const share = (weights[position] ?? 0) / totalWeight;
       if (!(share > 0)) return;
-      this.forEachHolder(term, (doc, count) => {
+      const postings = this.postings.of(term);
+      for (let at = 0; at < postings.length; at++) {
+        const posting = postings[at] as number;
+        const doc = posting >>> COUNT_BITS;
+        const length = lengths[doc] as number;
+        if (length < 0) continue;
         if (coverage[doc] === 0) docs.push(doc);
-        coverage[doc] = (coverage[doc] ?? 0) + share;
-        strength[doc] = (strength[doc] ?? 0) + share * saturation(count, this.lengthOf(doc) / averageLength, bm25);
-      });
+        coverage[doc] = (coverage[doc] as number) + share;
+        strength[doc] =
+          (strength[doc] as number) + share * saturation(posting & MAX_COUNT, length / averageLength, bm25);
+      }
     });
     return { docs, strength, coverage };
   }
 
+  private isLive(posting: number): boolean {
+    return this.lengthOf(posting >>> COUNT_BITS) >= 0;
+  }
+
   private dropRemovedPostings(): void {
-    for (const [term, list] of this.postings) {
-      const kept = list.filter((posting) => this.lengthOf(Math.floor(posting / COUNT_RANGE)) >= 0);
-      if (kept.length > 0) this.postings.set(term, kept);
-      else this.postings.delete(term);
-    }
+    this.postings = this.postings.filter((posting) => this.isLive(posting));
     this.removedLength = 0;
   }
 }

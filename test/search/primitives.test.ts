@@ -8,6 +8,7 @@ import { outlineText } from '../../src/indexer/read/text-outline.js';
 import { Best } from '../../src/search/best.js';
 import { roleOf } from '../../src/search/file-roles.js';
 import { KeywordIndex } from '../../src/search/keyword-index.js';
+import { Postings } from '../../src/search/postings.js';
 import { Shortlist, signsOf } from '../../src/search/shortlist.js';
 import { packTerms, queryTerms, termsOf, wordsOf } from '../../src/search/tokens.js';
 
@@ -52,6 +53,21 @@ it('a keyword index scores the same after removals as one that never had those d
     expect(scores(edited)).toEqual(scores(fresh));
   });
   fc.assert(property, { ...seeded, numRuns: 15 });
+});
+
+it('postings come back whole and in order, however their lists have grown', () => {
+  const entries = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'c', 'd'), fc.nat()), { size: 'large' });
+  const property = fc.property(entries, (added) => {
+    const postings = new Postings();
+    for (const [term, posting] of added) postings.add(term, posting);
+    const even = postings.filter((posting) => posting % 2 === 0);
+    for (const wanted of 'abcde') {
+      const own = added.filter(([term]) => term === wanted).map(([, posting]) => posting);
+      expect([...postings.of(wanted)]).toEqual(own);
+      expect([...even.of(wanted)]).toEqual(own.filter((posting) => posting % 2 === 0));
+    }
+  });
+  fc.assert(property, { ...seeded, numRuns: 30 });
 });
 
 it('the best few are the start of a full sort', () => {
