@@ -92,9 +92,10 @@ export class MemoryContext {
   }
 
   /** False only for a client on the network, and what belongs to or quotes the code of a project that is not served. */
-  mayKnow({ domain, scope, anchors = [] }: Pick<MemoryFacts, 'domain' | 'scope' | 'anchors'>): boolean {
+  mayKnow(facts: Pick<MemoryFacts, 'domain' | 'scope' | 'anchors'>): boolean {
     const { served } = this.standpoint;
     if (!served) return true;
+    const { domain, scope, anchors = [] } = facts;
     if (domain === 'project') return served.has(scope);
     if (domain === 'org' && scope !== this.caller.settings.org) return false;
     return anchors.every(({ repository }) => served.has(repository?.id ?? ''));

@@ -10,9 +10,9 @@ import {
   type Evidence,
   type Preferences,
   preferCaptured,
+  reachesByWords,
   type Scored,
   scoreMemory,
-  wordsScore,
 } from '../search/memory-ranking.js';
 import { probesFor } from '../search/memory-speakers.js';
 import { Conversations } from '../search/memory-turns.js';
@@ -132,7 +132,7 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
   preferCaptured(matches);
   matches.sort(byRank);
   const countBeyond = (threshold: number): number =>
-    index.countMatching(wordMatches, (match) => threshold === 0 || wordsScore(match) >= threshold, accept, best.keys());
+    index.countMatching(wordMatches, (match) => reachesByWords(match, threshold), accept, best.keys());
   return { matches, countBeyond, intent, lacksVectors, partial: notes.length > 0, notes };
 }
 

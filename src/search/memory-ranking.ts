@@ -71,12 +71,17 @@ function meaningOf(cosine: number): number {
   return lastRelevance;
 }
 
-export function wordsScore({ coverage, strength, cosine }: Evidence): number {
+function wordsScore({ coverage, strength, cosine }: Evidence): number {
   if (coverage === 0) return 0;
   const { weight, power } = cosine === undefined ? WORDS.alone : WORDS.withMeaning;
   // One mention in a text of average length has a density of 0.45.
   const density = strength / coverage;
   return weight * Math.min(1, coverage) ** power * Math.min(1, 0.65 + 0.6 * density);
+}
+
+/** As comparing `wordsScore`, whose power is too slow to take for every memory that shares a word. */
+export function reachesByWords(match: WordMatch, threshold: number): boolean {
+  return threshold === 0 || (match.coverage >= threshold && wordsScore(match) >= threshold);
 }
 
 /** Either kind of evidence is enough, and both together say more than one. */
