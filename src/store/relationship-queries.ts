@@ -4,6 +4,8 @@ import type { Sql } from './database.js';
 import { RELATIONSHIP_COLUMNS } from './relationship-table.js';
 import { inView, type Scopes, scopeParameters } from './scoped-rows.js';
 
+const SPARE_ROWS = 20;
+
 export const DIRECTIONS = ['both', 'outgoing', 'incoming'] as const;
 export type Direction = (typeof DIRECTIONS)[number];
 
@@ -39,14 +41,20 @@ export async function readNeighbourIds(
   view: GraphView,
   { ids, seen, limit }: { ids: readonly string[]; seen: readonly string[]; limit: number },
 ): Promise<string[]> {
-  const rows = await sql.query<{ far: string }>(
-    `select far from (
-       select far from (select far from unnest($5::text[]) near, ${farEnds('near')} except select unnest($6::text[])) unseen
-       order by far offset 0) ordered
-     where ${counts('far')} limit $7`,
-    [...viewParameters(view), ids, seen, limit],
-  );
-  return rows.map(({ far }) => far);
+  // DISTINCT would read all of a hub's thousands of relationships first. Repeats are rare, so they cost another round.
+  const found = new Set<string>();
+  for (let isExhausted = false; !isExhausted && found.size < limit; ) {
+    const [page] = await sql.query<{ ids: string | null }>(
+      `select string_agg(far, ' ') as ids from (
+         select far from (select far from unnest($5::text[]) near, ${farEnds('near')} where far <> all($6) offset 0) unseen
+         where ${counts('far')} limit $7) page`,
+      [...viewParameters(view), ids, [...seen, ...found], limit - found.size + SPARE_ROWS],
+    );
+    const ends = page?.ids?.split(' ') ?? [];
+    isExhausted = ends.length < limit - found.size + SPARE_ROWS;
+    for (const id of ends) found.add(id);
+  }
+  return [...found].slice(0, limit);
 }
 
 /** Where each of these entities leads, if it is in view itself. Lists of ids parse far faster than rows. */
@@ -66,10 +74,10 @@ export function readRelationshipsAmong(
   ids: readonly string[],
 ): Promise<RelationshipRecord[]> {
   return sql.query(
-    `select distinct on (id) ${RELATIONSHIP_COLUMNS} from unnest($5::text[]) near,
+    `select distinct on (id) ${RELATIONSHIP_COLUMNS} from unnest($3::text[]) near,
        lateral (select * from relationships where from_id = near offset 0) r
-     where to_id = any($5) and ${RELATIONSHIP_COUNTS} and $3::text[] is not null order by id, confidence desc`,
-    [...viewParameters(view), ids],
+     where to_id = any($3) and ${RELATIONSHIP_COUNTS} order by id, confidence desc`,
+    [...scopeParameters(view), ids, view.relationshipTypes ?? []],
   );
 }
 

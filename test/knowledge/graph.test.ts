@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { RELATIONSHIP_TYPES } from '../../src/common/knowledge.js';
 import { GraphEdit, upsertEntities } from '../../src/memory/knowledge/graph-edit.js';
 import { describeOnBothStores } from '../support/postgres.js';
 import { line, namesOf, useKnowledge } from './support.js';
@@ -161,6 +162,18 @@ describeOnBothStores('the knowledge graph', (kind) => {
     };
     const pairs = fc.array(fc.tuple(node, node), { minLength: 10, maxLength: 16 });
     await fc.assert(fc.asyncProperty(pairs, fc.integer({ min: 2, max: 5 }), check), { seed: 7, numRuns: 6 });
+  });
+
+  it('reaches every neighbour, however many relationships lead to the same few', async () => {
+    const context = await knowledge.harness.open();
+    await context.write(async (tx) => {
+      const edit = new GraphEdit(context, tx);
+      const [from, ...others] = await edit.upsert([...'abcdefg'].map((name) => ({ name })));
+      await edit.relate(others.flatMap((to) => RELATIONSHIP_TYPES.map((type) => ({ from, to, type }))));
+      return { changes: edit.changes, result: null };
+    });
+    const { entities, truncated } = await graph('neighbors', { entityId: 'a', depth: 1, limit: 6 });
+    expect([namesOf(entities).join(''), truncated]).toEqual(['abcdefg', false]);
   });
 
   it('keeps a diagram whole within the reply cap', async () => {

@@ -64,6 +64,11 @@ it('escapes values in XML, and wraps a template that is not in the format', () =
   expect(render(each('[{{memory.id}}] "x"'), 'json', memories)).toBe('{"content":"[a1] \\"x\\""}');
 });
 
+it('takes backticks that close on their line for no fence, however many there are', () => {
+  const inline = `${'`'.repeat(400_000)}x\`\n`;
+  expect(render(`${inline}{{total_count}}`)).toBe(`${inline}2`);
+});
+
 it('stops at a size that no reply could use', () => {
   const content = `{{#each memories}}${'{{memory.content}}'.repeat(50)}{{/each}}`;
   expect(() => render(content, 'markdown', [memory('x'.repeat(100_000))])).toThrow('characters long');

@@ -8,7 +8,7 @@ export interface Tag {
 }
 
 const TAG = /\{\{[ \t]*([#/@]?[\p{L}_][^{}\n]{0,200})\}\}/gu;
-const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?:(`{3,})(?![^\n]*`)|(~{3,}))(.*)/;
+const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?:(`{3,})(?=[^`]*$)|(~{3,}))(.*)/;
 
 /** A text as its tags and the stretches between them. Fenced code has no tags, so it can show braces. */
 export function piecesOf(text: string): (string | Tag)[] {
