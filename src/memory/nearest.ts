@@ -6,7 +6,7 @@ import { hasNearestIndex, readNearestAmong, readNearestIds } from '../store/memo
 /** Below this many memories, scanning their signs takes less time than asking the server. */
 const MIN_MEMORIES_FOR_HNSW = 50_000;
 /** When a filter accepts less than this share, scanning what it accepts is faster than passing over what it does not. */
-const MIN_ACCEPTED_SHARE = 0.2;
+const MIN_ACCEPTED_SHARE = 0.07;
 /** The index returns true neighbours, so it has to supply fewer than a scan of signs does. */
 const EXACTNESS = 4;
 /** Among many memories, the nearest lie further down the order of their signs. */
