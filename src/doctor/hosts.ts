@@ -125,9 +125,10 @@ async function checkHooks(scope: Scope, text: string): Promise<Finding | undefin
   const events = [...EVENTS.keys()].filter((event) => findHooks(text, event).length > 0);
   if (events.length === 0) return undefined;
   const fine: Finding = { status: 'ok', detail: `hooks for ${counted(events.length, 'event')}` };
-  const command = findHooks(text, IDLE_EVENT).find(({ isOurs }) => isOurs)?.command;
-  if (command === undefined) return fine;
-  if (scope === 'project' && command !== hookCommand(launcherFor(scope), IDLE_EVENT)) return NOT_OURS;
+  const written = findHooks(text, IDLE_EVENT).find(({ isOurs }) => isOurs)?.command;
+  if (written === undefined) return fine;
+  const command = scope === 'project' ? hookCommand(launcherFor(scope), IDLE_EVENT) : written;
+  if (!written.startsWith(command)) return NOT_OURS;
   return new Promise((settle) => {
     const options = { env: hostEnvironment(), timeout: HOOK_DEADLINE_MS, windowsHide: true };
     const child = exec(command, options, (error) =>

@@ -27,18 +27,19 @@ export function findHooks(text: string, event: string): FoundHook[] {
       const command = String((hook as { command?: unknown } | null)?.command);
       const [program = '', rest] = command.split(` hook ${event}`);
       if (rest === undefined || !(PROGRAM.test(program) || program.endsWith(shellCommand([MAIN_SCRIPT])))) return [];
-      const isOurs = rest.trim() === '' && !/[;&|`$\n]/.test(program.replace(/'[^']*'/g, ''));
+      const isOurs = /^(?:\s|$)/.test(rest) && !/[;&|`$\n]/.test(command.replace(/'[^']*'/g, ''));
       return [{ path: [...path, groupAt, 'hooks', at], command, isOurs }];
     }),
   );
 }
 
-/** Variables that the `previous` command set are kept. */
+/** The variables and options of the `previous` command are kept. */
 export function hookCommand({ words, home }: Launcher, event: string, previous = ''): string {
   let variables: string[] = previous.match(ASSIGNMENTS) ?? [];
   if (home && process.platform !== 'win32')
     variables = [...variables.filter((each) => !each.startsWith('FOVEA_HOME=')), `FOVEA_HOME=${shellCommand([home])} `];
-  return variables.join('') + shellCommand([...words, 'hook', event]);
+  const [, options = ''] = previous.split(` hook ${event}`);
+  return variables.join('') + shellCommand([...words, 'hook', event]) + options;
 }
 
 /** Without `addsMissing`, only points the hooks that are there at this installation. */

@@ -93,14 +93,14 @@ describe('hooks', () => {
     JSON.stringify({ hooks: { Stop: [{ hooks: commands.map((command) => ({ command })) }] } });
   const stops = (text) => JSON.parse(text).hooks.Stop.flatMap((group) => group.hooks.map((hook) => hook.command));
 
-  it('are moved from another installation, with their variables', () => {
+  it('are moved from another installation, with their variables and options', () => {
     const text = withStop(
       'other/dist/cli/main.js hook stop',
-      `A='b c' node '/old one/fovea-mcp/dist/cli/main.js' hook stop`,
+      `A='b c' node '/old one/fovea-mcp/dist/cli/main.js' hook stop --template brief`,
     );
     expect(stops(entry.add(text))).toEqual([
       'other/dist/cli/main.js hook stop',
-      `A='b c' /bin/node /new/fovea/dist/cli/main.js hook stop`,
+      `A='b c' /bin/node /new/fovea/dist/cli/main.js hook stop --template brief`,
     ]);
     expect(stops(entry.strip(text))).toEqual(['other/dist/cli/main.js hook stop']);
   });
