@@ -1,20 +1,16 @@
 // The build's second step, after the compiler: does ahead of time what would slow every start.
-import { chmodSync, existsSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { packagePath, VERSION } from '../common/package.js';
 import { PROTOCOL_VERSION, RELEASE_PATH, type Release } from '../daemon/protocol.js';
-import { buildTemplate, TEMPLATE_PATH } from '../store/pglite.js';
 import { CATALOG_PATH } from '../tools/catalog.js';
 import { TOOLS } from '../tools/registry.js';
 import { catalogOf } from '../tools/schemas.js';
 import { buildDashboard } from './dashboard.js';
+import { buildStoreTemplate } from './store-template.js';
 
 const release: Release = { protocol: PROTOCOL_VERSION, version: VERSION, builtAt: Date.now() };
 writeFileSync(RELEASE_PATH, JSON.stringify(release));
 writeFileSync(CATALOG_PATH, JSON.stringify(catalogOf(TOOLS)));
 chmodSync(packagePath('dist/cli/main.js'), 0o755);
 await buildDashboard();
-
-// PGlite's version is pinned in package.json, so the template lasts until that changes.
-const modified = (path: string): number => (existsSync(path) ? statSync(path).mtimeMs : 0);
-if (modified(TEMPLATE_PATH) <= modified(packagePath('package.json')))
-  writeFileSync(TEMPLATE_PATH, await buildTemplate());
+await buildStoreTemplate();

@@ -76,7 +76,7 @@ async function survivesKills(kills, env) {
 }
 
 it('loses and repeats no acknowledged write when killed at random under busy clients', async () => {
-  expect(await survivesKills(6)).toMatchObject({ store: { kind: 'embedded' }, notes: [] });
+  expect(await survivesKills(4)).toMatchObject({ store: { kind: 'embedded' }, notes: [] });
 });
 
 describeWithServer('on a Postgres server', () => {

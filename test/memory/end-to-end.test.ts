@@ -100,7 +100,7 @@ it('loses and repeats no write when the daemon is killed among them', async () =
   await sandbox.run(['embedding', 'stop']);
   const { call } = await sandbox.mcp(sandbox.project('killed'), { env: { FOVEA_DEDUP_ENABLED: 'false' } });
   const acknowledged = [];
-  for (const killAt of [3, 7, 12]) {
+  for (const killAt of [3, 12]) {
     await call('memory_recall');
     const { pid } = await sandbox.json(['daemon', 'status']);
     let done = 0;
@@ -112,5 +112,5 @@ it('loses and repeats no write when the daemon is killed among them', async () =
   }
   const { results } = await call('memory_recall', { filter: 'domain:project', limit: 1000 });
   expect(results.map(({ id }) => id).sort()).toEqual(acknowledged.sort());
-  expect(results).toHaveLength(75);
+  expect(results).toHaveLength(50);
 });

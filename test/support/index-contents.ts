@@ -4,7 +4,7 @@ import type { Project } from '../../src/indexer/project.js';
 export function contentsOf({ index, graph }: Project) {
   const keywords = new Map();
   for (const field of ['body', 'names', 'heads']) {
-    for (const term of index[field].postings.keys()) {
+    for (const term of index[field].postings.blocks.keys()) {
       index[field].forEachHolder(term, (id, count) => {
         if (!keywords.has(id)) keywords.set(id, []);
         keywords.get(id).push(`${field} ${term} ${count}`);
