@@ -74,7 +74,6 @@ describe('rules', () => {
   });
 });
 
-// Each of these was rendered by Graphviz and Mermaid, and came out as the name.
 it.each([
   ['a"] --> b["c', 'a#34;#93; --#62; b#91;#34;c', 'a\\"] --> b[\\"c'],
   ['<b>&amp;\\N', '#60;b#62;#38;amp#59;#92;N', '<b>&amp;amp;\\\\N'],
