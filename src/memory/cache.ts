@@ -20,7 +20,6 @@ export class MemoryCache {
   /** Grows whenever `anchored` changes. */
   anchorEdition = 0;
   private readonly serial = new Serial();
-  private readonly scopes = new Map<string, string>();
   private cursor: Cursor | undefined;
   /** The embedded store's revision when it was last read. */
   private revision: number | undefined;
@@ -88,10 +87,7 @@ export class MemoryCache {
       for (const { record, signs } of await readSignedMemories(db, this.space, page)) {
         const { content: _content, reasoning: _reasoning, ...facts } = record;
         const anchors = record.anchors && (await factsOfAnchors(record.anchors));
-        // Every filter reads these fields of every memory. Naming them first keeps them inside the object itself.
-        const { domain, status, occurredAt } = facts;
-        const filtered = { domain, scope: this.sharedScope(facts.scope), status, expiresAt: undefined, occurredAt };
-        const light: MemoryFacts = Object.assign(filtered, facts, { scope: filtered.scope }, anchors && { anchors });
+        const light: MemoryFacts = anchors ? { ...facts, anchors } : facts;
         if (isTurn(record) && asksSomething(record)) light.asks = true;
         this.index.set(light, await packedTermsOf(record, pace), signs);
         if (wereWritten) this.noteAnchors(record.id, light);
@@ -99,12 +95,6 @@ export class MemoryCache {
       }
       for (const id of gone) this.drop(id);
     }
-  }
-
-  /** One string for all of a scope's memories, instead of a copy in each. */
-  private sharedScope(scope: string): string {
-    if (!this.scopes.has(scope)) this.scopes.set(scope, scope);
-    return this.scopes.get(scope) as string;
   }
 
   private drop(id: string): void {

@@ -81,7 +81,8 @@ export function acceptor(context: MemoryContext, selection: Selection = {}): Acc
     projects.length > 0 || context.standpoint.allProjects ? [] : ['', org, ...repositoryIds].map(LABEL.scope),
   ].filter((group) => group.length > 0);
   const accept: Accept = (facts) => isInReach(facts) && checks.every((check) => check(facts));
-  return Object.assign(accept, { labels });
+  const isPlain = checks.length === 1 && projects.length === 0 && !context.standpoint.served;
+  return Object.assign(accept, { labels, verdicts: isPlain ? [] : undefined });
 }
 
 function narrow(filter: Filter, { tags = [], entity, userId, agentId, dateRange = {} }: Selection): void {

@@ -8,6 +8,7 @@ import { Shortlist } from './shortlist.js';
 export const BM25 = { k1: 1.2, b: 0.5 };
 
 const SAMPLE_SIZE = 500;
+const NO_SHELF = -1;
 
 type SessionRef = Pick<MemoryFacts, 'scope' | 'sessionId'>;
 
@@ -15,6 +16,8 @@ export interface Accept {
   (facts: MemoryFacts): boolean;
   /** A short cut to the few that can pass. */
   labels?: LabelGroups;
+  /** Set if only a memory's domain, scope, status and expiry count. It then remembers its verdict on each shelf. */
+  verdicts?: boolean[];
 }
 
 /** What `accept` accepts and passes a further check. */
@@ -45,6 +48,9 @@ export class MemoryIndex {
   /** By document number. A memory that changes gets a new one. */
   private readonly facts: (MemoryFacts | undefined)[] = [];
   private readonly docs = new Map<string, number>();
+  /** By document number. Memories of one domain, scope and status share a shelf; one that expires is on none. */
+  private readonly shelves: number[] = [];
+  private readonly shelfNumbers = new Map<string, number>();
   private readonly sessions = new Map<string, MemoryFacts[]>();
   private readonly turnsBySpeaker = new Map<string, Set<MemoryFacts>>();
   private readonly keywords = new KeywordIndex();
@@ -73,6 +79,7 @@ export class MemoryIndex {
     this.docs.set(facts.id, doc);
     this.keywords.add(doc, packedTerms);
     this.labels.add(doc, facts);
+    this.shelves[doc] = this.shelfOf(facts);
     if (isTurn(facts)) pushTo(this.sessions, sessionKey(facts), facts);
     if (isTurn(facts) && facts.speaker) {
       this.turnsBySpeaker.set(facts.speaker, (this.turnsBySpeaker.get(facts.speaker) ?? new Set()).add(facts));
@@ -101,14 +108,14 @@ export class MemoryIndex {
     this.unembedded.delete(id);
     this.docs.delete(id);
     this.facts[doc] = undefined;
+    this.shelves[doc] = NO_SHELF;
   }
 
   /** Last written first. */
   filter(accept: Accept): MemoryFacts[] {
     const accepted: MemoryFacts[] = [];
     for (let doc = this.facts.length - 1; doc >= 0; doc--) {
-      const facts = this.facts[doc];
-      if (facts && accept(facts)) accepted.push(facts);
+      if (this.accepts(doc, accept)) accepted.push(this.facts[doc] as MemoryFacts);
     }
     return accepted;
   }
@@ -175,7 +182,9 @@ export class MemoryIndex {
     accept: Accept,
     excluded: Iterable<string>,
   ): number {
-    const isSettled = new Uint8Array(this.facts.length);
+    const among = this.labels.narrowest(accept.labels ?? []);
+    const isSettled = new Uint8Array(this.facts.length).fill(among ? 1 : 0);
+    for (const list of among ?? []) for (const doc of list) isSettled[doc] = 0;
     for (const id of excluded) isSettled[this.docs.get(id) ?? -1] = 1;
     let count = 0;
     for (const { docs, at } of queries) {
@@ -205,8 +214,21 @@ export class MemoryIndex {
   }
 
   private accepts(doc: number, accept: Accept): boolean {
+    const { verdicts } = accept;
+    const shelf = this.shelves[doc] ?? NO_SHELF;
+    if (verdicts && shelf !== NO_SHELF) {
+      verdicts[shelf] ??= accept(this.facts[doc] as MemoryFacts);
+      return verdicts[shelf];
+    }
     const facts = this.facts[doc];
     return facts !== undefined && accept(facts);
+  }
+
+  private shelfOf({ domain, scope, status, expiresAt }: MemoryFacts): number {
+    if (expiresAt !== undefined) return NO_SHELF;
+    const name = `${domain} ${status} ${scope}`;
+    if (!this.shelfNumbers.has(name)) this.shelfNumbers.set(name, this.shelfNumbers.size);
+    return this.shelfNumbers.get(name) as number;
   }
 
   private factsAt(docs: readonly number[]): MemoryFacts[] {
