@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { parse } from 'smol-toml';
 import { decodeText } from '../common/decode.js';
 import { FoveaError, messageOf, systemCodeOf } from '../common/errors.js';
 import { closestTo } from '../common/text.js';
@@ -95,6 +95,8 @@ function readConfig(path: string): Record<string, unknown> {
   let config: Record<string, unknown>;
   try {
     const bytes = readFileSync(path);
+    // Loaded only now, and as one file, because every hook and command comes through here.
+    const { parse }: typeof import('smol-toml') = createRequire(import.meta.url)('smol-toml');
     config = parse(decodeText(bytes) ?? bytes.toString());
   } catch (error) {
     if (systemCodeOf(error) === 'ENOENT') return {};
