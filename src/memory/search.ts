@@ -132,7 +132,7 @@ export async function searchMemories(context: MemoryContext, request: SearchRequ
   preferCaptured(matches);
   matches.sort(byRank);
   const countBeyond = (threshold: number): number =>
-    index.countMatching(wordMatches, (match) => reachesByWords(match, threshold), accept, best.keys());
+    index.countMatching(wordMatches, reachesByWords(threshold), accept, best.keys());
   return { matches, countBeyond, intent, lacksVectors, partial: notes.length > 0, notes };
 }
 

@@ -1,7 +1,7 @@
 import { pullFrom, pushTo } from '../common/collections.js';
 import { isTurn, type MemoryFacts } from '../common/memory.js';
 import { Best } from './best.js';
-import { KeywordIndex } from './keyword-index.js';
+import { KeywordIndex, type KeywordMatches } from './keyword-index.js';
 import { type LabelGroups, LabelIndex } from './memory-labels.js';
 import { Shortlist } from './shortlist.js';
 
@@ -36,9 +36,8 @@ export interface WordMatches {
   /** Best first. */
   best: MemoryFacts[];
   of(id: string): WordMatch;
-  /** The document numbers of all that hold a term, accepted or not. */
-  docs: readonly number[];
-  at(doc: number): WordMatch;
+  /** All that hold a term, accepted or not. */
+  all: KeywordMatches;
 }
 
 /** What the daemon keeps of every memory, so that filtering and finding candidates need no database. */
@@ -170,15 +169,14 @@ export class MemoryIndex {
     return {
       best: this.factsAt(best.docs()),
       of: (id) => matchAt(this.docs.get(id) ?? -1),
-      docs,
-      at: matchAt,
+      all: { docs, strength, coverage },
     };
   }
 
   /** How many accepted memories, other than `excluded`, match any of several queries well enough. */
   countMatching(
     queries: readonly WordMatches[],
-    isGood: (match: WordMatch) => boolean,
+    isGood: (coverage: number, strength: number) => boolean,
     accept: Accept,
     excluded: Iterable<string>,
   ): number {
@@ -187,9 +185,9 @@ export class MemoryIndex {
     for (const list of among ?? []) for (const doc of list) isSettled[doc] = 0;
     for (const id of excluded) isSettled[this.docs.get(id) ?? -1] = 1;
     let count = 0;
-    for (const { docs, at } of queries) {
-      for (const doc of docs) {
-        if (isSettled[doc] || !isGood(at(doc))) continue;
+    for (const { all } of queries) {
+      for (const doc of all.docs) {
+        if (isSettled[doc] || !isGood(all.coverage[doc] as number, all.strength[doc] as number)) continue;
         isSettled[doc] = 1;
         if (this.accepts(doc, accept)) count++;
       }

@@ -80,8 +80,9 @@ function wordsScore({ coverage, strength, cosine }: Evidence): number {
 }
 
 /** As comparing `wordsScore`, whose power is too slow to take for every memory that shares a word. */
-export function reachesByWords(match: WordMatch, threshold: number): boolean {
-  return threshold === 0 || (match.coverage >= threshold && wordsScore(match) >= threshold);
+export function reachesByWords(threshold: number): (coverage: number, strength: number) => boolean {
+  return (coverage, strength) =>
+    threshold === 0 || (coverage >= threshold && wordsScore({ coverage, strength }) >= threshold);
 }
 
 /** Either kind of evidence is enough, and both together say more than one. */
