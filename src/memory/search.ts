@@ -27,7 +27,7 @@ export type SearchMode = (typeof SEARCH_MODES)[number];
 
 /** How many candidates each kind of evidence puts forward, unless more hits than that are wanted. */
 const POOL = { meaning: 200, words: 100, inPeriod: 50, withNeighbours: 20 };
-const MAX_ALTERNATIVES = 12;
+export const MAX_ALTERNATIVES = 12;
 const MAX_TERMS = 64;
 const DOWNLOAD_WAIT_MS = 3000;
 const DATABASE_DEADLINES = 6;

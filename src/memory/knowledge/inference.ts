@@ -1,5 +1,5 @@
 import { pacer } from '../../common/async.js';
-import { pushTo } from '../../common/collections.js';
+import { batches, pushTo } from '../../common/collections.js';
 import { type EntityRecord, nameKey, namesOf, type RelationshipType } from '../../common/knowledge.js';
 import { isTurn, type MemoryFacts, type MemoryRecord } from '../../common/memory.js';
 import { clip, counted } from '../../common/text.js';
@@ -9,7 +9,7 @@ import { listEntityIds } from '../../store/entity-table.js';
 import { readMemories } from '../../store/memory-table.js';
 import type { MemoryContext } from '../context.js';
 import type { Plan } from '../journal/ledger.js';
-import { searchMemories } from '../search.js';
+import { MAX_ALTERNATIVES, searchMemories } from '../search.js';
 import { acceptor } from '../selection.js';
 import { localDate } from '../times.js';
 import { type EntityRef, refTo } from './entity.js';
@@ -138,8 +138,8 @@ async function memoriesAbout(context: MemoryContext, entities: readonly EntityRe
   const isActive = acceptor(context);
   const accept = (facts: MemoryFacts): boolean => !isTurn(facts) && isActive(facts);
   const found = new Set<MemoryFacts>();
-  for (const entity of entities) {
-    const query = namesOf(entity).map(nameKey).join(' OR ');
+  for (const names of entities.flatMap((entity) => [...batches(namesOf(entity), MAX_ALTERNATIVES)])) {
+    const query = names.map(nameKey).join(' OR ');
     const { matches } = await searchMemories(context, { query, accept, mode: 'text', wanted: MEMORIES.perEntity });
     for (const { facts } of matches.slice(0, MEMORIES.perEntity)) found.add(facts);
   }
