@@ -16,6 +16,19 @@ export interface Collection<Value> {
   dump(sql: Sql): AsyncIterable<Value[]>;
 }
 
+/** For a table that holds nothing but each value's id and its JSON. */
+export async function putRecords(
+  sql: Sql,
+  table: 'readings' | 'repositories',
+  records: { id: string }[],
+): Promise<void> {
+  await sql.query(
+    `insert into ${table} (id, record) select * from unnest($1::text[], $2::json[])
+     on conflict (id, owner) do update set record = excluded.record`,
+    [records.map(({ id }) => id), records.map((record) => JSON.stringify(record))],
+  );
+}
+
 export interface LedgerState {
   owner: string;
   revision: number;

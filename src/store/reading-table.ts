@@ -1,6 +1,6 @@
 import { batches } from '../common/collections.js';
 import type { Sql } from './database.js';
-import type { Collection } from './ledger-table.js';
+import { type Collection, putRecords } from './ledger-table.js';
 import { PAGE_SIZE } from './memory-table.js';
 
 /** That an LLM has read a piece of a conversation. It holds no text, so erasing a memory leaves nothing here. */
@@ -30,13 +30,7 @@ export async function readReadings(sql: Sql, ids: readonly string[]): Promise<Ma
 export const READINGS: Collection<Reading> = {
   name: 'reading',
   idOf: ({ id }) => id,
-  async put(sql, readings) {
-    await sql.query(
-      `insert into readings (id, record) select * from unnest($1::text[], $2::json[])
-       on conflict (id, owner) do update set record = excluded.record`,
-      [readings.map(({ id }) => id), readings.map((reading) => JSON.stringify(reading))],
-    );
-  },
+  put: (sql, readings) => putRecords(sql, 'readings', readings),
   async *dump(sql) {
     const rows = await sql.query<{ record: Reading }>('select record from readings where owner = current_user');
     yield* batches(
