@@ -1,10 +1,11 @@
 import type pg from 'pg';
 import { FoveaError, isTransient, messageOf } from '../common/errors.js';
 import { explained, isDamage } from './database-errors.js';
+import { type Statement, StatementNames } from './prepared.js';
 
 export interface Sql {
   readonly kind: StoreKind;
-  query<Row = Record<string, unknown>>(text: string, params?: unknown[]): Promise<Row[]>;
+  query<Row = Record<string, unknown>>(statement: Statement, params?: unknown[]): Promise<Row[]>;
   /** Set in a transaction on a server, where others may write the rows that it reads. */
   readonly hasRivals?: boolean;
 }
@@ -43,6 +44,7 @@ export class Database implements Sql {
   readonly kind: StoreKind;
   /** Queries and transactions so far, which shows whether anything has happened. */
   statements = 0;
+  private readonly names = new StatementNames();
 
   constructor(
     private readonly pool: pg.Pool,
@@ -51,10 +53,11 @@ export class Database implements Sql {
     this.kind = options.kind;
     // A connection that breaks while idle is dropped by the pool; the next query reports it if it lasts.
     pool.on('error', () => undefined);
+    pool.on('connect', () => this.names.retire());
   }
 
-  query<Row = Record<string, unknown>>(text: string, params?: unknown[]): Promise<Row[]> {
-    return this.withConnection(false, (sql) => sql.query<Row>(text, params));
+  query<Row = Record<string, unknown>>(statement: Statement, params?: unknown[]): Promise<Row[]> {
+    return this.withConnection(false, (sql) => sql.query<Row>(statement, params));
   }
 
   transaction<T>(
@@ -101,9 +104,12 @@ export class Database implements Sql {
     const limit = { query_timeout: isSlow ? undefined : this.options.replyTimeoutMs };
     // A server's connection that has failed is closed: it may still owe a reply, or be inside a transaction.
     let broken: unknown;
-    const query = async <Row>(text: string, values?: unknown[]): Promise<Row[]> => {
+    const query = async <Row>(statement: Statement, values?: unknown[]): Promise<Row[]> => {
       if (broken) throw broken;
-      const result = await client.query({ text, values, ...limit }).catch((error) => {
+      const text = typeof statement === 'string' ? statement : statement.text;
+      // A server plans quickly, and a pooler in front of it may not keep a statement from one use to the next.
+      const name = this.kind === 'embedded' ? this.names.for(statement, values) : undefined;
+      const result = await client.query({ name, text, values, ...limit }).catch((error) => {
         const failure = this.failure(error);
         if (this.kind === 'server' && isTransient(failure)) broken = failure;
         throw failure;

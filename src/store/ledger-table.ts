@@ -1,5 +1,6 @@
 import type { Sql } from './database.js';
 import { refuseNewerSchema } from './migrate.js';
+import { prepared } from './prepared.js';
 
 /** One kind of thing that cannot be rebuilt. Its values are written whole, so that applying one twice is harmless. */
 export interface Collection<Value> {
@@ -55,8 +56,8 @@ export async function readRevision(sql: Sql): Promise<number> {
  */
 export async function nextRevision(tx: Sql): Promise<number> {
   const [row] = await tx.query<{ revision: number; schema: number }>(
-    `insert into ledger (revision) values (1) on conflict (owner) do update set revision = ledger.revision + 1
-     returning revision::float8, (select max(number) from fovea_migrations) as schema`,
+    prepared(`insert into ledger (revision) values (1) on conflict (owner) do update set revision = ledger.revision + 1
+     returning revision::float8, (select max(number) from fovea_migrations) as schema`),
   );
   const { revision, schema } = row as NonNullable<typeof row>;
   refuseNewerSchema(schema);
@@ -75,7 +76,7 @@ export interface Receipt {
 
 export async function findReceipt(sql: Sql, key: string): Promise<{ result: unknown } | undefined> {
   const [row] = await sql.query<{ result: unknown }>(
-    'select result from receipts where key = $1 and owner = current_user',
+    prepared('select result from receipts where key = $1 and owner = current_user'),
     [key],
   );
   return row;
@@ -87,8 +88,8 @@ export const RECEIPTS: Collection<Receipt> = {
   expiryOf: ({ expiresAt }) => expiresAt,
   async put(sql, receipts) {
     await sql.query(
-      `insert into receipts (key, expires_at, result)
-       select * from unnest($1::text[], $2::timestamptz[], $3::json[]) on conflict do nothing`,
+      prepared(`insert into receipts (key, expires_at, result)
+       select * from unnest($1::text[], $2::timestamptz[], $3::json[]) on conflict do nothing`),
       [
         receipts.map(({ key }) => key),
         receipts.map(({ expiresAt }) => new Date(expiresAt).toISOString()),

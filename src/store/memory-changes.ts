@@ -1,4 +1,5 @@
 import type { Sql } from './database.js';
+import { prepared } from './prepared.js';
 import { isVisible } from './shares.js';
 
 /** How far a reader has followed the memories. */
@@ -27,11 +28,11 @@ export async function readChanges(sql: Sql, since?: Cursor): Promise<Changes> {
        and not pg_visible_in_snapshot(changed_in, $1)`
     : 'true';
   const [row] = await sql.query<Cursor & { written: string | null; erased: string | null }>(
-    `select pg_current_snapshot()::text as snapshot,
+    prepared(`select pg_current_snapshot()::text as snapshot,
        (select md5(string_agg(shares::text, ' ' order by shares)) from shares where owner <> current_user) as shares,
        (select string_agg(id, ' ' order by changed_in, revision) from memories m where ${isNew} and ${isVisible('m')}) as written,
        (select string_agg(id, ' ') from erased_memories
-        where ${since ? isNew : 'false'} and (owner = current_user or was_shared)) as erased`,
+        where ${since ? isNew : 'false'} and (owner = current_user or was_shared)) as erased`),
     since && [since.snapshot],
   );
   const { written, erased, ...cursor } = row as NonNullable<typeof row>;

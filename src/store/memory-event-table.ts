@@ -2,6 +2,7 @@ import type { MemoryEvent } from '../common/memory.js';
 import type { Sql } from './database.js';
 import type { Collection } from './ledger-table.js';
 import { memoriesById, ownIds } from './memory-table.js';
+import { prepared } from './prepared.js';
 
 /** Oldest first. With `authors`, each names the role that caused it. */
 export async function readEvents(sql: Sql, memoryIds: readonly string[], authors = false): Promise<MemoryEvent[]> {
@@ -19,10 +20,10 @@ export const MEMORY_EVENTS: Collection<MemoryEvent> = {
   parentOf: ({ memoryId }) => memoryId,
   async put(sql, events, revision) {
     await sql.query(
-      `insert into memory_events (revision, memory_id, id, event, owner)
+      prepared(`insert into memory_events (revision, memory_id, id, event, owner)
        select $1, memory_id, id, event, coalesce(teammate, current_user)
        from unnest($2::text[], $3::text[], $4::json[], $5::text[]) given (memory_id, id, event, teammate)
-       on conflict do nothing`,
+       on conflict do nothing`),
       [
         revision,
         events.map(({ memoryId }) => memoryId),

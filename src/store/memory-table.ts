@@ -5,6 +5,7 @@ import { isPrivate, isTurn, type MemoryRecord } from '../common/memory.js';
 import { storable } from '../common/text.js';
 import type { Sql } from './database.js';
 import type { Collection } from './ledger-table.js';
+import { list, prepared } from './prepared.js';
 import { isShared, isVisible } from './shares.js';
 
 export const PAGE_SIZE = 250;
@@ -22,7 +23,7 @@ export const MEMORY_COLUMNS = 'm.content, m.fields, nullif(m.owner, current_user
  * own memory if there is one.
  */
 export const memoriesById = (locking = ''): string => `
-  unnest($1::text[]) wanted, lateral (
+  unnest(${list(1)}) wanted, lateral (
     select * from memories m where id = wanted and ${isVisible('m')}
     order by owner <> current_user, owner limit 1 ${locking}) m`;
 
@@ -49,7 +50,7 @@ export async function readMemories(sql: Sql, ids: readonly string[]): Promise<Me
   const found = new Map<string, MemoryRecord>();
   for (const page of batches(ids, PAGE_SIZE)) {
     const rows = await sql.query<MemoryRow>(
-      `select ${MEMORY_COLUMNS} from ${memoriesById(sql.hasRivals ? 'for no key update' : '')}`,
+      prepared(`select ${MEMORY_COLUMNS} from ${memoriesById(sql.hasRivals ? 'for no key update' : '')}`),
       [page],
     );
     for (const row of rows) found.set(row.fields.id, recordOf(row));
@@ -82,8 +83,8 @@ export interface SameText {
 /** Memories other than turns that have one of these content hashes. */
 export async function readByHash(sql: Sql, hashes: readonly string[]): Promise<SameText[]> {
   const rows = await sql.query<MemoryRow & { hash: string; revision: number }>(
-    `select ${MEMORY_COLUMNS}, content_hash as hash, (revision * (owner = current_user)::int)::float8 as revision
-     from memories m where content_hash = any($1) and ${isVisible('m')} and not is_turn`,
+    prepared(`select ${MEMORY_COLUMNS}, content_hash as hash, (revision * (owner = current_user)::int)::float8 as revision
+     from memories m where content_hash = any(${list(1)}) and ${isVisible('m')} and not is_turn`),
     [hashes],
   );
   return rows.map((row) => ({ record: recordOf(row), hash: row.hash, revision: row.revision }));
@@ -109,7 +110,7 @@ export async function* ownIds(sql: Sql, table: 'memories' | 'erased_memories'): 
 
 const EDITED = ['domain', 'scope', 'namespace', 'status', 'is_turn', 'is_private', 'content_hash', 'content', 'fields'];
 const ASSIGNMENTS = `changed_in = pg_current_xact_id(), ${EDITED.map((name) => `${name} = excluded.${name}`).join(', ')}`;
-const GIVEN = `unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::boolean[], $8::text[],
+const GIVEN = `unnest(${list(1)}, $2::text[], $3::text[], $4::text[], $5::text[], $6::boolean[], $7::boolean[], $8::text[],
   $9::text[], $10::json[]`;
 
 /** Runs a statement that writes `GIVEN` as `m`, and drops the vectors of texts that it changed. Returns how many rows. */
@@ -117,10 +118,10 @@ async function write(sql: Sql, statement: string, records: MemoryRecord[], last:
   if (records.length === 0) return 0;
   const column = (read: (record: MemoryRecord) => unknown): unknown[] => records.map(read);
   const [row] = await sql.query<{ count: number }>(
-    `with written as (${statement} returning m.id, m.owner, m.content_hash), outdated as (
+    prepared(`with written as (${statement} returning m.id, m.owner, m.content_hash), outdated as (
        delete from memory_vectors v using written w
-       where v.memory_id = any($1) and v.memory_id = w.id and v.owner = w.owner and v.content_hash <> w.content_hash)
-     select count(*)::int from written`,
+       where v.memory_id = any(${list(1)}) and v.memory_id = w.id and v.owner = w.owner and v.content_hash <> w.content_hash)
+     select count(*)::int from written`),
     [
       column(({ id }) => id),
       column(({ domain }) => domain),

@@ -4,6 +4,7 @@ import type { Database, Sql } from './database.js';
 import { MEMORY_COLUMNS, type MemoryRow, memoriesById, PAGE_SIZE, recordOf } from './memory-table.js';
 import { INDEXED_DIMENSIONS } from './migrations/005-teams.js';
 import { vectorParameter, vectorsIn } from './parameters.js';
+import { list, prepared } from './prepared.js';
 import { isVisible } from './shares.js';
 
 const ROWS_PER_INSERT = 100;
@@ -29,10 +30,10 @@ export async function saveVectors(tx: Sql, space: string, vectors: readonly Pass
       vectorParameter(embedding),
     ]);
     await tx.query(
-      `insert into memory_vectors (space, memory_id, content_hash, passage, signs, embedding, owner)
+      prepared(`insert into memory_vectors (space, memory_id, content_hash, passage, signs, embedding, owner)
        select $1, v.*, m.owner from (values ${rows}) v (id, hash, passage, signs, embedding),
          lateral (select owner from memories m where m.id = v.id and ${isVisible('m')} and m.content_hash = v.hash for share) m
-       on conflict do nothing`,
+       on conflict do nothing`),
       [space, ...values],
     );
   }
@@ -46,10 +47,10 @@ export interface SignedMemory {
 
 export async function readSignedMemories(sql: Sql, space: string, ids: readonly string[]): Promise<SignedMemory[]> {
   const rows = await sql.query<MemoryRow & { signs: string | null }>(
-    `select ${MEMORY_COLUMNS},
+    prepared(`select ${MEMORY_COLUMNS},
        (select string_agg(encode(signs, 'hex'), ' ' order by passage) from memory_vectors v
         where v.memory_id = m.id and v.space = $2 and v.owner = m.owner) as signs
-     from ${memoriesById()} order by changed_in, revision`,
+     from ${memoriesById()} order by changed_in, revision`),
     [ids, space],
   );
   return rows.map((row) => ({
@@ -155,9 +156,9 @@ export function readSimilarities(
   ids: readonly string[],
 ): Promise<Similarity[]> {
   return sql.query<Similarity>(
-    `select id, nearest.* from unnest($3::text[]) id, lateral (
+    prepared(`select id, nearest.* from unnest(${list(3)}) id, lateral (
        select -(embedding <#> $1::vector) as cosine, passage from memory_vectors
-       where memory_id = id and space = $2 order by cosine desc limit 1) nearest`,
+       where memory_id = id and space = $2 order by cosine desc limit 1) nearest`),
     [vectorParameter(query), space, ids],
   );
 }

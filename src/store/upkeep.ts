@@ -19,6 +19,8 @@ export async function keepUp(sql: Sql): Promise<void> {
   );
   for (const { name } of tables) await sql.query(`vacuum ${name}`);
   await sql.query('checkpoint');
+  // A plan that was kept for a small table may scan all of it.
+  await sql.query('discard plans');
 }
 
 /** Gives the space of deleted code indexes back to the system. It rewrites the tables, so only on request. */

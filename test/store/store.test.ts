@@ -4,7 +4,9 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { migrate } from '../../src/store/migrate.js';
 import { MIGRATIONS } from '../../src/store/migrations/index.js';
 import { vectorParameter } from '../../src/store/parameters.js';
+import { list, prepared } from '../../src/store/prepared.js';
 import { POSTGRES_MAJOR, Store } from '../../src/store/store.js';
+import { keepUp } from '../../src/store/upkeep.js';
 import { createStore, describeOnBothStores, describeWithServer } from '../support/postgres.js';
 
 let handle;
@@ -26,6 +28,12 @@ describeOnBothStores('the store', (kind) => {
     await expect(failing).rejects.toThrow(/duplicate key/);
     await Promise.all([2, 3, 4].map((n) => db.transaction((tx) => tx.query('insert into t values ($1)', [n]))));
     expect(await db.query('select n from t order by n')).toEqual([{ n: 2 }, { n: 3 }, { n: 4 }]);
+  });
+
+  it('runs a prepared statement again after it has failed', async () => {
+    const dividing = prepared(`select 6 / n as share from unnest(${list(1, 'int')}) n`);
+    await expect(db.query(dividing, [[0]])).rejects.toThrow(/division by zero/);
+    for (let use = 0; use < 7; use++) expect(await db.query(dividing, [[2, 3]])).toEqual([{ share: 3 }, { share: 2 }]);
   });
 
   it('carries large values and binary vectors both ways', async () => {
@@ -55,6 +63,21 @@ describe('the embedded store', () => {
   it('runs the Postgres version that its folder is checked against', async () => {
     const [row] = await (await handle.store.open()).query('show server_version');
     expect(Number.parseInt(row.server_version, 10)).toBe(POSTGRES_MAJOR);
+  });
+
+  it('keeps the plan of a prepared statement, but not once its table has grown', async () => {
+    const db = await handle.store.open();
+    await db.query(`create table t (id text primary key); insert into t values ('1')`);
+    await db.query('vacuum t');
+    const lookup = prepared(`select id from t where id = any(${list(1)})`);
+    for (let use = 0; use < 7; use++) await db.query(lookup, [['1']]);
+    const [{ name, kept }] = await db.query('select name, generic_plans > 0 as kept from pg_prepared_statements');
+    const plan = async () => JSON.stringify(await db.query(`explain execute ${name} ('{1}')`));
+    expect(kept).toBe(true);
+    expect(await plan()).toContain('Seq Scan');
+    await db.query('insert into t select generate_series(2, 60000)');
+    await keepUp(db);
+    expect(await plan()).not.toContain('Seq Scan');
   });
 
   it.each([
