@@ -7,6 +7,7 @@ import { filesInFolder, fingerprintOf, isRepository, type ModelFiles, modelIdOf 
 import type { FromServer, ServerConfig, ToServer } from './protocol.js';
 import { Scheduler } from './scheduler.js';
 import { TextTokenizer } from './tokenizer.js';
+import { INTERACTIVE_THREADS } from './tuning.js';
 import type { WorkerSetup } from './worker.js';
 import { WorkerPool } from './worker-pool.js';
 
@@ -60,6 +61,7 @@ async function serve(folder: string, files: ModelFiles): Promise<void> {
       pooling,
       padId,
       arena: isBackground,
+      threadsPerBatch: isBackground ? 1 : INTERACTIVE_THREADS,
       lowPriority: isBackground,
     };
     return new WorkerPool({

@@ -11,12 +11,14 @@ export interface SessionOptions extends Pick<ModelConfig, 'pooling' | 'padId'> {
   externalDataPaths: string[];
   /** An arena makes long batches faster, but never gives its memory back. */
   arena: boolean;
+  /** How many threads share one batch, on the native runtime. */
+  threadsPerBatch: number;
 }
 
 const require = createRequire(import.meta.url);
 const OUTPUT_NAMES = ['sentence_embedding', 'last_hidden_state', 'token_embeddings'];
 
-/** The model, loaded on the calling thread and using no other. */
+/** The model, loaded on the calling thread. */
 export class Session {
   private constructor(
     readonly runtime: Runtime,
@@ -36,7 +38,12 @@ export class Session {
     };
     const native = loadNativeRuntime();
     if (native) {
-      const session = await native.InferenceSession.create(options.onnxPath, settings);
+      const session = await native.InferenceSession.create(options.onnxPath, {
+        ...settings,
+        intraOpNumThreads: options.threadsPerBatch,
+        // A helper thread would otherwise keep its core busy while it waits for the next batch.
+        extra: { session: { intra_op: { allow_spinning: '0' } } },
+      });
       return new Session('onnxruntime-node', native, session, options);
     }
     const web = await import('onnxruntime-web');

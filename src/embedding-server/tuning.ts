@@ -6,6 +6,9 @@ function backgroundWorkers(cores: number): number {
   return Math.min(cores, 8, Math.max(2, Math.floor(cores / 2)));
 }
 
+/** A second thread takes a third off the time that a caller waits for one text. */
+export const INTERACTIVE_THREADS = Math.min(2, availableParallelism());
+
 export const DEFAULT_TUNING: Tuning = {
   backgroundWorkers: backgroundWorkers(availableParallelism()),
   releaseAfterMs: 5000,
