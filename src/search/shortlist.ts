@@ -1,3 +1,4 @@
+import { hammingDistances } from '../common/hamming.js';
 import { Best } from './best.js';
 
 /** One bit a dimension, set where the vector is positive. */
@@ -18,6 +19,8 @@ export class Shortlist {
   private present = new Uint8Array(0);
   private width = 0;
   private count = 0;
+  /** One more than the highest document so far. */
+  private end = 0;
 
   get size(): number {
     return this.count;
@@ -37,6 +40,7 @@ export class Shortlist {
     this.signs.set(signs, doc * this.width);
     if (!this.has(doc)) this.count++;
     this.present[doc] = 1;
+    this.end = Math.max(this.end, doc + 1);
   }
 
   delete(doc: number): void {
@@ -72,32 +76,18 @@ export class Shortlist {
     return best.docs();
   }
 
-  /**
-   * The same among documents that may be within `minCosine` of the query. Most others are ruled out by counting the
-   * bits that differ in their first few words, which is several times faster than scoring them.
-   */
+  /** The same among documents that may be within `minCosine` of the query. Counting bits is faster than scoring. */
   within(query: Float32Array, minCosine: number, count: number, accept: (doc: number) => boolean): number[] {
-    const { present, width } = this;
-    const words = Math.floor(width / 4);
-    if (words === 0) return this.nearest(query, count, accept);
-    const own = new DataView(signsOf(query).buffer);
-    const all = new DataView(this.signs.buffer);
+    if (this.count === 0) return [];
+    const distances = hammingDistances(signsOf(query), this.signs.subarray(0, this.end * this.width));
     // Two vectors differ in each sign with a chance of their angle over pi. The margin is 3.5 standard deviations.
     const chance = Math.acos(minCosine) / Math.PI;
-    const limits = Int32Array.from({ length: words }, (_, word) => {
-      const bits = (word + 1) * 32;
-      return bits * chance + 3.5 * Math.sqrt(bits * chance * (1 - chance)) + 1;
-    });
+    const expected = query.length * chance;
+    const limit = Math.floor(expected + 3.5 * Math.sqrt(expected * (1 - chance)) + 1);
     const best = new Best(count);
-    for (let doc = 0; doc < present.length; doc++) {
-      if (present[doc] === 0) continue;
-      let differing = 0;
-      let word = 0;
-      for (; word < words; word++) {
-        differing += bitCount(own.getInt32(word * 4) ^ all.getInt32(doc * width + word * 4));
-        if (differing > (limits[word] as number)) break;
-      }
-      if (word === words && best.wants(-differing) && accept(doc)) best.offer(doc, -differing);
+    for (let doc = 0; doc < distances.length; doc++) {
+      const distance = distances[doc] as number;
+      if (distance <= limit && best.wants(-distance) && this.has(doc) && accept(doc)) best.offer(doc, -distance);
     }
     return best.docs();
   }
@@ -148,12 +138,6 @@ function scoreAtDepth(scores: Float32Array, depth: number): number {
   const highest = new Best(Math.ceil(depth / step));
   for (let i = 0; i < scores.length; i += step) highest.offer(i, scores[i] as number);
   return scores[highest.docs().at(-1) ?? -1] ?? -Infinity;
-}
-
-function bitCount(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 /** For each byte position and value, the sum of the query's components whose bits are set. */
