@@ -14,7 +14,6 @@ import { acceptor } from '../src/memory/selection.js';
 import { Best } from '../src/search/best.js';
 import { type Accept, MemoryIndex } from '../src/search/memory-index.js';
 import { signsOf } from '../src/search/shortlist.js';
-import { packTerms } from '../src/search/tokens.js';
 import type { Database } from '../src/store/database.js';
 import { contentHash, MEMORIES } from '../src/store/memory-table.js';
 import { readSimilarities, saveVectors } from '../src/store/memory-vector-table.js';
@@ -116,7 +115,7 @@ function exactly(queries: Float32Array[], filters: Accept[]): string[][][] {
 /** What a search does between the query's embedding and the ranking, with the memories held as a daemon holds them. */
 async function measure(db: Database): Promise<void> {
   const index = new MemoryIndex();
-  for (const [number, record] of records.entries()) index.set(record, packTerms([]), [signsOf(vectorOf(number))]);
+  for (const [number, record] of records.entries()) index.set(record, [], [signsOf(vectorOf(number))]);
   const [memories, caller] = [{ cache: { index } } as Memories, { settings: { org: 'bench' } } as Caller];
   const context = new MemoryContext(memories, db, caller, { root: '/', allProjects: false });
   const names = ['', ...Object.keys(TAGS).map((tag) => `tag:"${tag}"`), 'source:tenth/*'];

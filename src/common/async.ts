@@ -72,6 +72,23 @@ export function pacer(): () => Promise<void> | undefined {
   };
 }
 
+/** Each item with what `read` gives for it. The next is being read while the caller works on this one. */
+export async function* readingAhead<Item, Result>(
+  items: Iterable<Item>,
+  read: (item: Item) => Promise<Result>,
+): AsyncGenerator<[Item, Result]> {
+  let reading: Promise<[Item, Result]> | undefined;
+  for (const item of items) {
+    const done = await reading;
+    reading = read(item).then((result) => [item, result]);
+    // A failure is thrown when its turn comes, unless the caller has stopped by then.
+    reading.catch(() => undefined);
+    // The request leaves only once this thread has been let go.
+    if (done) yield await yieldToEventLoop(done);
+  }
+  if (reading) yield await reading;
+}
+
 const THROTTLE_MS = 500;
 
 /** The returned function starts `work` in the background, unless it ran lately. It gets a tenth of the time at most. */

@@ -1,12 +1,12 @@
-import { pacer, Serial } from '../common/async.js';
+import { pacer, readingAhead, Serial } from '../common/async.js';
 import { batches } from '../common/collections.js';
 import { isTurn, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
 import { MemoryIndex } from '../search/memory-index.js';
-import { packTerms, termsOf } from '../search/tokens.js';
+import { termsOf } from '../search/tokens.js';
 import type { Sql } from '../store/database.js';
 import { type Cursor, isRewound, readChanges } from '../store/memory-changes.js';
 import { PAGE_SIZE } from '../store/memory-table.js';
-import { readSignedMemories } from '../store/memory-vector-table.js';
+import { readSignedMemories, type SignedMemory } from '../store/memory-vector-table.js';
 import { factsOfAnchors } from './anchors/versions.js';
 import type { Ledger } from './journal/ledger.js';
 
@@ -82,14 +82,15 @@ export class MemoryCache {
   private async load(ids: readonly string[], wereWritten: boolean): Promise<void> {
     const db = await this.ledger.database();
     const pace = pacer();
-    for (const page of batches(ids, PAGE_SIZE)) {
+    const read = (page: string[]): Promise<SignedMemory[]> => readSignedMemories(db, this.space, page);
+    for await (const [page, memories] of readingAhead(batches(ids, PAGE_SIZE), read)) {
       const gone = new Set(page);
-      for (const { record, signs } of await readSignedMemories(db, this.space, page)) {
+      for (const { record, signs } of memories) {
         const { content: _content, reasoning: _reasoning, ...facts } = record;
         const anchors = record.anchors && (await factsOfAnchors(record.anchors));
         const light: MemoryFacts = anchors ? { ...facts, anchors } : facts;
         if (isTurn(record) && asksSomething(record)) light.asks = true;
-        this.index.set(light, await packedTermsOf(record, pace), signs);
+        this.index.set(light, await termsIn(record, pace), signs);
         if (wereWritten) this.noteAnchors(record.id, light);
         gone.delete(record.id);
       }
@@ -114,7 +115,7 @@ function asksSomething({ role, speaker, content }: MemoryRecord): boolean {
   return (role === 'user' && speaker === undefined) || /[?？](?!\S)/.test(content);
 }
 
-async function packedTermsOf(record: MemoryRecord, pace: () => Promise<void> | undefined): Promise<string> {
+async function termsIn(record: MemoryRecord, pace: () => Promise<void> | undefined): Promise<string[]> {
   const { content, tags, entities, context, speaker = '', source = '' } = record;
   const text = [content, speaker, source, ...tags, ...entities, ...context].join('\n');
   let terms: string[] = [];
@@ -124,5 +125,5 @@ async function packedTermsOf(record: MemoryRecord, pace: () => Promise<void> | u
     terms = terms.concat(termsOf(text.slice(start, end)));
     await pace();
   }
-  return packTerms(terms);
+  return terms;
 }

@@ -31,6 +31,10 @@ export function saturation(count: number, relativeLength: number, { k1, b }: Bm2
   return count / (count + k1 * (1 - b + b * relativeLength));
 }
 
+function countedAgain(last: number, posting: number): number {
+  return last >>> COUNT_BITS === posting >>> COUNT_BITS ? Math.min(last + 1, last | MAX_COUNT) : 0;
+}
+
 /** An inverted index over numbered documents. A number is used once: a changed document gets a new one. */
 export class KeywordIndex {
   private postings = new Postings();
@@ -65,10 +69,13 @@ export class KeywordIndex {
       this.postings.add(term, (doc << COUNT_BITS) | Math.min(count, MAX_COUNT));
       length += count;
     }
-    while (this.lengths.length < doc) this.lengths.push(-1);
-    this.lengths[doc] = length;
-    this.totalLength += length;
-    this.live++;
+    this.noteLength(doc, length);
+  }
+
+  /** The same from terms as they occur, for a document that is not stored packed. */
+  addTerms(doc: number, terms: readonly string[]): void {
+    for (const term of terms) this.postings.add(term, (doc << COUNT_BITS) | 1, countedAgain);
+    this.noteLength(doc, terms.length);
   }
 
   remove(doc: number): void {
@@ -123,6 +130,13 @@ export class KeywordIndex {
       }
     });
     return { docs, strength, coverage };
+  }
+
+  private noteLength(doc: number, length: number): void {
+    while (this.lengths.length < doc) this.lengths.push(-1);
+    this.lengths[doc] = length;
+    this.totalLength += length;
+    this.live++;
   }
 
   private isLive(posting: number): boolean {

@@ -72,11 +72,11 @@ export class MemoryIndex {
     return this.docs.keys();
   }
 
-  set(facts: MemoryFacts, packedTerms: string, signs: readonly Uint8Array[]): void {
+  set(facts: MemoryFacts, terms: readonly string[], signs: readonly Uint8Array[]): void {
     this.delete(facts.id);
     const doc = this.facts.push(facts) - 1;
     this.docs.set(facts.id, doc);
-    this.keywords.add(doc, packedTerms);
+    this.keywords.addTerms(doc, terms);
     this.labels.add(doc, facts);
     this.shelves[doc] = this.shelfOf(facts);
     if (isTurn(facts)) pushTo(this.sessions, sessionKey(facts), facts);

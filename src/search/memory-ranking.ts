@@ -81,8 +81,9 @@ function wordsScore({ coverage, strength, cosine }: Evidence): number {
 
 /** As comparing `wordsScore`, whose power is too slow to take for every memory that shares a word. */
 export function reachesByWords(threshold: number): (coverage: number, strength: number) => boolean {
+  const leastCoverage = (threshold / WORDS.alone.weight) ** (1 / WORDS.alone.power) - 1e-6;
   return (coverage, strength) =>
-    threshold === 0 || (coverage >= threshold && wordsScore({ coverage, strength }) >= threshold);
+    threshold === 0 || (coverage >= leastCoverage && wordsScore({ coverage, strength }) >= threshold);
 }
 
 /** Either kind of evidence is enough, and both together say more than one. */

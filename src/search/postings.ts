@@ -20,9 +20,15 @@ export class Postings {
     return block === undefined ? NONE : this.pool.subarray(block + 1, block + 1 + (this.pool[block] as number));
   }
 
-  add(term: string, posting: number): void {
+  /** With `merge`, the list's last posting may take this one in: it returns what that becomes, or 0 if it does not. */
+  add(term: string, posting: number, merge?: (last: number, posting: number) => number): void {
     let block = this.blocks.get(term);
     const size = block === undefined ? 1 : (this.pool[block] as number) + 1;
+    const merged = block !== undefined && merge?.(this.pool[block + size - 1] as number, posting);
+    if (merged) {
+      this.pool[(block as number) + size - 1] = merged;
+      return;
+    }
     if (block === undefined || (size & (size - 1)) === 0) {
       const larger = this.allocate(size * 2);
       if (block !== undefined) {

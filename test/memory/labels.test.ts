@@ -36,7 +36,7 @@ it('shortlists by a filter’s labels exactly the memories that the filter accep
       place: [domain, scope],
       ...rest
     } of memories)
-      index.set({ domain, scope, status: 'active', ...rest }, '', [Uint8Array.of(1)]);
+      index.set({ domain, scope, status: 'active', ...rest }, [], [Uint8Array.of(1)]);
     const standpoint = { allProjects, repository: { ids: ['here', 'linked'] } };
     const accept = acceptor(
       new MemoryContext({ cache: { index } }, undefined, { settings: { org } }, standpoint),

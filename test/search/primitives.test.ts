@@ -149,3 +149,17 @@ it('any text can be cut to fit, and stays well formed', () => {
 it('the format of IDs, which agents keep, does not change', () => {
   expect(codeId('/app', 'src/a.ts', { name: 'run', key: 'method A.run' })).toMatchInlineSnapshot(`"c_v3hpcm2ssvty"`);
 });
+
+it('indexes terms as they occur just as it does packed ones', () => {
+  const documents = fc.array(fc.array(fc.constantFrom('a', 'a', 'a', 'b', 'c'), { maxLength: 200, size: 'max' }));
+  const check = (docs) => {
+    const [packed, plain] = [new KeywordIndex(), new KeywordIndex()];
+    for (const [doc, terms] of docs.entries()) {
+      packed.add(doc, packTerms(terms));
+      plain.addTerms(doc, terms);
+    }
+    const bm25 = { k1: 1.2, b: 0.5 };
+    expect(plain.match(['a', 'c'], bm25)).toEqual(packed.match(['a', 'c'], bm25));
+  };
+  fc.assert(fc.property(documents, check), { seed: 1, numRuns: 50 });
+});
