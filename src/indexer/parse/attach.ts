@@ -1,5 +1,5 @@
-import type { Node } from 'web-tree-sitter';
 import type { Declaration, FileScopes } from './scopes.js';
+import type { Node } from './syntax.js';
 
 /** Gives the marks that add to a declaration, such as bases and returns, to the one they belong to. */
 export function attach(file: FileScopes): void {

@@ -1,8 +1,8 @@
-import type { Node } from 'web-tree-sitter';
 import type { DefinitionKind } from '../../common/code.js';
 import { type SymbolKind, wordsOf } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileInput } from './scopes.js';
+import type { Node } from './syntax.js';
 
 const MAX_WRAPPING = 8;
 

@@ -1,5 +1,5 @@
-import type { Node } from 'web-tree-sitter';
 import type { FileInput } from './scopes.js';
+import type { Node } from './syntax.js';
 import { DECLARING_ROLES } from './vocabulary.js';
 
 const MAX_DEPTH = 16;

@@ -1,4 +1,3 @@
-import type { Node } from 'web-tree-sitter';
 import { attach } from './attach.js';
 import { definitionKindOf, isRequired, nameNodeOf, ownerNameOf, symbolKindOf, wrappersOf } from './classify.js';
 import { readDeclarators } from './declarators.js';
@@ -8,6 +7,7 @@ import type { Mark } from './marks.js';
 import { type Bound, namesIn } from './patterns.js';
 import { Declaration, type FileInput, FileScopes, type Step } from './scopes.js';
 import { lastStartingBy, unquoted } from './source.js';
+import type { Node } from './syntax.js';
 import { DECLARING_ROLES } from './vocabulary.js';
 
 /** Scopes nested deeper are merged with the one around them, which keeps every walk up the scopes short. */

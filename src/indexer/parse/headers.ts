@@ -95,7 +95,7 @@ export class Headers {
     for (const wrapper of wrappersOf(this.file, mark.node)) {
       if (!this.wrapsOne.has(wrapper)) {
         const { typeId } = inner.node;
-        this.wrapsOne.set(wrapper, wrapper.node.namedChildren.filter((child) => child?.typeId === typeId).length === 1);
+        this.wrapsOne.set(wrapper, wrapper.node.namedChildren.filter((child) => child.typeId === typeId).length === 1);
       }
       if (!this.wrapsOne.get(wrapper)) break;
       inner = wrapper;

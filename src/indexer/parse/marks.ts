@@ -1,5 +1,6 @@
-import type { Node, QueryMatch } from 'web-tree-sitter';
+import type { Query } from 'web-tree-sitter';
 import { lastStartingBy, type Span } from './source.js';
+import type { Capture, Node } from './syntax.js';
 import { PARTS, type Part, ROLES, type Role, TERM_ROLES } from './vocabulary.js';
 
 const NO_SETTINGS = {};
@@ -95,9 +96,15 @@ export class Marks {
   /** The marks of all term roles. */
   readonly terms: Table = new Map();
   private readonly tables = new Map<Role, Table>(TERM_ROLES.map((role) => [role, this.terms]));
-  private readonly meanings = new Map<string, Meaning>();
+  /** By capture index. */
+  private readonly meanings: Meaning[];
 
-  constructor(readonly fieldIds: Map<string, number[]>) {}
+  constructor(
+    readonly fieldIds: Map<string, number[]>,
+    private readonly query: Query,
+  ) {
+    this.meanings = query.captureNames.map((name) => this.meaningOf(name));
+  }
 
   /** In source order. Not for term roles. */
   all(role: Role): Mark[] {
@@ -111,7 +118,7 @@ export class Marks {
   /** A node's named children, without comments. */
   childrenOf(node: Node): Node[] {
     const comments = this.tables.get('comment');
-    return node.namedChildren.filter((child): child is Node => child !== null && !comments?.has(child.id));
+    return node.namedChildren.filter((child) => !comments?.has(child.id));
   }
 
   /** Forgets the terms inside spans that are about to be read again. The spans are sorted and apart. */
@@ -122,15 +129,15 @@ export class Marks {
   }
 
   /** Adds one tree's matches. Earlier patterns win where two disagree. */
-  add(matches: QueryMatch[], patternCount: number): void {
-    const byPattern = Array.from({ length: patternCount }, (): QueryMatch[] => []);
-    for (const match of matches) byPattern[match.patternIndex]?.push(match);
-    for (const group of byPattern) for (const match of group) this.addMatch(match);
+  add(byPattern: Capture[][][]): void {
+    for (const [pattern, matches] of byPattern.entries()) {
+      for (const captures of matches) this.addMatch(captures, this.query.setProperties[pattern]);
+    }
   }
 
-  private addMatch({ captures, setProperties }: QueryMatch): void {
-    for (const { name, node } of captures) {
-      const meaning = this.meaningOf(name);
+  private addMatch(captures: Capture[], setProperties: Mark['settings'] | undefined): void {
+    for (const { index, node } of captures) {
+      const meaning = this.meanings[index] as Meaning;
       if (!meaning.role) continue;
       let mark = meaning.table.get(node.id);
       if (!mark) {
@@ -142,22 +149,18 @@ export class Marks {
         mark.settings = mark.settings === NO_SETTINGS ? setProperties : { ...setProperties, ...mark.settings };
       if (captures.length === 1) continue;
       for (const capture of captures) {
-        const other = this.meaningOf(capture.name);
+        const other = this.meanings[capture.index] as Meaning;
         if (!other.role && other.part) mark.add(other.part, capture.node);
       }
     }
   }
 
   private meaningOf(capture: string): Meaning {
-    let meaning = this.meanings.get(capture);
-    if (meaning) return meaning;
     const [word, variant = ''] = capture.split('.');
     const role = ROLES.find((known) => known === word);
     if (role && !this.tables.has(role)) this.tables.set(role, new Map());
-    meaning = role
+    return role
       ? { role, variant, table: this.tables.get(role) as Table }
       : { part: PARTS.find((known) => known === word) };
-    this.meanings.set(capture, meaning);
-    return meaning;
   }
 }

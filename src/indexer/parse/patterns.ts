@@ -1,6 +1,6 @@
-import type { Node } from 'web-tree-sitter';
 import type { FileInput, Step } from './scopes.js';
 import { unquoted } from './source.js';
+import type { Node } from './syntax.js';
 
 const MAX_DEPTH = 12;
 

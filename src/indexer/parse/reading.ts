@@ -1,8 +1,9 @@
-import type { Node, Point, Range, Tree } from 'web-tree-sitter';
+import type { Point, Range, Tree } from 'web-tree-sitter';
 import { FoveaError } from '../../common/errors.js';
 import { type Mark, Marks } from './marks.js';
 import type { Runtime } from './runtime.js';
 import type { Span } from './source.js';
+import { Node } from './syntax.js';
 
 /** How many macros deep code is still read. Each level costs one more parse of what is inside. */
 const EMBEDDING_DEPTH = 3;
@@ -16,7 +17,7 @@ function rangeOf({ start, end }: Span): Range {
 
 /** Where new top-level declarations seem to begin inside broken ones: at the margin, after an empty line. */
 function restartsIn(root: Node, code: string): number[] {
-  const broken = root.isError ? [root] : root.children.filter((child): child is Node => child?.hasError ?? false);
+  const broken = root.isError ? [root] : root.children.filter((child) => child.hasError);
   return broken.flatMap(({ startIndex, endIndex }) =>
     [...code.slice(startIndex, endIndex + 1).matchAll(/\n\n(?=[\w@#/])/g)]
       .map(({ index }) => startIndex + index + 2)
@@ -36,7 +37,7 @@ export class Reading {
     private readonly path: string,
     private readonly timeoutMs: number,
   ) {
-    this.marks = new Marks(runtime.fieldIds);
+    this.marks = new Marks(runtime.fieldIds, runtime.query);
     this.deadline = performance.now() + timeoutMs;
   }
 
@@ -74,14 +75,13 @@ export class Reading {
       throw this.timeout();
     }
     this.trees.push(tree);
-    return tree.rootNode;
+    return Node.rootOf(tree, code);
   }
 
   private mark(root: Node): void {
-    const { query } = this.runtime;
-    const matches = query.matches(root, { progressCallback: this.isOverdue, matchLimit: 4096 });
+    const matches = root.matchesOf(this.runtime.query, this.isOverdue);
     if (this.isOverdue()) throw this.timeout();
-    this.marks.add(matches, query.patternCount());
+    this.marks.add(matches);
   }
 
   /** Reads the tokens that macros hold as code: all of one depth at once, each as a statement of its own. */

@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, Query } from 'web-tree-sitter';
 import { FoveaError, messageOf } from '../../common/errors.js';
 import { type Grammar, readGrammarFile } from './languages.js';
+import { startEngine } from './syntax.js';
 import { PARTS, ROLES } from './vocabulary.js';
 
 export interface Runtime {
@@ -52,7 +53,7 @@ export function runtimeFor(grammar: Grammar): Promise<Runtime> {
   const key = [grammar.wasm, ...grammar.queries].join();
   let runtime = runtimes.get(key);
   if (!runtime) {
-    runtime = (lastLoad ?? Parser.init()).then(() => load(grammar));
+    runtime = (lastLoad ?? startEngine()).then(() => load(grammar));
     lastLoad = runtime.catch(() => undefined);
     runtimes.set(key, runtime);
   }

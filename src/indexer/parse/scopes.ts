@@ -1,9 +1,9 @@
-import type { Node } from 'web-tree-sitter';
 import type { DefinitionKind } from '../../common/code.js';
 import type { SymbolKind, Want } from './links.js';
 import type { Grammar } from './manifest.js';
 import type { Mark, Marks } from './marks.js';
 import { lastStartingBy, type Source } from './source.js';
+import type { Node } from './syntax.js';
 
 /** One step from a destructured value toward the name that it binds. */
 export type Step =

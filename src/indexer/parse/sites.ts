@@ -1,4 +1,3 @@
-import type { Node } from 'web-tree-sitter';
 import type { Definition } from '../../common/code.js';
 import { nameNodeOf } from './classify.js';
 import { enclosingDefinition } from './definitions.js';
@@ -7,6 +6,7 @@ import type { Mark } from './marks.js';
 import type { FileScopes } from './scopes.js';
 import { lastStartingBy, type Span, unquoted } from './source.js';
 import { SymbolWriter } from './symbols.js';
+import type { Node } from './syntax.js';
 
 /** Finds the places in a file that may become edges. */
 class SiteFinder {

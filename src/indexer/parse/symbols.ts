@@ -1,9 +1,9 @@
-import type { Node } from 'web-tree-sitter';
 import { ownerNameOf, unwrapped } from './classify.js';
 import { ANY_OWNER, type CodeSymbol, type SymbolId, type SymbolKind, type TermId, UNKNOWN } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes, Step } from './scopes.js';
 import { unquoted } from './source.js';
+import type { Node } from './syntax.js';
 import { Tables } from './tables.js';
 import { TermBuilder } from './terms.js';
 

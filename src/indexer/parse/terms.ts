@@ -1,8 +1,8 @@
-import type { Node } from 'web-tree-sitter';
 import { SPREAD, type SymbolId, type TermId, TRAILING, UNKNOWN, type Want, wordsOf } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes } from './scopes.js';
 import { unquoted } from './source.js';
+import type { Node } from './syntax.js';
 import type { Tables } from './tables.js';
 
 /** An expression nested deeper is unknown. */

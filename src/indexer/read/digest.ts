@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { oneLine } from '../../common/text.js';
-import { partsOf, STOP_WORDS, type Token, wordsOf } from '../../search/tokens.js';
+import { STOP_WORDS, type Token, wordsOf } from '../../search/tokens.js';
 
 /** Part of every vector's key. Raise it when the same digest would be embedded differently. */
 const DIGEST_VERSION = 1;
@@ -9,12 +9,15 @@ const MAX_WORDS = 80;
 const MAX_DOC_CHARACTERS = 200;
 
 /** Words of syntax, which say nothing of what a definition does. */
-const SYNTAX_WORDS = new Set(
+const SYNTAX_WORDS =
   `abstract async await bool boolean break case catch char class const continue def defp default elif else end enum err
   export extends false fi final finally float fn fun func function impl implements import instanceof int interface let
   local mut new nil none not null override package param private protected pub public readonly return returns self static
-  str string struct super switch throws true try typeof uint undefined usize val var void while`.split(/\s+/),
-);
+  str string struct super switch throws true try typeof uint undefined usize val var void while`.split(/\s+/);
+const SILENT_WORDS = new Set([...STOP_WORDS, ...SYNTAX_WORDS]);
+
+/** A word is all digits or has none. */
+const isNumber = (word: string): boolean => word.charCodeAt(0) <= 57;
 
 /**
  * What is embedded in place of source: the name, the start of the doc comment, then each distinct word of the body.
@@ -25,12 +28,14 @@ export function codeDigest(title: string, doc: string, body: readonly Token[]): 
   const titleWords = wordsOf(title);
   const seen = new Set([...titleWords, ...wordsOf(summary)]);
   const rest: string[] = [];
-  for (const word of partsOf(body, 'words')) {
+  for (const { words } of body) {
     if (seen.size >= MAX_WORDS) break;
-    if (word.length < 2 || seen.has(word) || STOP_WORDS.has(word) || SYNTAX_WORDS.has(word) || /^\d+$/.test(word))
-      continue;
-    seen.add(word);
-    rest.push(word);
+    for (const word of words) {
+      if (word.length < 2 || seen.size >= MAX_WORDS || seen.has(word) || SILENT_WORDS.has(word) || isNumber(word))
+        continue;
+      seen.add(word);
+      rest.push(word);
+    }
   }
   return [titleWords.join(' '), summary, rest.join(' ')].filter(Boolean).join('. ');
 }
