@@ -4,6 +4,7 @@ import { Postings } from './postings.js';
 const COUNT_BITS = 6;
 const MAX_COUNT = 2 ** COUNT_BITS - 1;
 const SPACE = 32;
+const ZERO = 48;
 const COLON = 58;
 
 export interface Bm25 {
@@ -31,10 +32,6 @@ export function saturation(count: number, relativeLength: number, { k1, b }: Bm2
   return count / (count + k1 * (1 - b + b * relativeLength));
 }
 
-function countedAgain(last: number, posting: number): number {
-  return last >>> COUNT_BITS === posting >>> COUNT_BITS ? Math.min(last + 1, last | MAX_COUNT) : 0;
-}
-
 /** An inverted index over numbered documents. A number is used once: a changed document gets a new one. */
 export class KeywordIndex {
   private postings = new Postings();
@@ -58,15 +55,20 @@ export class KeywordIndex {
 
   /** `packed` comes from `packTerms`. */
   add(doc: number, packed: string): void {
+    const { postings } = this;
     let length = 0;
     for (let start = 0, end = 0; start < packed.length; start = end + 1) {
       let colon = 0;
-      for (end = start; end < packed.length && packed.charCodeAt(end) !== SPACE; end++) {
-        if (packed.charCodeAt(end) === COLON) colon = end;
+      let count = 0;
+      for (end = start; end < packed.length; end++) {
+        const code = packed.charCodeAt(end);
+        if (code === SPACE) break;
+        if (colon) count = count * 10 + code - ZERO;
+        else if (code === COLON) colon = end;
       }
-      const term = packed.slice(start, colon || end);
-      const count = colon ? Number(packed.slice(colon + 1, end)) : 1;
-      this.postings.add(term, (doc << COUNT_BITS) | Math.min(count, MAX_COUNT));
+      count ||= 1;
+      const term = postings.terms.numberOf(packed, start, colon || end);
+      postings.add(term, (doc << COUNT_BITS) | Math.min(count, MAX_COUNT));
       length += count;
     }
     this.noteLength(doc, length);
@@ -74,7 +76,13 @@ export class KeywordIndex {
 
   /** The same from terms as they occur, for a document that is not stored packed. */
   addTerms(doc: number, terms: readonly string[]): void {
-    for (const term of terms) this.postings.add(term, (doc << COUNT_BITS) | 1, countedAgain);
+    const { postings } = this;
+    for (const text of terms) {
+      const term = postings.terms.numberOf(text);
+      const last = postings.lastOf(term);
+      if (last === 0 || last >>> COUNT_BITS !== doc) postings.add(term, (doc << COUNT_BITS) | 1);
+      else if ((last & MAX_COUNT) < MAX_COUNT) postings.replaceLast(term, last + 1);
+    }
     this.noteLength(doc, terms.length);
   }
 

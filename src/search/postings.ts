@@ -1,4 +1,5 @@
 import { pushTo } from '../common/collections.js';
+import { StringTable, withRoom } from './string-table.js';
 
 const NONE = new Uint32Array(0);
 
@@ -7,57 +8,72 @@ const NONE = new Uint32Array(0);
  * several times the room, and the garbage collector would have to visit them all.
  */
 export class Postings {
-  /** Made of blocks whose size is a power of two. A block holds its list's length, then the list. */
+  readonly terms = new StringTable();
+  /** Made of blocks whose size is a power of two. A block holds its list's length, then the list. The first is empty. */
   private pool = new Uint32Array(256);
-  private used = 0;
-  private readonly blocks = new Map<string, number>();
+  private used = 1;
+  /** By term number. */
+  private blocks = new Uint32Array(32);
   /** Outgrown blocks, by size. */
   private readonly free = new Map<number, number[]>();
 
   /** Valid until the next `add`. */
   of(term: string): Uint32Array {
-    const block = this.blocks.get(term);
-    return block === undefined ? NONE : this.pool.subarray(block + 1, block + 1 + (this.pool[block] as number));
+    const number = this.terms.find(term);
+    return number < 0 ? NONE : this.listOf(number);
   }
 
-  /** With `merge`, the list's last posting may take this one in: it returns what that becomes, or 0 if it does not. */
-  add(term: string, posting: number, merge?: (last: number, posting: number) => number): void {
-    let block = this.blocks.get(term);
-    const size = block === undefined ? 1 : (this.pool[block] as number) + 1;
-    const merged = block !== undefined && merge?.(this.pool[block + size - 1] as number, posting);
-    if (merged) {
-      this.pool[(block as number) + size - 1] = merged;
-      return;
-    }
-    if (block === undefined || (size & (size - 1)) === 0) {
+  /** `term` is its number among `terms`. */
+  add(term: number, posting: number): void {
+    if (term >= this.blocks.length) this.blocks = withRoom(this.blocks, term + 1);
+    let block = this.blocks[term] as number;
+    const size = (this.pool[block] as number) + 1;
+    if ((size & (size - 1)) === 0) {
       const larger = this.allocate(size * 2);
-      if (block !== undefined) {
+      if (block > 0) {
         this.pool.copyWithin(larger, block, block + size);
         pushTo(this.free, size, block);
       }
       block = larger;
-      this.blocks.set(term, block);
+      this.blocks[term] = block;
     }
     this.pool[block] = size;
     this.pool[block + size] = posting;
   }
 
+  /** 0 if the term has no posting. */
+  lastOf(term: number): number {
+    const block = this.blocks[term] ?? 0;
+    return this.pool[block + (this.pool[block] as number)] as number;
+  }
+
+  replaceLast(term: number, posting: number): void {
+    const block = this.blocks[term] as number;
+    this.pool[block + (this.pool[block] as number)] = posting;
+  }
+
   filter(keep: (posting: number) => boolean): Postings {
     const kept = new Postings();
-    for (const term of this.blocks.keys()) {
-      for (const posting of this.of(term)) if (keep(posting)) kept.add(term, posting);
+    for (let term = 0; term < this.terms.size; term++) {
+      let number: number | undefined;
+      for (const posting of this.listOf(term)) {
+        if (!keep(posting)) continue;
+        number ??= kept.terms.numberOf(this.terms.textOf(term));
+        kept.add(number, posting);
+      }
     }
     return kept;
+  }
+
+  private listOf(term: number): Uint32Array {
+    const block = this.blocks[term] ?? 0;
+    return this.pool.subarray(block + 1, block + 1 + (this.pool[block] as number));
   }
 
   private allocate(size: number): number {
     const reused = this.free.get(size)?.pop();
     if (reused !== undefined) return reused;
-    if (this.used + size > this.pool.length) {
-      const pool = new Uint32Array((this.used + size) * 2);
-      pool.set(this.pool.subarray(0, this.used));
-      this.pool = pool;
-    }
+    this.pool = withRoom(this.pool, this.used + size);
     this.used += size;
     return this.used - size;
   }

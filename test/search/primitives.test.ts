@@ -10,6 +10,7 @@ import { roleOf } from '../../src/search/file-roles.js';
 import { KeywordIndex } from '../../src/search/keyword-index.js';
 import { Postings } from '../../src/search/postings.js';
 import { Shortlist, signsOf } from '../../src/search/shortlist.js';
+import { StringTable } from '../../src/search/string-table.js';
 import { packTerms, queryTerms, termsOf, wordsOf } from '../../src/search/tokens.js';
 
 const seeded = { seed: 7, numRuns: 100 };
@@ -59,7 +60,7 @@ it('postings come back whole and in order, however their lists have grown', () =
   const entries = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'c', 'd'), fc.nat()), { size: 'large' });
   const property = fc.property(entries, (added) => {
     const postings = new Postings();
-    for (const [term, posting] of added) postings.add(term, posting);
+    for (const [term, posting] of added) postings.add(postings.terms.numberOf(term), posting);
     const even = postings.filter((posting) => posting % 2 === 0);
     for (const wanted of 'abcde') {
       const own = added.filter(([term]) => term === wanted).map(([, posting]) => posting);
@@ -162,4 +163,18 @@ it('indexes terms as they occur just as it does packed ones', () => {
     expect(plain.match(['a', 'c'], bm25)).toEqual(packed.match(['a', 'c'], bm25));
   };
   fc.assert(fc.property(documents, check), { seed: 1, numRuns: 50 });
+});
+
+it('a string table numbers parts of texts as a map would', () => {
+  const texts = fc.array(fc.oneof(fc.string({ maxLength: 2 }), fc.string({ unit: 'binary' })), { size: 'large' });
+  const check = (added) => {
+    const [table, numbers] = [new StringTable(), new Map()];
+    for (const text of added) {
+      expect(table.find(text)).toBe(numbers.get(text) ?? -1);
+      if (!numbers.has(text)) numbers.set(text, numbers.size);
+      expect(table.numberOf(`<${text}>`, 1, text.length + 1)).toBe(numbers.get(text));
+    }
+    for (const [text, number] of numbers) expect(table.textOf(number)).toBe(text);
+  };
+  fc.assert(fc.property(texts, check), { ...seeded, numRuns: 30 });
 });

@@ -1,0 +1,89 @@
+/**
+ * Numbers distinct strings from 0. They are given as parts of longer ones, so that none has to be cut out, and kept in
+ * typed arrays, which take a third of a `Map`'s room and none of the garbage collector's time.
+ */
+export class StringTable {
+  size = 0;
+  private characters = new Uint16Array(256);
+  /** By number, where each string starts. The next one's start is its end. */
+  private starts = new Uint32Array(32);
+  /** Pairs of a hash and one more than its string's number, by open addressing. */
+  private slots = new Int32Array(64);
+
+  /** -1 if it is not there. */
+  find(text: string): number {
+    return (this.slots[this.slotOf(hashOf(text, 0, text.length), text, 0, text.length) + 1] as number) - 1;
+  }
+
+  /** Adds it if it is new. */
+  numberOf(text: string, start = 0, end = text.length): number {
+    const hash = hashOf(text, start, end);
+    const slot = this.slotOf(hash, text, start, end);
+    const known = this.slots[slot + 1] as number;
+    if (known > 0) return known - 1;
+    this.append(text, start, end);
+    this.slots[slot] = hash;
+    this.slots[slot + 1] = this.size;
+    if (this.size * 3 > this.slots.length) this.spread();
+    return this.size - 1;
+  }
+
+  textOf(number: number): string {
+    const [start, end] = [this.starts[number] as number, this.starts[number + 1] as number];
+    return Buffer.from(this.characters.buffer, start * 2, (end - start) * 2).toString('utf16le');
+  }
+
+  /** The slot that holds it, or the empty one where it belongs. */
+  private slotOf(hash: number, text: string, start: number, end: number): number {
+    const { slots, starts, characters } = this;
+    const mask = slots.length - 2;
+    for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
+      const next = slots[slot + 1] as number;
+      if (next === 0) return slot;
+      if (slots[slot] !== hash) continue;
+      let own = starts[next - 1] as number;
+      if ((starts[next] as number) - own !== end - start) continue;
+      let at = start;
+      while (at < end && characters[own++] === text.charCodeAt(at)) at++;
+      if (at === end) return slot;
+    }
+  }
+
+  private append(text: string, start: number, end: number): void {
+    let own = this.starts[this.size] as number;
+    this.characters = withRoom(this.characters, own + end - start);
+    this.starts = withRoom(this.starts, this.size + 2);
+    for (let at = start; at < end; at++) this.characters[own++] = text.charCodeAt(at);
+    this.starts[++this.size] = own;
+  }
+
+  private spread(): void {
+    const old = this.slots;
+    const slots = new Int32Array(old.length * 2);
+    const mask = slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = (old[from] as number) & mask;
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from] as number;
+      slots[slot + 1] = old[from + 1] as number;
+    }
+    this.slots = slots;
+  }
+}
+
+/** FNV-1a, with its high bits folded into the low ones that choose a slot. */
+function hashOf(text: string, start: number, end: number): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  // V8 passes a number of 31 bits without allocating it.
+  return (hash ^ (hash >>> 15)) & 0x3fffffff;
+}
+
+/** The same array if it is long enough, or else a longer copy. */
+export function withRoom<List extends Uint16Array | Uint32Array>(list: List, length: number): List {
+  if (length <= list.length) return list;
+  const longer = new (list.constructor as new (length: number) => List)(length * 2);
+  longer.set(list);
+  return longer;
+}
