@@ -5,14 +5,14 @@ import { PROTOCOL_VERSION, RELEASE_PATH, type Release } from '../daemon/protocol
 import { CATALOG_PATH } from '../tools/catalog.js';
 import { TOOLS } from '../tools/registry.js';
 import { catalogOf } from '../tools/schemas.js';
+import { bundlePrograms } from './bundles.js';
 import { buildDashboard } from './dashboard.js';
 import { assembleHamming } from './hamming.js';
-import { bundleHook } from './hook.js';
 import { buildStoreTemplate } from './store-template.js';
 
 const release: Release = { protocol: PROTOCOL_VERSION, version: VERSION, builtAt: Date.now() };
 writeFileSync(RELEASE_PATH, JSON.stringify(release));
 writeFileSync(CATALOG_PATH, JSON.stringify(catalogOf(TOOLS)));
 chmodSync(packagePath('dist/cli/main.js'), 0o755);
-await Promise.all([assembleHamming(), buildDashboard(), bundleHook()]);
+await Promise.all([assembleHamming(), buildDashboard(), bundlePrograms()]);
 await buildStoreTemplate();
