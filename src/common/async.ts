@@ -62,10 +62,10 @@ export async function withRetries<T>(
 const SLICE_MS = 10;
 
 /** Await the returned function inside a long loop: it gives the event loop a turn every few milliseconds. */
-export function pacer(): () => Promise<void> | undefined {
+export function pacer(sliceMs = SLICE_MS): () => Promise<void> | undefined {
   let sliceStart = performance.now();
   return () => {
-    if (performance.now() - sliceStart < SLICE_MS) return undefined;
+    if (performance.now() - sliceStart < sliceMs) return undefined;
     return yieldToEventLoop().then(() => {
       sliceStart = performance.now();
     });

@@ -232,7 +232,7 @@ export class Project {
 
   private async loadStored(): Promise<void> {
     // Parsing need not wait for a database that is only now being created.
-    if (!this.workshop.store.isNew) {
+    if (!this.workshop.store.isNew || this.predecessor) {
       const { files, edgesCurrent } = await this.stored();
       await load(this.live, files, edgesCurrent, this.format, this.lifetime.signal);
       await this.vectors.adopt([...this.index.files.values()]);

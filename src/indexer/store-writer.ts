@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CodeFiles, FileChanges } from '../store/code-files.js';
 
 /** Searches share the embedded database's one connection, so each transaction is kept short. */
@@ -14,24 +15,21 @@ export class StoreWriter {
   private batch = noChanges();
   private bytes = 0;
   private rows = 0;
-  private writing: Promise<void>;
+  private readonly headStart = new AbortController();
+  private writing: Promise<void> = sleep(HEAD_START_MS, undefined, { signal: this.headStart.signal }).catch(
+    () => undefined,
+  );
   private hasWritten = false;
 
   constructor(
     private readonly files: () => Promise<CodeFiles>,
     private readonly signal: AbortSignal,
-  ) {
-    this.writing = new Promise((resolve) => {
-      const timer = setTimeout(resolve, HEAD_START_MS);
-      this.begin = (): void => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
-  }
+  ) {}
 
   /** Ends the parsers' head start. */
-  begin = (): void => undefined;
+  begin(): void {
+    this.headStart.abort();
+  }
 
   add<Kind extends keyof FileChanges>(kind: Kind, change: FileChanges[Kind][number], bytes = 0): void {
     (this.batch[kind] as unknown[]).push(change);

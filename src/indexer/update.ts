@@ -14,6 +14,8 @@ import type { Survey } from './survey.js';
 /** Raise it when chunks, terms, digests, skip rules or binding change: files of another format are parsed again. */
 const FORMAT_VERSION = 1;
 const USES_PER_QUERY = 40;
+/** Files are being stored meanwhile, and the database gets its next statement only between two slices. */
+const BINDING_SLICE_MS = 1;
 
 export function currentFormat(): string {
   return `${FORMAT_VERSION} ${grammarsFingerprint()}`;
@@ -114,7 +116,7 @@ async function readAll(suspects: string[], options: UpdateOptions): Promise<Map<
 
 async function bindAffected(parsed: Map<string, string | null>, options: UpdateOptions): Promise<void> {
   const { live, writer, storedFiles, signal, progress } = options;
-  const pace = pacer();
+  const pace = pacer(BINDING_SLICE_MS);
   const paths = await live.takeFilesToBind();
   let done = 0;
   for (const group of batches(paths, USES_PER_QUERY)) {

@@ -28,11 +28,14 @@ export class Store {
   readonly kind: StoreKind;
   /** What the user should know, such as that a damaged database was set aside. */
   readonly notes: string[] = [];
+  /** Whether there can be nothing stored yet, which is known without waiting for the database. */
+  isNew: boolean;
   private opening: Promise<Database> | undefined;
   private closed = false;
 
   constructor(private readonly options: StoreOptions) {
     this.kind = options.url ? 'server' : 'embedded';
+    this.isNew = this.kind === 'embedded' && !existsSync(options.folder);
   }
 
   open(): Promise<Database> {
@@ -43,11 +46,6 @@ export class Store {
       throw error;
     });
     return this.opening;
-  }
-
-  /** Whether there can be nothing stored yet, which is known without waiting for the database. */
-  get isNew(): boolean {
-    return this.kind === 'embedded' && !existsSync(this.options.folder);
   }
 
   async close(): Promise<void> {
@@ -93,6 +91,7 @@ export class Store {
     };
     const db = await migrated(await openEmbedded(folder, { onCrash: onFatal, onDamage }));
     isOpen = true;
+    this.isNew = false;
     this.scheduleUpkeep(db);
     return db;
   }

@@ -34,6 +34,7 @@ function holderName(session: Session, method: Entity): string {
 
 /** Leaves out the methods that override another of the candidates. */
 function withoutOverrides(session: Session, methods: Entity[]): Entity[] {
+  if (methods.length < 2) return methods;
   const holders = new Set(methods.map((method) => session.parentOf(method)));
   return methods.filter(
     (method) =>
