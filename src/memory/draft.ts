@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { FoveaError } from '../common/errors.js';
 import type { Domain, MemoryRecord, Place } from '../common/memory.js';
 import { byteSize, counted } from '../common/text.js';
@@ -81,7 +81,8 @@ export class Intake {
 }
 
 export function newId(): string {
-  return randomBytes(6).toString('hex');
+  // A UUID ends in twelve random digits, and draws them from a buffer instead of asking the system each time.
+  return randomUUID().slice(-12);
 }
 
 export function scopeFor({ standpoint, caller }: MemoryContext, wanted: Domain = 'project'): Place {

@@ -63,13 +63,15 @@ function folded(name: string): string {
 
 const NAMES = new Map(
   ([...Object.keys(FIELDS), 'ttl'] as (Field | 'ttl')[]).flatMap((field) =>
-    [field, ...(ALIASES[field] ?? [])].map((name, rank) => [folded(name), { field, rank }] as const),
+    [field, ...(ALIASES[field] ?? [])].flatMap((name, rank) =>
+      [name, folded(name)].map((spelling) => [spelling, { field, rank }] as const),
+    ),
   ),
 );
 
 /** The field that a column or key stands for. Of two names for one field, the lower rank wins. */
 export function fieldNamed(name: string): { field: Field | 'ttl'; rank: number } | undefined {
-  return NAMES.get(folded(name));
+  return NAMES.get(name) ?? NAMES.get(folded(name));
 }
 
 /** A list in one cell: `a, b`, `a;b`, `a|b`, `#a #b`, a JSON list, or one as Python or Postgres prints it. */

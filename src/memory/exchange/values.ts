@@ -59,9 +59,15 @@ export function asDuration(text: string): number | undefined {
 
 /** Matches `Tech Debt` to `tech-debt`, and `decision` to `decisions`. */
 export function findChoice<T extends string>(text: string, choices: readonly T[]): T | undefined {
-  const folded = (name: string): string => name.toLowerCase().replace(/[\s_-]|s\s*$/g, '');
+  if (choices.includes(text as T)) return text as T;
+  const folded = (name: string): string =>
+    name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s_.-]/g, '')
+      .replace(/s$/, '');
   const wanted = folded(text);
-  return choices.find((choice) => choice === text) ?? choices.find((choice) => folded(choice) === wanted);
+  return choices.find((choice) => folded(choice) === wanted);
 }
 
 export function asChoice<T extends string>(name: string, value: unknown, choices: readonly T[]): T {

@@ -65,8 +65,15 @@ export class Cursor {
     return this.take(length);
   }
 
-  /** With its line break. Empty at the end. */
-  takeLine(): Promise<string> {
-    return this.takeMatch(/^[^\r\n]*(?:\r\n?|\n)?/);
+  /** Each line with its line break and number, many at a time: a wait for every one would take longer than parsing. */
+  async *lines(): AsyncGenerator<{ first: number; texts: string[] }> {
+    for (;;) {
+      const first = this.line;
+      const length = await this.scan((text, atEnd) =>
+        atEnd ? text.length : Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r')) + 1 || undefined,
+      );
+      if (length === 0) return;
+      yield { first, texts: this.take(length).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [] };
+    }
   }
 }

@@ -15,6 +15,7 @@ import {
 import { messageOf } from '../../../common/errors.js';
 import { type Cursor, countLines } from './cursor.js';
 import type { Entry } from './entry.js';
+import { readFlatRow } from './yaml-flat.js';
 import { MAX_PARSED_LENGTH, type Piece, pieces } from './yaml-pieces.js';
 
 const MAX_DEPTH = 100;
@@ -38,6 +39,8 @@ function parsePiece({ line, text }: Piece, anchors: Map<string, Node>): Entry[] 
   if (text.length > MAX_PARSED_LENGTH) {
     return [{ line, reason: `This row is over ${MAX_PARSED_LENGTH / 1e6} MB, and a memory holds at most 500 KB.` }];
   }
+  const flat = readFlatRow(text);
+  if (flat) return [{ line, value: flat }];
   if (isTooDeep(text)) return [{ line, reason: `Its YAML is nested more than ${MAX_DEPTH} levels deep.` }];
   const { contents, errors } = parseDocument(text, OPTIONS);
   if (errors[0]) {
