@@ -5,8 +5,10 @@ import { FoveaError } from '../common/errors.js';
 import { isTurn, type MemoryFacts, type MemoryRecord } from '../common/memory.js';
 import type { Sql } from '../store/database.js';
 import { contentHash, readByHash, readTakenIds } from '../store/memory-table.js';
+import { type LostAnchor, tieNamed } from './anchors/named.js';
 import type { MemoryContext } from './context.js';
 import { Intake, type MemoryDraft, recordFrom } from './draft.js';
+import { subjectsOf } from './duplicates.js';
 import { creation } from './history.js';
 import type { Plan } from './journal/ledger.js';
 
@@ -21,8 +23,9 @@ export interface BulkOptions {
 }
 
 export type BulkOutcome =
-  | { outcome: 'imported'; id: string; redacted: boolean }
-  | { outcome: 'duplicate' }
+  | { outcome: 'imported'; id: string; redacted: boolean; lostAnchors?: LostAnchor[] }
+  /** `hidden` says why the stored memory will not show up where the row was imported. */
+  | { outcome: 'duplicate'; hidden?: 'deleted' | 'elsewhere' }
   | { outcome: 'rejected'; reason: string };
 
 interface Row {
@@ -32,6 +35,9 @@ interface Row {
   /** Its id when it has none, or its own is taken. */
   spareId: string;
   redacted: boolean;
+  /** Whether the draft said when it happened. */
+  isDated: boolean;
+  lostAnchors?: LostAnchor[];
 }
 
 /** A memory id that is the same whenever the parts are. */
@@ -71,7 +77,7 @@ export class BulkWriter {
     for (const batch of batches(drafts, BATCH.rows)) {
       let [rows, characters]: [(Row | string)[], number] = [[], 0];
       for (const [position, draft] of batch.entries()) {
-        rows.push(this.rowOrRefusal(draft));
+        rows.push(await this.rowOrRefusal(draft));
         characters += draft.content.length;
         await pace();
         if (characters < BATCH.characters && position < batch.length - 1) continue;
@@ -82,7 +88,7 @@ export class BulkWriter {
     return outcomes;
   }
 
-  private rowOrRefusal(draft: MemoryDraft): Row | string {
+  private async rowOrRefusal(draft: MemoryDraft): Promise<Row | string> {
     const { context } = this;
     // The same on a retry of the call, which then finds its own rows instead of adding them again.
     const spareId = derivedId(context.caller.idempotencyKey, String(this.rowCount++), draft.content);
@@ -96,8 +102,15 @@ export class BulkWriter {
       else if (isTurn(record))
         record.id = derivedId(scope, sessionId, messageId ?? `${record.order} ${record.content}`);
       if (record.project === context.repositoryOf(record)?.name) record.project = undefined;
-      const hash = contentHash(record.content);
-      return { record, hash, spareId, hasOwnId: record.id !== spareId, redacted: intake.redactions > 0 };
+      return {
+        record,
+        hash: contentHash(record.content),
+        spareId,
+        hasOwnId: record.id !== spareId,
+        redacted: intake.redactions > 0,
+        isDated: draft.occurredAt !== undefined,
+        lostAnchors: draft.anchors && (await tieNamed(context, record, draft.anchors)),
+      };
     } catch (error) {
       if (error instanceof FoveaError) return error.message;
       throw error;
@@ -116,12 +129,23 @@ export class BulkWriter {
     return entries.map((entry) => {
       if (typeof entry === 'string') return { outcome: 'rejected', reason: entry };
       const how = stored.charAt(position++);
-      if (how === 'd') return { outcome: 'duplicate' };
-      return { outcome: 'imported', id: how === 's' ? entry.spareId : entry.record.id, redacted: entry.redacted };
+      const { record, spareId, redacted, lostAnchors } = entry;
+      if (how === 'd') return { outcome: 'duplicate', hidden: this.whyHidden(record) };
+      if (how === 'x') return { outcome: 'duplicate', hidden: 'deleted' };
+      return { outcome: 'imported', id: how === 's' ? spareId : record.id, redacted, lostAnchors };
     });
   }
 
-  /** The result has a letter for each row: `d`uplicate, `i`mported, or imported under its `s`pare id. */
+  private whyHidden(record: MemoryRecord): 'deleted' | 'elsewhere' | undefined {
+    const stored = this.context.index.get(record.id);
+    if (stored && !this.context.sees(stored)) return 'elsewhere';
+    return stored?.status === 'deleted' && record.status !== 'deleted' ? 'deleted' : undefined;
+  }
+
+  /**
+   * The result has a letter for each row: `i`mported, imported under its `s`pare id, `d`uplicate, or `x` for the text
+   * of a deleted memory.
+   */
   private async plan(sql: Sql, rows: readonly Row[]): Promise<Plan<string>> {
     const { context, options } = this;
     const { startRevision = 0, pretended } = this.run;
@@ -136,18 +160,23 @@ export class BulkWriter {
     for (const found of hashes.length > 0 ? await readByHash(sql, hashes) : []) pushTo(sameText, found.hash, found);
 
     const plan: Plan<string> = { changes: [], result: '' };
-    for (const { record, hash, hasOwnId, spareId } of rows) {
-      const textKey = `${record.scope} ${hash}`;
+    for (const { record, hash, hasOwnId, spareId, isDated } of rows) {
+      const subjects = subjectsOf(record);
+      const textKey = `${record.scope} ${hash} ${record.status} ${subjects} ${isDated && record.occurredAt}`;
       const state = written.has(record.id) ? 'stored' : taken.get(record.id);
       const isIdTaken = state === 'stored' || (state === 'erased' && isTurn(record));
-      const isTextKnown =
-        !isTurn(record) &&
-        ((!hasOwnId && written.has(textKey)) ||
-          (sameText.get(hash) ?? []).some(
-            (found) => context.inSameScope(record, found.record) && (!hasOwnId || found.revision <= startRevision),
-          ));
+      // As in a capture, the same words about another person, agent or occasion are another memory.
+      const twins = (sameText.get(hash) ?? []).filter(
+        ({ record: other, revision }) =>
+          (revision <= startRevision || (!hasOwnId && other.status === record.status)) &&
+          context.inSameScope(record, other) &&
+          subjectsOf(other) === subjects &&
+          (!isDated || other.occurredAt === record.occurredAt),
+      );
+      const isTextKnown = !isTurn(record) && (twins.length > 0 || (!hasOwnId && written.has(textKey)));
       if (skipDuplicates ? isIdTaken || isTextKnown : isIdTaken && (!hasOwnId || state === 'erased')) {
-        plan.result += 'd';
+        const isDeleted = twins.length > 0 && twins.every((twin) => twin.record.status === 'deleted');
+        plan.result += isDeleted && record.status !== 'deleted' ? 'x' : 'd';
         continue;
       }
       plan.result += isIdTaken ? 's' : 'i';

@@ -129,6 +129,50 @@ describe('fovea import', () => {
     expect((await memories())[0]).toMatchObject({ content: 'When', createdAt: '2025-03-04T00:00:00.000Z' });
   });
 
+  test('ties the anchors that a row only names, and reports those that it cannot', async () => {
+    const { json, memories } = project({ 'pay.ts': 'export function charge() {}\nexport function refund() {}\n' });
+    const rows = lines(
+      { content: 'One', created: 1, anchors: [{ path: 'pay.ts', name: 'charge', freshness: 'fresh' }] },
+      { content: 'Two', created: 2, anchors: 'refund, vanished' },
+      { content: 'Three', created: 3, anchors: [{ path: 'pay.ts', freshness: 'stale' }] },
+    );
+    expect(await json(['import', '-'], rows)).toMatchObject({
+      imported: 3,
+      notes: [expect.stringMatching(/no code here.*"vanished"/), expect.stringMatching(/out of date: "pay.ts"/)],
+    });
+    expect((await memories()).map(({ anchors }) => anchors)).toMatchObject([
+      [{ name: 'charge', freshness: 'fresh' }],
+      [{ name: 'refund', freshness: 'fresh' }],
+      [],
+    ]);
+  });
+
+  test('keeps the same words about another person, occasion or status, once', async () => {
+    const rows = lines(
+      { content: 'Prefers tabs', tags: 'user:ada' },
+      { content: 'Prefers tabs', tags: 'user:bob' },
+      { content: 'Prefers tabs', tags: 'User:Bob, style' },
+      { content: 'Deploy failed', occurredAt: '2025-01-01' },
+      { content: 'Deploy failed', occurredAt: '2025-02-01' },
+      { content: 'Use Redis', status: 'superseded' },
+      { content: 'Use Redis' },
+    );
+    const { json } = project();
+    expect(await json(['import', '-'], rows)).toMatchObject({ imported: 6, duplicates: 1 });
+    expect(await json(['import', '-'], rows)).toMatchObject({ imported: 0, duplicates: 7, notes: [] });
+  });
+
+  test('says when what it skips is deleted, or in another project', async () => {
+    const rows = lines({ id: 'ddddddddddd1', content: 'Backed up' }, { content: 'Without an id' });
+    const { json } = project();
+    await json(['import', '-'], rows);
+    expect((await project().json(['import', '-'], rows)).notes).toEqual([
+      expect.stringMatching(/another project.*\(1 row\)/),
+    ]);
+    await json(['call', 'memory_delete_all', '{"filter": "domain:project", "dryRun": false}']);
+    expect((await json(['import', '-'], rows)).notes).toEqual([expect.stringMatching(/memory_restore.*\(2 rows\)/)]);
+  });
+
   test('a dry run foretells the import across batches, and stores nothing', async () => {
     const input = lines(...Array.from({ length: 1200 }, (_, n) => ({ content: `Fact ${n % 1100}` })));
     const { json, memories } = project();

@@ -129,9 +129,9 @@ const importedAnchors = z
   )
   .max(MAX_ANCHORS);
 
-/** Checks the anchors of an imported row. Those without versions say nothing that could be judged, and are left out. */
+/** Checks the anchors of an imported row. Those without versions are left to `tieNamed`. */
 export function checkedAnchors(given: unknown): StoredAnchor[] | undefined {
-  const withVersions = Array.isArray(given) ? given.filter((anchor) => anchor?.versions !== undefined) : [];
+  const withVersions = [given].flat().filter((anchor) => Object(anchor).versions !== undefined);
   if (withVersions.length === 0) return undefined;
   const { data, error } = importedAnchors.safeParse(withVersions);
   if (!data) {

@@ -5,11 +5,22 @@ import type { MemoryDraft } from '../draft.js';
 import { redactSecrets } from '../redaction/redact.js';
 import type { Entry, Rejection } from './read/entry.js';
 import { checkRows, type ReadyRow, type RowOptions } from './rows.js';
+import { Tally } from './tally.js';
+import { quoted } from './values.js';
 
 /** Small enough for the daemon to take in between two searches. */
 const BATCH = { rows: 500, bytes: 400_000 };
 /** A file with more bad rows than this and no good one is not a file of memories. */
 const MAX_LEADING_REJECTIONS = 10_000;
+
+const LOST_ANCHOR = {
+  unknown: 'Left out anchors that match no code here, or several pieces',
+  outdated: 'Left out anchors that the file says are out of date',
+};
+const HIDDEN_DUPLICATE = {
+  deleted: 'are deleted here, which memory_restore undoes',
+  elsewhere: 'belong to another project, from which --skip-duplicates=false copies them',
+};
 
 export interface ImportResult {
   imported: number;
@@ -31,6 +42,7 @@ export async function importEntries(
   const result: ImportResult = { imported: 0, duplicates: 0, rejected: [], redacted: 0, notes: [] };
   const notes = new Set<string>();
   const projects = new Set<string>();
+  const tally = new Tally();
   let hasGoodRow = false;
 
   const write = async (rows: ReadyRow[]): Promise<void> => {
@@ -39,8 +51,12 @@ export async function importEntries(
     for (const [position, outcome] of reply.outcomes.entries()) {
       const { line, memory } = rows[position] as ReadyRow;
       if (outcome.outcome === 'rejected') result.rejected.push({ line, reason: outcome.reason });
-      else if (outcome.outcome === 'duplicate') result.duplicates++;
-      else {
+      else if (outcome.outcome === 'duplicate') {
+        result.duplicates++;
+        if (outcome.hidden)
+          tally.add('Skipped duplicates that searches will not show', `those that ${HIDDEN_DUPLICATE[outcome.hidden]}`);
+      } else {
+        for (const { name, cause } of outcome.lostAnchors ?? []) tally.add(LOST_ANCHOR[cause], quoted(name));
         result.imported++;
         if (outcome.redacted) result.redacted++;
         if (memory.project && (memory.domain ?? 'project') === 'project') projects.add(memory.project);
@@ -80,6 +96,7 @@ export async function importEntries(
     throw result.imported === 0 ? error : interrupted(error, result.imported);
   }
 
+  for (const note of tally.notes()) notes.add(note);
   if (result.redacted > 0) notes.add(`Redacted secrets in ${counted(result.redacted, 'memory', 'memories')}.`);
   if (projects.size > 1) {
     notes.add(

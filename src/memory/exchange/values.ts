@@ -40,7 +40,9 @@ export function asNumber(name: string, value: unknown): number {
   return number;
 }
 
+/** Objects as JSON, or a list of names. */
 export function asJson(name: string, value: unknown): unknown {
+  if (typeof value === 'string' && !/^[\s[]*(?:"[^"]*",\s*)*\{/.test(value)) return splitList(value);
   try {
     return typeof value === 'string' ? JSON.parse(value) : value;
   } catch {
