@@ -19,6 +19,9 @@ const TOKENS = [
   `sk${'-'}${noise(48)}`,
   `hf${'_'}${noise(34)}`,
   `npm${'_'}${noise(36)}`,
+  `tv${'ly'}-${noise(32)}`,
+  `secret${'_'}${noise(43)}`,
+  btoa([armour('BEGIN'), ...keyLines].join('\n')),
   `S${'G'}.${noise(22)}.${noise(43)}`,
   `${base64url({ alg: 'HS256' })}.${base64url({ sub: 'ada' })}.${noise(43)}`,
   [armour('BEGIN'), ...keyLines, armour('END')].join('\n'),
@@ -82,6 +85,78 @@ const PLACES = [
   ['I changed the password to "§" today', 'swordfish'],
   ['Our API key is §', noise(24)],
   ['Use the token § for staging', noise(24)],
+  ...[
+    'Winter2024(a)',
+    'MyPassword2024(a)',
+    'john.doe85',
+    '(Pa55word)',
+    'aB3<x9>Lm',
+    'r00t[prod]',
+    'sa(1)Xy!',
+    'abc(123)',
+    '{Brace}42',
+    'ADMIN_2024',
+    'k8;Zp=3vQ',
+    'JoK[96?dx8kCO1|-',
+    '|6pWXR{}p:O~*q&f',
+    'ue,p=LFg+BK=j^8<',
+    '<Zx81kq!',
+    "it's4me2know",
+  ].flatMap((secret) =>
+    ['password=§', 'DB_PASSWORD=§', 'password: §', '(the password is §)', 'postgres://app:§@db/shop'].map((place) => [
+      place,
+      secret,
+    ]),
+  ),
+  ...[
+    'machine api.example.com login ada password §',
+    'db.internal:5432:shop:app:§',
+    '<add key="DbPassword" value="§" />',
+    '- name: DB_PASSWORD\n  value: §',
+    '{"name":"DB_PASSWORD","value":"§"}',
+    'ENV DB_PASSWORD §',
+    'DB_PASSWORD_RO=§',
+    "define('DB_PASSWORD', '§');",
+    'process.env.JWT_SECRET || "§"',
+    '${DB_PASSWORD:-§}',
+    'source.setPassword("§");',
+    'HTTPBasicAuth("ada", "§")',
+    'password: |\n  §\n',
+    'password = b"§"',
+    'if (password == "§")',
+    '<db.password>§</db.password>',
+    'sqlcmd -S db -U sa -P §',
+    'htpasswd -b .htpasswd ada §',
+    'echo § | sudo -S ls',
+    'ConvertTo-SecureString "§" -AsPlainText',
+    'jdbc:oracle:thin:scott/§@db:1521/orcl',
+    'login: admin / §',
+    '| password | § |',
+    'Password for staging: §',
+    'Log in with the password §.',
+    '§ is the password for staging',
+    'Passwort: §',
+    '密码：§',
+  ].map((place) => [place, 'Winter2024']),
+  ...[
+    'the staging key is §',
+    'openaiKey = "§"',
+    'GITHUB_PAT=§',
+    'headers.set("X-Api-Key", "§")',
+    'Authorization: §',
+    'Cookie: theme=dark; sessionid=§',
+    'gh secret set NPM_TOKEN --body §',
+  ].map((place) => [place, noise(32)]),
+  ['the staging key is §', noise(900)],
+  ['keystorePassword("§")', 'Winter2024'],
+  ['COSMOS_PRIMARY_KEY=§', noise(86)],
+  ['SITE_SECRET=§', 'swordfish'],
+  ['password=§', 'Fred1985(a)'],
+  ['"password": "§"', '$cCK[x|-|Z=ypU_t'],
+  ['Log in with password § today', 'Mc<bDBNwrwd@[5V'],
+  ['API key for Datadog: §', hex(32)],
+  ["CREATE ROLE ada WITH PASSWORD '§';", 'swordfish'],
+  ['--set auth.password=§,auth.user=ada', 'hunter2'],
 ];
 
 const HARMLESS = [
@@ -109,6 +184,15 @@ const HARMLESS = [
   'cancelToken: mergeWithA2ndConfig(), withCredentials: defaultToConfig2,',
   'Log in with the --password option',
   'task-management-dashboard-component and sk-learn',
+  'password=sha256(raw) password = rot13(pw) password = user01.get() password = data[10] password: varchar(255)',
+  'secret := []byte{0x00, 0x01}\npassword = b64decode(raw)\nsetPassword(Winter2024)',
+  'The password was wrong! The secret is PROJ-1234. The token is in src/auth/v2/token.ts, see token: src/auth.ts:42',
+  `PUBLIC_KEY=${noise(43)} CACHE_KEY=deps-${hex(40)} key: ${hex(40)} token_commit: ${hex(40)}`,
+  `host key: AAAAC3NzaC1lZDI1NTE5${noise(40)}, keyboard: ${noise(30)}, session_id: ${noise(30)}`,
+  'existingSecret: postgres-auth\nnextPageToken: page2Token\nSECRET_NAME=Shop2024\nkey: uploads/2024/03/IMG_4821.JPG',
+  'Login Safari17 bug: the first pass Chrome120 makes misses the password input#login2',
+  'password: Option<&T>, secret: Map<K,V>[] = x, password={form.pw} e.password=t.pw||n(r)',
+  'docker run mysql -p3306:3306 && echo yes | sudo -S ls',
 ];
 
 describe('redactSecrets', () => {
@@ -126,6 +210,10 @@ describe('redactSecrets', () => {
 
   test.each(HARMLESS)('leaves %j alone', (text) => {
     expect(redactSecrets(text)).toEqual({ text, count: 0 });
+  });
+
+  test('removes the AWS key that follows its id', () => {
+    expect(redactSecrets(`${TOKENS[0]},${noise(40, 'k')}`).text).toBe('[REDACTED],[REDACTED]');
   });
 
   test('changes nothing the second time', () => {
@@ -146,6 +234,13 @@ describe('redactSecrets', () => {
     'password: a.',
     '://a:',
     'curl ',
+    'password ',
+    'key',
+    'key(',
+    'key: aB3',
+    'echo ',
+    'cookie:',
+    ' is the password.',
     'a',
     '1',
     ' ',

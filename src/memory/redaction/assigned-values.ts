@@ -1,14 +1,15 @@
 // Decides whether what follows a secret's name is the secret, or code or prose about it.
-import { isPlaceholder, looksRandom } from './values.js';
+import { isPlaceholder, looksRandom, withoutTechnicalDigits } from './values.js';
 
 /** Calls, members, indexing, generics, sigils and paths: code that names a secret without spelling it out. */
 const EXPRESSION =
   /^[([{<|>=]|^[!&*@:~-]{1,2}[A-Za-z_.]+$|^[!&*@:]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*!?[([<]|^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+[?!]?$/;
 const LOCATION = /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^[a-z]+:\/\/|^arn:|\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
+const SOURCE_FILE = /^[\w.-]+(?:\/[\w.-]+)+\.[a-z]{1,4}(?::\d+)*$/;
 const WORDS = /^[a-z]{2,}(?:[A-Z_][a-z]+)*[A-Z_][a-z]{3,}(?:_?[vV])?\d?$/;
-const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?<!_\d{4})$/;
 const TECHNICAL_TERM =
-  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|\d{4}-\d\d-\d\d|[~^v]?\d+(?:\.\d+){2,}|k8s|2fa|1password)$/i;
+  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc|erc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|\d{4}-\d\d-\d\d|[~^v]?\d+(?:\.\d+){2,}|k8s|2fa|1password)$/i;
 const ORDINARY_WORD =
   /^(?:str(?:ing)?|text|bytes|bool(?:ean)?|int(?:eger)?|number|object|any|unknown|never|void|char|optional|required|empty|unset|missing|hidden|default|same|yes|no|off|include|omit|inherit|read|write|await|function|self|this|options?|flags?|argument|credentials?)$/i;
 const INFLECTED = /^[a-z]+(?:ed|ing|ly|able)$/i;
@@ -25,7 +26,7 @@ export interface Assignment {
 }
 
 function namesSomethingElse(value: string): boolean {
-  if (value.length < 4 || isPlaceholder(value.slice(0, 300))) return true;
+  if (value.length < 4 || SOURCE_FILE.test(value) || isPlaceholder(value.slice(0, 300))) return true;
   return [LOCATION, CONSTANT_NAME, TECHNICAL_TERM].some((pattern) => pattern.test(value)) && !looksRandom(value);
 }
 
@@ -47,7 +48,10 @@ export function isSecretLiteral(value: string, { kind, form }: Assignment): bool
 export function isSecretBare(value: string, after: string, { kind, form }: Assignment): boolean {
   if (namesSomethingElse(value) || ORDINARY_WORD.test(value)) return false;
   const isRandom = looksRandom(value) && !LOCATION.test(value);
-  const isCode = EXPRESSION.test(value) && !(isRandom && value.length >= 32 && !/[([]/.test(value));
+  const isCode =
+    EXPRESSION.test(value) &&
+    !(isRandom && value.length >= 32 && !/[([]/.test(value)) &&
+    !(kind === 'password' && isPasswordShapedLikeCode(value));
   if (form === 'env') {
     if (isCode && /env|conf|setting|pass|secret|token|key|^\D*[([]/i.test(value)) return false;
     return kind === 'password' || (value.length >= 6 && /[a-z]/i.test(value));
@@ -59,11 +63,28 @@ export function isSecretBare(value: string, after: string, { kind, form }: Assig
   if (kind === 'token' && form !== 'setting' && WORDS.test(value)) return false;
   if (form === 'code' && /^\w*[a-z\d](?:Password|Secret|Token|Key)\w*$/.test(value)) return false;
   if (isRandom) return true;
-  if (kind === 'token') return mixesLettersAndDigits(value, form === 'setting' ? 6 : 10) || /^[a-z]{20,}$/.test(value);
+  if (kind === 'token')
+    return (
+      mixesLettersAndDigits(form === 'prose' ? withoutTechnicalDigits(value) : value, form === 'setting' ? 6 : 10) ||
+      /^[a-z]{20,}$/.test(value)
+    );
   return isChosenPassword(value, after, form);
 }
 
+/** `Winter2024(a)` and `john.doe85` nearly parse as code, but programmers do not put numbers in such places. */
+function isPasswordShapedLikeCode(value: string): boolean {
+  const plain = withoutTechnicalDigits(value);
+  if (!/\d/.test(plain) || /^map\[|env\b/i.test(plain)) return false;
+  const goesOnAfterBracket = /\w(?:\(\w+\)|\[\w+\]|<\w+>)[\w@#$%]|^[([{][a-z]+[)\]}]\d/i.test(plain);
+  const holdsFavouriteNumber = /^[a-z]+[([](?:(?:19|20)\d\d|123\d*)[)\]]$/i.test(plain);
+  const [name = ''] = plain.split(/(?<=.)[([{<]/, 1);
+  const hasNumberInName = /[A-Za-z]\d\d[\dA-Za-z]|^\W?[A-Z][a-z]+\d\d|(?:[A-Za-z]\d+\W?){3}/.test(name);
+  return goesOnAfterBracket || holdsFavouriteNumber || hasNumberInName || /^[a-z.]+\d\d$/.test(plain);
+}
+
 function isChosenPassword(value: string, after: string, form: Assignment['form']): boolean {
+  // "The password was wrong!", and a ticket's number.
+  if (form === 'prose' && /^[a-z]+[!?]+$|^[A-Z]+-\d+$/.test(value)) return false;
   if (mixesLettersAndDigits(value, 5) || /\w[!@#$%^&*]/.test(value)) return true;
   if (/^\d+$/.test(value)) return form !== 'prose' || value.length >= 6;
   if (form === 'prose' || INFLECTED.test(value)) return false;

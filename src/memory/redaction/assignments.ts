@@ -1,6 +1,6 @@
 // Secrets that only their name gives away: `DB_PASSWORD=…`, `"apiKey": "…"`, `--token …`, "the password is …".
 import { type Assignment, isSecretBare, isSecretLiteral } from './assigned-values.js';
-import { isPlaceholder, type Span } from './values.js';
+import { isPlaceholder, looksScrambled, onlySoundsSecret, type Span, withoutPunctuation } from './values.js';
 
 const PASSWORD =
   /pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pw)|secret(?:[_ -]?(?:access[_ -]?)?key(?:_base)?)?/;
@@ -8,7 +8,7 @@ const TOKEN =
   /token|credentials?|_auth|(?:api|access|account|private|signing|encryption|master|license|auth|app|admin|client|service|session|subscription)[_ -]?key(?:-data)?/;
 const STAGE = /(?:[_-]?(?:prod|production|staging|dev|test|live|old|new|value|\d{1,2}))?/;
 const OPERATOR =
-  /(?:\\?["'`]\]?|\*\*)?(?:: ?&?(?:'static )?[a-z]{3,6}(?= ?=))?[ \t]{0,40}(?::=|=>|=(?![=~])|:(?![:=]))(?:\*\*(?= ))?[ \t]{0,40}/;
+  /(?:\\?["'`]\]?|\*\*)?(?:: ?&?(?:'static )?[a-z]{3,6}(?= ?=))?[ \t]{0,40}(?::=|=>|=(?![=~])|:-(?=[^\s}]{1,200}\})|:(?![:=]))(?:\*\*(?= ))?[ \t]{0,40}/;
 const VERB =
   /(?: (?:for|of|to|on|in)(?: [\w@./-]{1,40}){1,4}?)?(?: (?:is|was)(?: now| still| set to)?| (?:changed |set |reset )?to):? /;
 const NAME = new RegExp(
@@ -18,10 +18,12 @@ const NAME = new RegExp(
 
 const QUOTED = /(\\?["'`])((?:(?!\1)(?:[^\\\n]|\\.)){1,2000}?)\1/y;
 /** Enough of an unquoted value to judge it by. */
-const BARE_HEAD = /["'`]?([^\s"'`]{1,200})/y;
+const BARE_HEAD = /["'`]?((?:[^\s"'`]|(?<=\w)'(?=\w{2})){1,200})/y;
 const BARE_REST = /[^\s"'`]*/y;
 /** What follows a value in a query, a connection string or an argument list. */
-const NEXT_FIELD = /[&;,][A-Za-z_][\w-]{0,40}[=:]|;[A-Z][a-z]+$|\\[nr]/;
+const NEXT_FIELD = /[&;,][A-Za-z_][\w.-]{0,40}[=:]|;[A-Z][a-z]+$|\\[nr]/;
+/** A generated password holds separators by chance, so only one with a whole word after it ends the value. */
+const WORD_FIELD = /[&;,][A-Za-z][a-z]{2}[\w.-]{0,40}[=:]/;
 
 export function findAssignedSecrets(text: string): Span[] {
   const spans: Span[] = [];
@@ -42,6 +44,7 @@ function classify(text: string, match: RegExpExecArray): Assignment | undefined 
   const prefix = /(?<![\w.-])[\w.-]*$/.exec(before)?.[0] ?? '';
   const lead = before.slice(0, before.length - prefix.length);
   const word = password ?? token;
+  if (onlySoundsSecret(before + (word ?? '_key'))) return undefined;
   // Any `_KEY` setting may be a secret, but a `cache_key` in code is not.
   if (!word) return operator && match[0].startsWith('_KEY') ? { kind: 'key', form: 'code' } : undefined;
   const isUpperCase = word === word.toUpperCase();
@@ -58,17 +61,23 @@ function classify(text: string, match: RegExpExecArray): Assignment | undefined 
 }
 
 function secretAt(text: string, from: number, assignment: Assignment): Span | undefined {
+  const isScrambled = (value: string): boolean => assignment.kind === 'password' && looksScrambled(value);
   QUOTED.lastIndex = from;
   const [, quote, quoted] = QUOTED.exec(text) ?? [];
   if (quote && quoted) {
     const start = from + quote.length;
-    return isSecretLiteral(quoted, assignment) ? { start, end: start + quoted.length } : undefined;
+    const isSecret = isScrambled(quoted) || isSecretLiteral(quoted, assignment);
+    return isSecret ? { start, end: start + quoted.length } : undefined;
   }
   BARE_HEAD.lastIndex = from;
   const head = BARE_HEAD.exec(text)?.[1];
   if (!head) return undefined;
   const start = BARE_HEAD.lastIndex - head.length;
-  const value = head.split(NEXT_FIELD, 1)[0]?.replace(/[.,;:)\]}\\]{1,8}$/, '') ?? '';
+  const [whole = ''] = head.split(WORD_FIELD, 1);
+  if (isScrambled(whole)) return { start, end: start + withoutPunctuation(whole).length };
+  const [field = ''] = head.split(NEXT_FIELD, 1);
+  // So short a start with a digit in it is a password that happens to hold a separator.
+  const value = withoutPunctuation(/^(?=.*\d)(?=.*[a-z]).{2,3}$/i.test(field) ? head : field);
   const end = start + value.length;
   if (isPlaceholder(head) || !isSecretBare(value, text.slice(end, end + 4), assignment)) return undefined;
   BARE_REST.lastIndex = end;

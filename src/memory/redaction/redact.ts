@@ -1,5 +1,6 @@
 import { findAssignedSecrets } from './assignments.js';
 import { findKnownFormats } from './formats.js';
+import { findNearbySecrets } from './nearby.js';
 import { findPrivateKeys } from './private-keys.js';
 import { REDACTED, type Span } from './values.js';
 
@@ -11,13 +12,20 @@ export interface Redaction {
 
 /** A replacement can uncover a secret that was glued to it. Real text settles in two passes. */
 const MAX_PASSES = 8;
+/** No secret fits in less together with what gives it away, and most tags are shorter. */
+const MIN_LENGTH = 8;
 
 /** Replaces each secret with `[REDACTED]`, in time linear in the text. Redacting the result again changes nothing. */
 export function redactSecrets(original: string): Redaction {
   let text = original;
   let count = 0;
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const spans = merged([...findPrivateKeys(text), ...findKnownFormats(text), ...findAssignedSecrets(text)]);
+  for (let pass = 0; pass < MAX_PASSES && text.length >= MIN_LENGTH; pass++) {
+    const spans = merged([
+      ...findPrivateKeys(text),
+      ...findKnownFormats(text),
+      ...findAssignedSecrets(text),
+      ...findNearbySecrets(text),
+    ]);
     if (spans.length === 0) break;
     const kept = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
     text = [...kept, text.slice(spans.at(-1)?.end)].join(REDACTED);
