@@ -9,7 +9,7 @@ import { readCatalog, type Toolset } from '../tools/catalog.js';
 import type { ToolRequest } from '../tools/dispatch.js';
 import { errorReply, notesText, type Reply, type ReplyFormat } from '../tools/reply.js';
 import { askHostRoot } from './host-root.js';
-import { INSTRUCTIONS } from './instructions.js';
+import { instructionsFor } from './instructions.js';
 import { relayProgress } from './progress.js';
 import { servePrompts } from './prompts.js';
 import { serveResources } from './resources.js';
@@ -27,7 +27,10 @@ export function createServer(client: Client, options: McpOptions): Server {
   const { root: rootFlag, toolset, output, servedRoots, actor: knownActor = 'mcp' } = options;
   const server = new Server(
     { name: 'fovea', version: VERSION },
-    { capabilities: { tools: {}, resources: {}, prompts: { listChanged: true } }, instructions: INSTRUCTIONS },
+    {
+      capabilities: { tools: {}, resources: {}, prompts: { listChanged: true } },
+      instructions: instructionsFor(toolset),
+    },
   );
   let hostRoot: Promise<string | undefined> | undefined;
 

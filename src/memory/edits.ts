@@ -80,7 +80,11 @@ export async function updateMemory(context: MemoryContext, reference: string, up
   if (read.anchors || tied.anchors) await memories.sync().then(() => context.checkAnchors());
   notes.push(...tied.notes);
   notes.push(...intake.notes);
-  return { ...context.present(await context.require(id)), redacted: intake.redactions > 0, notes };
+  const updated = context.present(await context.require(id));
+  if (updated.status === 'superseded' || updated.status === 'archived') {
+    notes.push(`It is ${updated.status}, so searches still leave it out. memory_restore brings it back.`);
+  }
+  return { ...updated, redacted: intake.redactions > 0, notes };
 }
 
 /** Its result is the ids of the summaries and extracted facts that are erased too, since they may repeat the words. */

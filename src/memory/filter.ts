@@ -71,6 +71,8 @@ function checkedGlob(glob: string): string {
 }
 
 const lower = (values: string[]): string[] => values.map((value) => value.toLowerCase());
+/** Subcog calls a deleted memory tombstoned. */
+const ourStatus = (status: string): string => status.replace(/^tombstoned$/i, 'deleted');
 
 const KEYS = new Map<string, (filter: Filter, values: string[], now: number) => unknown>([
   ['ns', (filter, values) => filter.namespaces.push(...optionsIn('ns', values, NAMESPACES))],
@@ -85,7 +87,7 @@ const KEYS = new Map<string, (filter: Filter, values: string[], now: number) => 
     (filter, values, now) => Object.assign(filter, { until: Math.min(filter.until, timeIn('until', values, now)) }),
   ],
   ['source', (filter, values) => filter.sources.push(...values.map(checkedGlob))],
-  ['status', (filter, values) => filter.statuses.push(...optionsIn('status', values, STATUSES))],
+  ['status', (filter, values) => filter.statuses.push(...optionsIn('status', values.map(ourStatus), STATUSES))],
   ['domain', (filter, values) => filter.domains.push(...optionsIn('domain', values, DOMAINS))],
   ['type', (filter, values) => filter.types.push(...optionsIn('type', values, MEMORY_TYPES))],
   ['importance', (filter, values) => filter.importances.push(...optionsIn('importance', values, IMPORTANCES))],
@@ -128,6 +130,8 @@ export function parseFilter(text: string, now: number): Filter {
     apply(filter, values, now);
     rest = rest.slice(end).trimStart();
   }
+  if (filter.since > filter.until)
+    fail('since is later than until, so nothing can match. For the week before last: since:2w until:1w.');
   return filter;
 }
 
@@ -146,6 +150,11 @@ function valuesAt(text: string, start: number): { values: string[]; end: number 
 
 function unknownKey(key: string): never {
   const keys = [...KEYS.keys()];
+  // The closest key would select the very memories that were to be spared.
+  const negated = key.replace(/^[-!]/, '').toLowerCase();
+  if (negated !== key.toLowerCase() && (KEYS.has(negated) || Object.hasOwn(ALIASES, negated))) {
+    fail(`there is no key "${key}". Only tags can be excluded, with -tag. For other keys, list the values to keep.`);
+  }
   const [closest] = closestTo(key, [...keys, ...Object.keys(ALIASES)]);
   return fail(
     `there is no key "${clip(key, 60)}". ${closest ? `Did you mean ${closest}? ` : ''}The keys are ${keys.join(', ')}.`,

@@ -54,7 +54,7 @@ export function acceptor(context: MemoryContext, selection: Selection = {}): Acc
   oneOf(selection.role, ({ role }) => role);
   oneOf(filter.freshnesses, ({ id }) => context.freshness.get(id));
   oneOf(filter.branches, ({ branch }) => branch);
-  oneOf(filter.paths, ({ path }) => path);
+  if (filter.paths.length > 0) checks.push((facts) => pathsOf(facts).some((path) => filter.paths.includes(path)));
   oneOf(filter.sessions, ({ sessionId }) => sessionId);
 
   const { since, until, tagGroups, excludedTags, entityGroups, sources, projects } = filter;
@@ -99,6 +99,12 @@ function narrow(filter: Filter, { tags = [], entity, userId, agentId, dateRange 
   }
   filter.since = Math.max(filter.since, start);
   filter.until = Math.min(filter.until, end);
+}
+
+/** Only imports set `path`. A capture names its file as its source, or is anchored to it. */
+function pathsOf({ path, source, anchors = [] }: MemoryFacts): string[] {
+  const anchored = anchors.flatMap(({ versions }) => versions.map((version) => version.path));
+  return [path ?? [], source?.replace(/:\d+(?:[-:]\d+)?$/, '') ?? [], anchored].flat();
 }
 
 function hasAny(values: readonly string[], wanted: readonly string[]): boolean {

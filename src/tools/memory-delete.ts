@@ -25,7 +25,9 @@ export const memoryDelete = defineTool({
     };
   },
   render({ id, hard }, { audience }): string {
-    const restore = audience === 'agent' ? 'memory_restore' : `fovea call memory_restore '{"memoryId": "${id}"}'`;
+    const command = `fovea call memory_restore '{"memoryId": "${id}"}'`;
+    // The default toolset does not list memory_restore.
+    const restore = audience === 'agent' ? `memory_restore, or in a terminal: ${command}` : command;
     return hard ? `Erased ${id}, with its history.` : `Deleted ${id}. To undo it: ${restore}`;
   },
 });

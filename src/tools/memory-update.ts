@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { clip, oneLine } from '../common/text.js';
 import { anchorLines } from '../drilldown/anchor-text.js';
-import { memoryLine } from '../drilldown/memory-text.js';
+import { labelsOf } from '../drilldown/memory-text.js';
 import { type Updated, updateMemory } from '../memory/edits.js';
 import { withAutoExtraction } from '../memory/knowledge/auto-extraction.js';
 import { anchors, importance, memoryId, namespace, oneMemory, tags } from './memory-arguments.js';
@@ -39,5 +40,9 @@ export const memoryUpdate = defineTool({
     const isNew = update.content !== undefined || (update.confirm && updated.entities.length === 0);
     return isNew ? withAutoExtraction(context, updated, update.content !== undefined) : updated;
   },
-  render: (memory): string => [`Updated ${memoryLine(memory, 300)}`, ...anchorLines(memory.anchors)].join('\n'),
+  render: (memory): string =>
+    [
+      `Updated ${memory.id} ${labelsOf(memory)}: ${clip(oneLine(memory.content), 300)}`,
+      ...anchorLines(memory.anchors),
+    ].join('\n'),
 });

@@ -55,12 +55,24 @@ function listedForSubcog(tool: Tool): ListedTool {
   return { ...listed(tool), name: tool.subcogName ?? tool.name, inputSchema };
 }
 
+/** A description must not send a model to a name that its list lacks. */
+function withSubcogNames(list: ListedTool[], tools: readonly Tool[]): ListedTool[] {
+  const names = new Map(tools.map(({ name, subcogName = name }) => [name, subcogName]));
+  const renamed = (text: string): string =>
+    text
+      .replace(/(?<=\.) [^.]*\bfind_memory\b[^.]*\.$/, '')
+      .replace(/\bmemory_[a-z_]+/g, (name) => names.get(name) ?? name);
+  return JSON.parse(JSON.stringify(list), (key, value) =>
+    key === 'description' && typeof value === 'string' ? renamed(value) : value,
+  );
+}
+
 export function catalogOf(tools: readonly Tool[]): Catalog {
   const within = (toolset: 'core' | 'subcog'): Tool[] =>
     tools.filter(({ toolsets }) => toolsets !== 'internal' && toolsets.includes(toolset));
   return {
     core: within('core').map(listed),
     all: tools.filter(({ toolsets, unlisted }) => toolsets !== 'internal' && !unlisted).map(listed),
-    subcog: within('subcog').map(listedForSubcog),
+    subcog: withSubcogNames(within('subcog').map(listedForSubcog), tools),
   };
 }

@@ -53,6 +53,9 @@ describe('a client written for Subcog', () => {
     expect((await mcp.call('subcog_sync')).message).toMatch(/nothing to sync/);
     expect((await mcp.call('subcog_delete_all', { filter: ' ', dry_run: false })).error.code).toBe('invalid_argument');
     expect(Buffer.byteLength(mcp.client.getInstructions())).toBeLessThan(2000);
+    expect(mcp.client.getInstructions()).toMatch(/with subcog_init.*ask subcog_recall.*call subcog_capture/s);
+    const descriptions = JSON.stringify(tools).match(/"description":"(?:[^"\\]|\\.)*"/g);
+    expect(descriptions.filter((text) => /\b(?:find_memory|memory_(?!id)\w+)/.test(text))).toEqual([]);
   });
 
   it('reads every listed resource, and every template under both schemes', async () => {

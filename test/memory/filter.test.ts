@@ -22,12 +22,14 @@ describe('a filter', () => {
       until: +new Date(2025, 5, 18) - 1,
     });
     expect(parse('since:3 since:12h').since).toBe(NOW - DAY / 2);
+    expect(parse('status:Tombstoned,active').statuses).toEqual(['deleted', 'active']);
   });
 
   it.each([
     ['tga:x', /no key "tga"/],
     ['constructor:x', /no key/],
-    ['-ns:apis', /no key/],
+    ['-ns:apis', /Only tags can be excluded/],
+    ['since:1w until:2w', /since is later than until/],
     ['billing', /not key:value/],
     ['ns:decision', /one of decisions/],
     ['tag:', /empty value/],

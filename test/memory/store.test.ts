@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
 import { BulkWriter } from '../../src/memory/bulk.js';
 import { scanMemories } from '../../src/memory/listing.js';
@@ -64,6 +65,25 @@ describeOnBothStores('memories', (kind) => {
     const { events } = await fovea.call('memory_history', { memoryId });
     expect(events.map(({ action }) => action)).toEqual(['restored', 'deleted', 'updated', 'created']);
     expect(events[2]).toMatchObject({ actor: 'bob', changes: { content: { from: 'The cat sleeps on the router.' } } });
+  });
+
+  it('show what an update changed, and say when it leaves them hidden', async () => {
+    const { id } = await fovea.capture('Builds take nine minutes');
+    expect(await fovea.text('memory_update', { memoryId: id, tags: ['ci'], importance: 'high' })).toMatch(
+      /high · tags: ci: Builds take/,
+    );
+    await fovea.capture('Builds take four minutes', { supersedes: id });
+    const { notes } = await fovea.call('memory_update', { memoryId: id, content: 'Builds take ten minutes' });
+    expect(notes).toEqual([expect.stringContaining('superseded, so searches still leave it out')]);
+  });
+
+  it('are found by the path of their source or their anchor', async () => {
+    writeFileSync(join(fovea.root, 'tax.ts'), 'export function vat() {}\n');
+    await fovea.capture('Rounded per line', { anchors: ['vat'] });
+    await fovea.capture('Rates come from finance', { source: 'docs/rates.md:12' });
+    expect(await fovea.list('path:tax.ts')).toEqual(['Rounded per line']);
+    expect(await fovea.list('path:docs/rates.md')).toEqual(['Rates come from finance']);
+    expect(await fovea.list('path:docs')).toEqual([]);
   });
 
   it('leave no text and no vector behind a hard delete', async () => {
