@@ -79,6 +79,11 @@ describe('reading rows', () => {
     expect(await outline(input, undefined)).toBe(expected);
   });
 
+  test('says when a YAML comment cuts the content short', async () => {
+    const entries = await read('- content: "PR #11" # fine\n- content: Fixed in PR #12\n  ns: apis # fine\n', 'yaml');
+    expect(entries.at(-1).note).toMatch(/comment.* 1 row, the first on line 2/);
+  });
+
   test('gives the same rows wherever the chunks end', async () => {
     const small = CASES.filter(([, , input]) => input.length < 1000);
     const same = fc.asyncProperty(
@@ -130,6 +135,7 @@ describe('refusals', () => {
   test.each([
     ['json', '{"content":"a"}\n{"content":"'],
     ['yaml', '- content: a\n- content: b\n  source: '],
+    ['yaml', '- content: a\n- content: '],
     ['csv', 'content,ns\na,x\n'],
   ])('an endless line of %s is given up on, and the rows above it are kept', async (format, start) => {
     let megabytes = 0;

@@ -187,7 +187,7 @@ function adapt(memory: MemoryDraft, defaults: RowDefaults, tally: Tally): void {
     if (!known) tally.add(`Put unknown domains in the ${defaults.domain ?? 'project'} domain`, quoted(domain));
   }
   if (id) memory.id = id.trim();
-  if (memory.id && !ID.test(memory.id)) tally.add('Gave new ids in place of those', 'that are not 12 hex digits');
+  if (memory.id && !ID.test(memory.id)) tally.add('Replaced ids that are not 12 hex digits', quoted(memory.id));
   // Fovea's own export names every expiry, so a working memory without one is meant to stay.
   if ('urn' in memory) memory.ttlMs ??= 0;
 }

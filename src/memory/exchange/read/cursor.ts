@@ -18,6 +18,10 @@ export function rowTooLong(): FoveaError {
   return new FoveaError('too_large', `This row goes on for more than ${limit}, and a memory holds at most 500 KB.`);
 }
 
+/** A carriage return at the very end may be half of a line break. */
+const wholeLines: Scan<number> = (text, atEnd) =>
+  atEnd ? text.length : Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r')) + 1 || undefined;
+
 /** A position in streamed text. It holds only what has been looked at and not yet taken. */
 export class Cursor {
   line = 1;
@@ -69,9 +73,12 @@ export class Cursor {
   async *lines(): AsyncGenerator<{ first: number; texts: string[] }> {
     for (;;) {
       const first = this.line;
-      const length = await this.scan((text, atEnd) =>
-        atEnd ? text.length : Math.max(text.lastIndexOf('\n'), text.slice(0, -1).lastIndexOf('\r')) + 1 || undefined,
-      );
+      const length = await this.scan(wholeLines).catch((error: unknown) => ({ error }));
+      if (typeof length !== 'number') {
+        // The start of a line that is too long still tells whether the row above it is complete.
+        yield { first, texts: [this.text.slice(0, 100)] };
+        throw length.error;
+      }
       if (length === 0) return;
       yield { first, texts: this.take(length).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [] };
     }

@@ -13,8 +13,10 @@ import {
   YAMLSeq,
 } from 'yaml';
 import { messageOf } from '../../../common/errors.js';
+import { counted } from '../../../common/text.js';
+import { fieldNamed } from '../fields.js';
 import { type Cursor, countLines } from './cursor.js';
-import type { Entry } from './entry.js';
+import { type Entry, isObject } from './entry.js';
 import { readFlatRow } from './yaml-flat.js';
 import { MAX_PARSED_LENGTH, type Piece, pieces } from './yaml-pieces.js';
 
@@ -29,10 +31,28 @@ const INVISIBLE_FAULTS: [RegExp, string][] = [
 
 export async function* readYaml(cursor: Cursor): AsyncGenerator<Entry> {
   const anchors = new Map<string, Node>();
+  const cutLines: number[] = [];
   for await (const piece of pieces(cursor)) {
     const entries = parsePiece(piece, anchors);
-    if (piece.holdsRows) yield* entries;
+    if (!piece.holdsRows) continue;
+    yield* entries;
+    if (piece.text.includes(' #') && entries.some((entry) => isCutByComment(entry, piece.text)))
+      cutLines.push(piece.line);
   }
+  if (cutLines.length === 0) return;
+  const where = `${counted(cutLines.length, 'row')}, the first on line ${cutLines[0]}`;
+  yield {
+    note: `YAML reads " #" as the start of a comment, which cut the content of ${where}. Put such text in quotes.`,
+  };
+}
+
+/** `content: Fixed in PR #12` is valid YAML, and loses its number. */
+function isCutByComment(entry: Entry, text: string): boolean {
+  if (!('value' in entry) || !isObject(entry.value)) return false;
+  return Object.entries(entry.value).some(
+    ([name, value]) =>
+      fieldNamed(name)?.field === 'content' && typeof value === 'string' && text.includes(`${name}: ${value} #`),
+  );
 }
 
 function parsePiece({ line, text }: Piece, anchors: Map<string, Node>): Entry[] {
@@ -50,13 +70,13 @@ function parsePiece({ line, text }: Piece, anchors: Map<string, Node>): Entry[] 
   }
   const list = isMap(contents) ? contents.get('memories', true) : contents;
   const scope = prepare(contents, anchors);
-  let [rowLine, counted] = [line, 0];
+  let [rowLine, passed] = [line, 0];
   const nodes: unknown[] = isSeq(list) ? list.items : [contents];
   return nodes.flatMap((node): Entry[] => {
     if (!isNode(node) || (isScalar(node) && node.value === null)) return [];
-    const start = isSeq(list) && list.flow ? (node.range?.[0] ?? counted) : counted;
-    rowLine += countLines(text.slice(counted, start));
-    counted = start;
+    const start = isSeq(list) && list.flow ? (node.range?.[0] ?? passed) : passed;
+    rowLine += countLines(text.slice(passed, start));
+    passed = start;
     try {
       return [{ line: rowLine, value: node.toJS(scope) }];
     } catch (error) {
