@@ -5,18 +5,9 @@ import { clip } from '../../common/text.js';
 import { derivedId } from '../bulk.js';
 import type { MemoryContext } from '../context.js';
 import { scopeFor } from '../draft.js';
-import { redactSecrets } from '../redaction/redact.js';
-import { parseTime } from '../times.js';
-import { spokenText } from '../transcripts/clean.js';
+import { turnsInText } from './written-turns.js';
 
 const MAX_PIECE_LENGTH = 4000;
-const DATE_LINE = /^\s*\[Date:([^\]]{0,80})\]\s*/i;
-const DATE = /(\d{4})[/.-](\d\d?)[/.-](\d\d?)(?:\D{1,14}(\d\d?):(\d\d))?/;
-const SPEAKER = /^\**(\p{L}[\p{L}.'-]{0,24}(?: \p{Lu}[\p{L}.'-]{0,24}){0,2})\**:\**(?: +|$)/u;
-const ROLES = new Map<string, Role>([
-  ...['user', 'human'].map((name) => [name, 'user'] as const),
-  ...['assistant', 'ai'].map((name) => [name, 'assistant'] as const),
-]);
 
 /** A turn, or a stretch of a long one. */
 export interface Piece {
@@ -34,45 +25,13 @@ export interface Piece {
 
 type Said = Omit<Piece, 'key' | 'turn'>;
 
-/** Lines such as `User:` or `Ana:` open turns, and `[Date: 2025/03/04 …]` dates the turns after it. */
 export function piecesOfText(context: MemoryContext, conversation: string, date: number | undefined): Piece[] {
-  const lines = redactSecrets(spokenText(conversation)).text.split(/\r\n?|\n/);
-  // Where the sides are named, "Note:" or "Error:" is part of what one of them says.
-  const hasRoles = lines.some((line) => ROLES.has(SPEAKER.exec(line.replace(DATE_LINE, ''))?.[1]?.toLowerCase() ?? ''));
-  const turns: (Omit<Said, 'at'> & { at?: number })[] = [];
-  let [at, isFenced, isOpen] = [date, false, false];
-  for (const whole of lines) {
-    const dating = isFenced ? null : DATE_LINE.exec(whole);
-    if (dating && (date === undefined || turns.length > 0)) at = timeIn(dating[1] ?? '');
-    const line = whole.slice(dating?.[0].length);
-    const [label = '', name = ''] = (!isFenced && SPEAKER.exec(line)) || [];
-    const role = ROLES.get(name.toLowerCase());
-    const opens = role !== undefined || (!hasRoles && /^\p{Lu}/u.test(name));
-    isOpen &&= !dating && !opens;
-    const last = turns.at(-1);
-    if (isOpen && last) last.text += `\n${line}`;
-    else if (opens) turns.push({ text: line.slice(label.length), at, role, speaker: role ? undefined : name });
-    else if (line.trim()) turns.push({ text: line, at });
-    isOpen ||= line.trim() !== '';
-    if (/^\s*```/.test(opens ? line.slice(label.length) : line)) isFenced = !isFenced;
-  }
   // A key covers all that came before, since "Yes, do that" means something else in every conversation.
   let key = derivedId('conversation', scopeFor(context).scope);
-  return turns.flatMap((said, position) => {
+  return turnsInText(conversation, date).flatMap((said, position) => {
     key = derivedId(key, String(said.at), said.role ?? said.speaker ?? '', said.text.trim());
     return cut({ ...said, at: said.at ?? context.now }, key, position + 1);
   });
-}
-
-function timeIn(written: string): number {
-  const [, year, month = '', day = '', hour = '0', minute = '00'] = DATE.exec(written) ?? [];
-  const two = (digits: string): string => digits.padStart(2, '0');
-  const time = parseTime(`${year}-${two(month)}-${two(day)}T${two(hour)}:${minute}`);
-  if (time !== undefined) return time;
-  throw new FoveaError(
-    'invalid_argument',
-    `"conversation" has the line [Date:${written}]. Write it like [Date: 2025/03/04] or [Date: 2025/03/04 (Tue) 15:30].`,
-  );
 }
 
 /** The turns of each of these sessions that are in view and not deleted, in order. The oldest session comes first. */

@@ -12,9 +12,14 @@ const HOST_MESSAGE =
 /** A memory as Fovea's replies show it: a line with its id and labels, then its indented text. */
 const PASTED_MEMORY = /^m_[0-9a-f]{12} .{1,130} · \d{4}-\d\d-\d\d.*(?:\r?\n {2}.*)*\r?\n?/gm;
 
-/** A text without its private spans, its host's additions and Fovea's injected memories. It may be empty. */
+/** A text without its private spans, its host's additions and Fovea's injected memories. */
+export function withoutAdditions(text: string): string {
+  return withoutBlocks(text).replace(PASTED_MEMORY, '');
+}
+
+/** What was said in one message. It may be nothing. */
 export function spokenText(text: string): string {
-  const spoken = withoutBlocks(text).replace(PASTED_MEMORY, '').trim();
+  const spoken = withoutAdditions(text).trim();
   return HOST_MESSAGE.test(spoken) ? '' : spoken;
 }
 
