@@ -1,9 +1,11 @@
 import { jsonrepair } from 'jsonrepair';
 import type { z } from 'zod';
-import { clip, storable } from '../common/text.js';
+import { clip, oneLine, storable } from '../common/text.js';
 
 /** Chatter before the answer may have braces of its own. */
 const MAX_CANDIDATES = 8;
+/** Some models' templates write the opening tag for them. A closing one within an answer has no line break after it. */
+const REASONING = /^\s*<think>.*?(?:<\/think>|$)|^.*?<\/think>(?=\r?\n)/s;
 
 export interface Reading<T> {
   /** Of an answer that was cut off, the part that is whole, if that fits the schema. */
@@ -21,9 +23,10 @@ interface Candidate {
 
 /** Finds the JSON in what a model wrote, past fences, reasoning and chatter, mends its syntax, and checks it. */
 export function readAnswer<T>(written: string, schema: z.ZodType<T>): Reading<T> {
-  const text = written.replace(/^\s*<think>.*?(?:<\/think>|$)/s, '');
-  let worst: Reading<T> = { isCutOff: false, problem: text.trim() ? 'it holds no JSON object' : 'it is empty' };
-  for (let count = 0, start = text.indexOf('{'); start >= 0 && count < MAX_CANDIDATES; count++) {
+  const text = written.replace(REASONING, '').trim();
+  const problem = text ? `it holds no JSON object, only "${clip(oneLine(text), 100)}"` : 'it is empty';
+  let worst: Reading<T> = { isCutOff: false, problem };
+  for (let count = 0, start = openingIn(text, 0); start >= 0 && count < MAX_CANDIDATES; count++) {
     const { json, end, isCutOff } = candidateAt(text, start);
     const checked = schema.safeParse(parsed(json));
     if (isCutOff) return { value: checked.data, isCutOff, problem: 'it was cut off' };
@@ -32,9 +35,16 @@ export function readAnswer<T>(written: string, schema: z.ZodType<T>): Reading<T>
       .slice(0, 3)
       .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
     worst = { isCutOff, problem: `it does not fit the schema (${clip(issues.join('; '), 300)})` };
-    start = text.indexOf('{', end);
+    start = openingIn(text, end);
   }
   return worst;
+}
+
+/** A brace in chatter may never close, and would pass for an answer that was cut off. */
+function openingIn(text: string, from: number): number {
+  const opening = /\{\s*(?:["'“/}]|\w+\s*:|$)/g;
+  opening.lastIndex = from;
+  return opening.exec(text)?.index ?? -1;
 }
 
 /**

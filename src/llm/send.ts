@@ -38,8 +38,9 @@ export async function send(endpoint: Endpoint, prompt: Prompt, signal: AbortSign
       failure = new FoveaError('unavailable', `Cannot reach ${provider} at ${baseUrl}: ${cause}.`);
       throw failure;
     }
-    if (response.ok) return new Response(body, { headers: { 'content-type': 'application/json' } });
-    failure = httpError(endpoint, response, body);
+    const status = response.ok ? statusIn(body) : response.status;
+    if (status === undefined) return new Response(body, { headers: { 'content-type': 'application/json' } });
+    failure = httpError(endpoint, status, response.headers, body);
     throw failure;
   };
 
@@ -55,7 +56,23 @@ export async function send(endpoint: Endpoint, prompt: Prompt, signal: AbortSign
   );
 }
 
-function httpError({ provider, model, apiKey }: Endpoint, { status, headers }: Response, body: string): ProviderError {
+/** A gateway that has sent its headers can only report a failure in the body. Undefined if it reports none. */
+function statusIn(body: string): number | undefined {
+  try {
+    const { error } = JSON.parse(body);
+    if (!error) return undefined;
+    return error.code >= 400 && error.code < 600 ? Number(error.code) : 200;
+  } catch {
+    return undefined;
+  }
+}
+
+function httpError(
+  { provider, model, apiKey }: Endpoint,
+  status: number,
+  headers: Headers,
+  body: string,
+): ProviderError {
   const said = reasonIn(body);
   // Some servers quote the key that they refuse.
   const reason = clip(oneLine(redactSecrets(apiKey ? said.replaceAll(apiKey, '[key]') : said).text), 300);

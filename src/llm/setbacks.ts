@@ -1,9 +1,15 @@
 import { FoveaError } from '../common/errors.js';
 import { counted } from '../common/text.js';
 import { UnusableAnswer } from './llm.js';
+import { ProviderError } from './send.js';
 
 /** After so many in a row, it is the model and not the text. */
 const MAX_UNUSABLE = 3;
+
+/** Whether another text may fare better. A content filter, or a context that is too small, refuses just the one. */
+function mayBeTheText(error: FoveaError): boolean {
+  return error instanceof UnusableAnswer || (error instanceof ProviderError && [400, 413, 422].includes(error.status));
+}
 
 /** Runs the steps of a long job, so that a failure costs neither the finished steps nor more calls that must fail. */
 export class Setbacks {
@@ -30,8 +36,13 @@ export class Setbacks {
       if (!(error instanceof FoveaError)) throw error;
       this.undone++;
       this.last = error;
-      this.hasGivenUp = !(error instanceof UnusableAnswer) || ++this.unusableInARow === MAX_UNUSABLE;
+      this.hasGivenUp = !mayBeTheText(error) || ++this.unusableInARow === MAX_UNUSABLE;
     }
+  }
+
+  /** For a step that an earlier run finished. Otherwise the scattered steps that always fail would make a row. */
+  passFinished(): void {
+    this.unusableInARow = 0;
   }
 
   throwIfNothingWorked(): void {

@@ -111,6 +111,21 @@ it("takes an LLM's entities, without those that it made up or doubts", async () 
   expect(llm.requests[0].raw).not.toContain('Zq8rT4vLx29');
 });
 
+it("takes the LLM's types in any spelling, and its attributes as numbers", async () => {
+  llm.script({
+    entities: [
+      { name: 'Ada', entityType: 'person', attributes: [{ key: 'age', value: 36 }], confidence: 90 },
+      { name: 'Initech', entityType: 'Company', confidence: 0.9 },
+    ],
+    relationships: [{ from: 'Ada', relationshipType: 'works_at', to: 'Initech', confidence: 0.9 }],
+  });
+  expect(await entities('extract', { content: 'Ada, 36, is with Initech.' }, { env: llm.env })).toMatchObject({
+    method: 'llm',
+    entities: [{ entityType: 'Person', attributes: { age: '36' }, confidence: 0.9 }, { entityType: 'Concept' }],
+    relationships: [{ relationshipType: 'WorksAt' }],
+  });
+});
+
 it('says so when the LLM fails and the rules stand in', async () => {
   llm.script(faults.http(401, 'Bad key'));
   const result = await entities('extract', { content: 'We run Redis.' }, { env: llm.env });

@@ -123,6 +123,45 @@ describe('by LLM', () => {
     expect([earlier.at(-1).text.slice(-2), turns.map(({ number }) => number)]).toEqual(['bb', [3, 4]]);
   });
 
+  it('parts that are always refused do not hold up the rest', async () => {
+    const words = ['no', 'aa', 'no', 'bb', 'no', 'cc', 'dd'];
+    const conversation = words.flatMap((word) => Array(2).fill(`User: ${`${word} `.repeat(1200)}`)).join('\n');
+    server.script((request) => (/^no/.test(request.data.turns[0].text) ? faults.http(400, 'Filtered') : echo(request)));
+    expect(await extract({ conversation }, { FOVEA_LLM_MAX_CALLS: '7' })).toMatchObject({ added: 2 });
+    expect(await extract({ conversation })).toMatchObject({ added: 2, partial: true });
+  });
+
+  it('a slip in one attribute or entity costs no other', async () => {
+    const entities = [
+      bike(['colour', null], ['gears', 22], ['category', ['sport', 'commuting']]),
+      { name: 'Rex', type: 'PET', attributes: { relationship: 'owns' } },
+      'Oslo',
+      { type: 'Item' },
+    ];
+    server.script(facts({ ...BOUGHT, entities, tags: ['bike', null], turns: 1, confidence: '80' }));
+    const result = await extract({ conversation: CHAT, verify: false, store: false });
+    expect(result).toMatchObject({ memories: [{ tags: ['bike'], turns: [1], confidence: 0.8 }], llmCalls: 1 });
+    expect(result.entities.map(({ name, attributes }) => [name, attributes])).toEqual([
+      ['Trek Domane', { gears: '22', category: ['sport', 'commuting'] }],
+      ['Rex', { relationship: 'owns' }],
+      ['Oslo', {}],
+    ]);
+  });
+
+  it('asks for answers in a schema that the strictest providers take', async () => {
+    server.script(NOTHING);
+    await extract({ conversation: CHAT, verify: false });
+    const { properties } = server.requests[0].body.response_format.json_schema.schema.properties.memories.items;
+    const text = { type: 'string' };
+    expect(properties).toMatchObject({
+      kind: { enum: expect.arrayContaining(['anti_pattern']) },
+      turns: { type: 'array', items: { type: 'number' } },
+      tags: { type: 'array', items: text },
+      confidence: { type: 'number' },
+      entities: { items: { properties: { attributes: { items: { properties: { key: text, value: text } } } } } },
+    });
+  });
+
   it('a correction supersedes, within a conversation and across them, and the newer attribute wins', async () => {
     const sold = fact('The user sold the Trek Domane.', {
       kind: 'correction',

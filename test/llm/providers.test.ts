@@ -106,6 +106,17 @@ describe('a request', () => {
     await expect(llmWith({}, controller.signal).ask(question())).rejects.toThrow('Cancelled');
   });
 
+  it('is sent again if a gateway reports a passing failure under the status 200', async () => {
+    const failure = (code, message) => faults.raw(JSON.stringify({ error: { code, message } }));
+    server.script(failure(502, 'Upstream is down'), failure(402, 'No credit left'));
+    await expect(ask()).rejects.toThrow('answered 402: No credit left');
+  });
+
+  it('that the model declines fails with its words', async () => {
+    server.script(faults.raw(JSON.stringify({ choices: [{ message: { content: null, refusal: 'I cannot help.' } }] })));
+    await expect(ask()).rejects.toThrow('I cannot help.');
+  });
+
   it('follows no redirect', async () => {
     server.script(faults.http(307, 'Moved', { location: `${server.url}/api/chat` }), GOOD);
     await expect(ask()).rejects.toThrow('answered 307');
@@ -128,6 +139,8 @@ describe('an answer', () => {
     '```json\n{"items": [{"name": "a"}]}\n```',
     'Sure! For {your} request:\n{"items": [{"name": "a"}]}\nAnything {else}?',
     '<think>Maybe {"items": []}?</think>{"items": [{"name": "a"}]}',
+    'Maybe {"items": []}?\n</think>\n\n{"items": [{"name": "a"}]}',
+    'It opens with { as asked:\n{"items": [{"name": "a"}]}',
     "{items: [{'name': 'a',},], /* done */}",
   ])('is mended without another call: %j', async (text) => {
     server.script(text);

@@ -12,5 +12,5 @@ export const complete: Complete = async ({ provider, model, baseUrl, apiKey = NO
     ...(provider === 'openai' ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens, temperature: 0.2 }),
     ...(schema && { response_format: { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } } }),
   });
-  return choices[0]?.message.content ?? '';
+  return choices[0]?.message.content ?? choices[0]?.message.refusal ?? '';
 };

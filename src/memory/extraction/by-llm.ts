@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type AttributeValue, ENTITY_TYPES } from '../../common/knowledge.js';
 import { MEMORY_KINDS } from '../../common/memory.js';
 import { clip, oneLine } from '../../common/text.js';
+import { attributes, choice, confidence, listOf } from '../../llm/lenient.js';
 import type { Llm } from '../../llm/llm.js';
 import { isProse } from '../../llm/prose.js';
 import { suggestedTags } from '../duplicates.js';
@@ -21,30 +22,20 @@ const VOCABULARIES = new Map([
 
 const snakeCase = (text: string): string => oneLine(text).toLowerCase().replace(/[ -]/g, '_');
 
-/** Takes a choice in any letter case, and falls back on anything else. */
-function choice<const Value extends string>(values: readonly [Value, ...Value[]], fallback: Value): z.ZodType<Value> {
-  const spelled = (given: unknown): Value | undefined =>
-    values.find((value) => snakeCase(value) === snakeCase(String(given)));
-  return z.preprocess((given) => spelled(given) ?? fallback, z.enum(values)).default(fallback);
-}
-
-// A slip in a minor field is not worth a second call, nor the loss of the fact.
-const labels = z.array(z.string()).catch([]);
-const entity = z.object({
-  name: z.string(),
-  type: choice(ENTITY_TYPES, 'Concept'),
-  attributes: z.array(z.object({ key: z.string(), value: z.coerce.string() })).catch([]),
-});
+const labels = listOf(z.string());
+const entity = z.object({ name: z.string(), type: choice(ENTITY_TYPES, 'Concept'), attributes });
+const namedOnly = (given: unknown): unknown =>
+  [given].flat().map((name) => (typeof name === 'string' ? { name } : name));
 const memory = z.object({
   content: z.string(),
   kind: choice(MEMORY_KINDS, 'fact'),
-  turns: z.array(z.coerce.number()).catch([]),
+  turns: listOf(z.coerce.number()),
   corrects: z.string().catch(''),
-  entities: z.array(entity).catch([]),
+  entities: listOf(entity, namedOnly),
   tags: labels,
   context: labels,
   reasoning: z.string().catch(''),
-  confidence: z.coerce.number().default(PLAINLY_SAID),
+  confidence: confidence.prefault(PLAINLY_SAID),
 });
 const schema = z.object({ memories: z.array(memory) });
 
@@ -72,8 +63,7 @@ function factFrom(told: z.output<typeof memory>, part: Part): Fact {
   return {
     content: clip(told.content.trim(), MOST.textLength),
     kind: told.kind,
-    // Some models answer in percent.
-    confidence: Math.max(0, Math.min(1, told.confidence > 10 ? told.confidence / 100 : told.confidence)),
+    confidence: told.confidence,
     // If it names no turn, any of them may be its source, and erasing any must erase it.
     pieces: cited.length > 0 ? cited : part.pieces,
     entities: told.entities

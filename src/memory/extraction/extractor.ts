@@ -70,10 +70,15 @@ export class Extractor {
       if (isKept(id)) this.earlierIds.add(id);
     this.finishedBefore += new Set(pieces.filter(({ key }) => readings.has(key)).map(({ turn }) => turn)).size;
     const start = this.kept.length;
+    const passOver = (piece: Piece | undefined): void => {
+      if (piece && readings.get(piece.key)?.isVerified) this.setbacks.passFinished();
+    };
     for (const [done, part] of parts.entries()) {
       progress({ phase: 'Extracting facts', done, total: parts.length });
+      passOver(part.earlier.at(-1));
       await this.setbacks.attempt(() => this.readPart(part, readings, this.kept.slice(start)));
     }
+    passOver(pieces.at(-1));
   }
 
   /** Fails if the LLM did, and nothing came of the run. */

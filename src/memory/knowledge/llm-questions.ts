@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ENTITY_TYPES, type EntityRecord, nameKey, namesOf, RELATIONSHIP_TYPES } from '../../common/knowledge.js';
 import { oneLine } from '../../common/text.js';
+import { attributes, choice, confidence, listOf } from '../../llm/lenient.js';
 import type { Llm } from '../../llm/llm.js';
 import { MAX_NAME_LENGTH } from './entity.js';
 import type { Findings } from './findings.js';
@@ -9,10 +10,9 @@ import type { Statement } from './statements.js';
 
 const MOST = { aliases: 10, attributes: 20, valueLength: 500 };
 
-const confidence = z.number().min(0).max(1);
 const statement = z.object({
   from: z.string(),
-  relationshipType: z.enum(RELATIONSHIP_TYPES),
+  relationshipType: choice(RELATIONSHIP_TYPES, 'RelatesTo'),
   to: z.string(),
   confidence,
 });
@@ -51,9 +51,9 @@ const extracted = z.object({
   entities: z.array(
     z.object({
       name: z.string(),
-      entityType: z.enum(ENTITY_TYPES),
-      aliases: z.array(z.string()).default([]),
-      attributes: z.array(z.object({ key: z.string(), value: z.string() })).default([]),
+      entityType: choice(ENTITY_TYPES, 'Concept'),
+      aliases: listOf(z.string()),
+      attributes,
       confidence,
     }),
   ),
