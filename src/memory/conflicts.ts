@@ -117,6 +117,8 @@ export async function newerFirst<Hit extends { facts: MemoryFacts }>(
 }
 
 function isAboutTheSame(context: MemoryContext, a: MemoryFacts, b: MemoryFacts): boolean {
+  // A summary only rewords its sources.
+  if (a.sourceIds?.includes(b.id) || b.sourceIds?.includes(a.id)) return false;
   const codeOf = ({ anchors = [] }: MemoryFacts): string[] =>
     anchors.flatMap(({ mention, versions: [first] }) => (mention ? [] : `${first?.path} ${first?.symbol?.key}`));
   const [first, second] = [codeOf(a), codeOf(b)];

@@ -4,6 +4,7 @@ import { Activity } from '../../src/common/activity.js';
 import { DailyConsolidation } from '../../src/memory/consolidation/daily.js';
 import { MemoryHarness } from '../memory/harness.js';
 import { faults, startLlmServer } from '../support/llm-server.js';
+import { eventually, writeFiles } from '../support/sandbox.js';
 
 const REDIS = [
   'The session cache is kept in Redis.',
@@ -136,6 +137,26 @@ describe('a summary', () => {
     await summarise();
     await change(id);
     expect([await summaries(), (await summaries('archived')).length]).toEqual([[], 1]);
+  });
+
+  it('turns stale with the code that its sources are about', async () => {
+    const write = (seconds) =>
+      writeFiles(harness.root, { 'cache.ts': `export function sessionTtl() {\n  return ${seconds};\n}\n` });
+    write(3600);
+    await remember(REDIS, { anchors: ['sessionTtl'] });
+    const [{ summaryId: memoryId }] = (await summarise()).groups;
+    const summary = () => harness.call('memory_get', { memoryId });
+    expect(await summary()).toMatchObject({ freshness: 'fresh', anchors: [{ name: 'sessionTtl' }] });
+    write(60);
+    await eventually(async () => expect((await summary()).freshness).toBe('stale'));
+  });
+
+  it('is in no conflict with a source that it rewords', async () => {
+    await remember(REDIS);
+    server.script({ summary: REDIS[0].replace('kept', 'held') });
+    await summarise();
+    const { results } = await harness.call('find_memory', { query: 'session cache' });
+    expect(results.map(({ conflictsWith }) => conflictsWith)).toEqual(Array(4).fill(undefined));
   });
 
   it('is hidden with a source, and comes back with it at no cost', async () => {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { StoredAnchor } from '../../common/anchor.js';
 import { IMPORTANCES, type MemoryFacts, type MemoryRecord } from '../../common/memory.js';
 import { excerptOf } from '../../llm/excerpt.js';
 import type { Llm } from '../../llm/llm.js';
@@ -6,6 +7,7 @@ import { prose } from '../../llm/prose.js';
 import type { Sql } from '../../store/database.js';
 import { contentHash, readMemories, readTakenIds } from '../../store/memory-table.js';
 import { saveVectors } from '../../store/memory-vector-table.js';
+import { MAX_ANCHORS } from '../anchors/versions.js';
 import { derivedId } from '../bulk.js';
 import type { MemoryContext } from '../context.js';
 import { Intake, recordFrom } from '../draft.js';
@@ -114,5 +116,19 @@ async function writeSummary(
     occurredAt: newest.occurredAt,
     sourceIds: sources.map((source) => source.id),
   };
-  return recordFrom(context, draft, new Intake());
+  return { ...recordFrom(context, draft, new Intake()), anchors: anchorsOf(context, sources) };
+}
+
+/** A summary repeats what its sources say of the code, so it must turn stale with them, and be so if one already is. */
+function anchorsOf(context: MemoryContext, sources: readonly MemoryRecord[]): StoredAnchor[] | undefined {
+  const isFresh = ({ id }: MemoryRecord): number => Number(context.freshness.get(id) === 'fresh');
+  const byCode = new Map<string, StoredAnchor>();
+  for (const source of sources.toSorted((a, b) => isFresh(a) - isFresh(b))) {
+    for (const { mention: _mention, ...anchor } of source.anchors ?? []) {
+      const { path, symbol } = anchor.versions.at(-1) ?? {};
+      const code = `${anchor.repository?.id} ${path} ${symbol?.key}`;
+      if (!byCode.has(code)) byCode.set(code, anchor);
+    }
+  }
+  return byCode.size > 0 ? [...byCode.values()].slice(0, MAX_ANCHORS) : undefined;
 }
