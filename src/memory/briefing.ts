@@ -1,5 +1,6 @@
 import { IMPORTANCES, isTurn, type Memory, type MemoryFacts } from '../common/memory.js';
 import { highest } from '../search/memory-index.js';
+import { newerFirst } from './conflicts.js';
 import type { MemoryContext } from './context.js';
 import { presentAll } from './listing.js';
 import { type SearchMode, searchMemories } from './search.js';
@@ -20,7 +21,7 @@ export async function keyMemories(
   limit: number,
   query?: string,
   mode?: SearchMode,
-): Promise<{ memories: Memory[]; notes: string[] }> {
+): Promise<{ memories: (Memory & { conflictsWith?: string[] })[]; notes: string[] }> {
   const isActive = acceptor(context);
   const accept = (facts: MemoryFacts): boolean => !isTurn(facts) && isActive(facts);
   const weight = ({ importance, occurredAt }: MemoryFacts): number =>
@@ -38,5 +39,17 @@ export async function keyMemories(
   const isDoubtful = ({ id }: MemoryFacts): number => Number(/stale|orphaned/.test(context.freshness.get(id) ?? ''));
   const others = [...relevant, ...weightiest].sort((a, b) => isDoubtful(a) - isDoubtful(b));
   const chosen = query === undefined ? new Set([...critical, ...others]) : relevant;
-  return { memories: await presentAll(context, [...chosen].slice(0, limit)), notes };
+  const { hits, conflicts, notesOn } = await newerFirst(
+    context,
+    [...chosen].map((facts) => ({ facts })),
+  );
+  const shown = hits.slice(0, limit);
+  const memories = await presentAll(
+    context,
+    shown.map(({ facts }) => facts),
+  );
+  return {
+    memories: memories.map((memory) => ({ ...memory, conflictsWith: conflicts.get(memory.id) })),
+    notes: [...notes, ...notesOn(shown)],
+  };
 }

@@ -201,6 +201,9 @@ describe('showing', () => {
       expect(notes.join()).toMatch(/conflict.*Thursdays.*Tuesdays/);
       expect((await call(tool, { query: 'deploy on Tuesdays', limit: 1 })).results[0].id).toBe(newer.id);
     }
+    const { memories, notes } = await call('memory_init');
+    expect(memories.filter(({ conflictsWith }) => conflictsWith).map(({ id }) => id)).toEqual([newer.id, older.id]);
+    expect(notes.join()).toMatch(/conflict.*Thursdays.*Tuesdays/);
   });
 
   test('lists memories with the code that they are about', async () => {
