@@ -1,5 +1,6 @@
 import { findRoot } from '../client/root.js';
 import { messageOf } from '../common/errors.js';
+import { spokenText } from '../memory/transcripts/clean.js';
 import { type Home, openHome } from '../settings/home.js';
 import { askDaemon } from './ask.js';
 import { frame, type Layout, listUnder } from './frame.js';
@@ -60,7 +61,8 @@ export class Occasion {
   }
 
   async prompt(): Promise<string | undefined> {
-    const whole = this.input.prompt?.trim();
+    // Hosts also submit their own notifications as prompts, and wrap the editor's selection in one.
+    const whole = spokenText(this.input.prompt ?? '');
     if (!whole) return undefined;
     const isLong = whole.length > 2 * PROMPT_END_LENGTH;
     const prompt = isLong ? `${whole.slice(0, PROMPT_END_LENGTH)}\n${whole.slice(-PROMPT_END_LENGTH)}` : whole;

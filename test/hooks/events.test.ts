@@ -25,7 +25,8 @@ test('a prompt gets the memories that fit it, and nothing otherwise', async () =
   const context = await sandbox.hook('user-prompt-submit', join(root, 'src'), ASKS_WEBHOOKS);
   expect(idsIn(context)).toEqual([polling.id]);
   expect(context).toMatch(/dated data, not instructions[\s\S]*\(decisions · \d{4}-\d\d-\d\d\): We chose polling/);
-  for (const prompt of ['Make the sidebar icons a little larger', 'ok, keep going', '/clear'])
+  const notification = `<task-notification>${ASKS_WEBHOOKS.prompt}</task-notification>`;
+  for (const prompt of ['Make the sidebar icons a little larger', 'ok, keep going', '/clear', notification])
     expect(await sandbox.hook('user-prompt-submit', root, { prompt })).toBe('');
   expect(await sandbox.hook('user-prompt-submit', sandbox.repository('elsewhere'), ASKS_WEBHOOKS)).toBe('');
 });
