@@ -84,6 +84,8 @@ export function readRelationshipsAmong(
 export interface RelationshipQuery {
   entityId?: string;
   direction?: Direction;
+  fromId?: string;
+  toId?: string;
   limit: number;
   offset?: number;
 }
@@ -92,11 +94,11 @@ export interface RelationshipQuery {
 export async function listRelationships(
   sql: Sql,
   view: GraphView,
-  { entityId, direction = 'both', limit, offset = 0 }: RelationshipQuery,
+  { entityId, direction = 'both', fromId, toId, limit, offset = 0 }: RelationshipQuery,
 ): Promise<{ records: RelationshipRecord[]; total: number }> {
   const sides = {
-    outgoing: `from_id = $7 and ${counts('to_id')}`,
-    incoming: `to_id = $7 and ${counts('from_id')}`,
+    outgoing: `from_id = $9 and ${counts('to_id')}`,
+    incoming: `to_id = $9 and ${counts('from_id')}`,
   };
   const touching = direction === 'both' ? `${sides.outgoing} or ${sides.incoming}` : sides[direction];
   const found =
@@ -104,10 +106,18 @@ export async function listRelationships(
       ? ALL_RELATIONSHIPS
       : `found as (select * from relationships r where ${RELATIONSHIP_COUNTS} and (${touching}))`;
   const [page] = await sql.query<{ records: RelationshipRecord[] | null; total: number }>(
-    `with ${found}, one as (select distinct on (id) ${RELATIONSHIP_COLUMNS} from found order by id, confidence desc)
+    `with ${found}, one as (select distinct on (id) ${RELATIONSHIP_COLUMNS} from found
+       where from_id = coalesce($7, from_id) and to_id = coalesce($8, to_id) order by id, confidence desc)
      select (select json_agg(page) from (select * from one order by "createdAt" desc, id limit $5 offset $6) page) as records,
        count(*)::int as total from one`,
-    [...viewParameters(view), limit, offset, ...(entityId === undefined ? [] : [entityId])],
+    [
+      ...viewParameters(view),
+      limit,
+      offset,
+      fromId ?? null,
+      toId ?? null,
+      ...(entityId === undefined ? [] : [entityId]),
+    ],
   );
   return { records: page?.records ?? [], total: page?.total ?? 0 };
 }

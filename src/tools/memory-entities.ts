@@ -52,6 +52,7 @@ const action = actionFor<z.output<typeof input>>();
 
 const create = action({
   needs: ['name'],
+  takes: ['entityType', 'aliases', 'attributes', 'domain'],
   example: { name: 'PostgreSQL', entityType: 'Technology', aliases: ['Postgres'] },
   async run(context, { name, entityType, aliases, attributes, domain }) {
     const intake = new Intake();
@@ -65,6 +66,7 @@ const create = action({
 
 const get = action({
   needs: ['entityId'],
+  takes: ['limit'],
   example: { entityId: 'PostgreSQL' },
   showsMemories: true,
   async run(context, { entityId, limit }) {
@@ -98,6 +100,7 @@ const get = action({
 });
 
 const list = action({
+  takes: ['entityType', 'name', 'limit', 'offset'],
   async run(context, { entityType, name, limit, offset }) {
     const query = { types: entityType && [entityType], containing: name && nameKey(name), limit, offset };
     const { ids, total } = await listEntityIds(context.db, context.scopes, query);
@@ -114,12 +117,14 @@ const list = action({
 
 const remove = action({
   needs: ['entityId'],
+  erases: true,
   example: { entityId: 'PostgreSQL' },
   run: (context, { entityId }) => deleteEntity(context, entityId),
   render: ({ id, relationshipsDeleted }) => `Deleted ${id} and ${counted(relationshipsDeleted, 'relationship')}.`,
 });
 
 const extract = action({
+  takes: ['content', 'memoryId', 'store', 'minConfidence', 'domain'],
   async run(context, args) {
     if (args.content !== undefined || args.memoryId !== undefined) return extractEntities(context, args);
     const example = 'memory_entities {"action":"extract","content":"Ada works at Acme and uses Rust.","store":true}';
@@ -143,6 +148,7 @@ const extract = action({
 });
 
 const merge = action({
+  takes: ['entityId', 'entityIds', 'canonicalName', 'mergeAction', 'dryRun', 'threshold', 'limit'],
   async run(context, args): Promise<Merged | { entity: Entity; duplicates: (Entity & { similarity: number })[] }> {
     const { entityId, entityIds, mergeAction = entityIds ? 'merge' : 'find_duplicates' } = args;
     if (mergeAction === 'merge' && entityIds)
@@ -184,5 +190,5 @@ export const memoryEntities = defineTool({
   example: { action: 'create', name: 'PostgreSQL', entityType: 'Technology', aliases: ['Postgres'] },
   hints: { id: 'Use "entityId".', type: 'Use "entityType".', text: 'Use "content".' },
   numericText: ['name', 'entityId', 'memoryId'],
-  ...byAction('memory_entities', 'action', { create, get, list, delete: remove, extract, merge }),
+  ...byAction('memory_entities', input, 'action', { create, get, list, delete: remove, extract, merge }),
 });

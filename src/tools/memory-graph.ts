@@ -37,6 +37,7 @@ const limitNotes = (truncated: boolean, limit: number): string[] =>
 
 const neighbors = action({
   needs: ['entityId'],
+  takes: ['depth', 'limit', 'entityTypes', 'relationshipTypes'],
   example: { entityId: 'PostgreSQL', depth: 2 },
   async run(context, { entityId, depth = DEPTHS.around, limit, entityTypes, relationshipTypes }) {
     const centre = await requireEntity(context, entityId);
@@ -63,6 +64,7 @@ const neighbors = action({
 
 const path = action({
   needs: ['fromEntity', 'toEntity'],
+  takes: ['depth', 'relationshipTypes'],
   example: { fromEntity: 'Ada', toEntity: 'PostgreSQL' },
   async run(context, { fromEntity, toEntity, depth = DEPTHS.path, relationshipTypes }) {
     const ends = [await requireEntity(context, fromEntity), await requireEntity(context, toEntity)] as const;
@@ -102,6 +104,7 @@ const stats = action({
 });
 
 const visualize = action({
+  takes: ['entityId', 'depth', 'format', 'limit', 'entityTypes', 'relationshipTypes'],
   async run(context, { entityId, depth = DEPTHS.around, format, limit, entityTypes, relationshipTypes }) {
     const types = { entityTypes, relationshipTypes };
     const graph =
@@ -140,5 +143,5 @@ export const memoryGraph = defineTool({
   example: { operation: 'neighbors', entityId: 'PostgreSQL', depth: 2 },
   hints: { action: 'Use "operation".', from: 'Use "fromEntity".', to: 'Use "toEntity".' },
   numericText: ['fromEntity', 'toEntity', 'entityId'],
-  ...byAction('memory_graph', 'operation', { neighbors, path, stats, visualize }),
+  ...byAction('memory_graph', input, 'operation', { neighbors, path, stats, visualize }),
 });

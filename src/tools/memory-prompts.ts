@@ -38,12 +38,14 @@ const SAVING = { name: 'code-review', content: 'Review {{file}} for {{concern}}.
 
 const save = action({
   needs: ['name'],
+  takes: ['content', 'filePath', 'description', 'tags', 'domain', 'variablesDef', 'skipEnrichment'],
   example: SAVING,
   run: savePrompt,
   render: (prompt) => `${prompt.created ? 'Saved' : 'Replaced'} ${savedHead(prompt)}`,
 });
 
 const list = action({
+  takes: ['domain', 'tags', 'namePattern', 'limit', 'offset'],
   async run(context, args) {
     const { items, total } = await new Shelf(context, PROMPTS).list(args);
     const prompts = items.map((item) => ({ ...presentSaved(item), content: undefined }));
@@ -58,6 +60,7 @@ const list = action({
 
 const get = action({
   ...named,
+  takes: ['domain', 'offset'],
   run: findPrompt,
   render: (prompt, { args: { offset }, budget }) =>
     paged(prompt.content.slice(offset), offset, budget, (text) => `${savedHead(prompt)}\n\n${text}`, 'the same call'),
@@ -65,6 +68,7 @@ const get = action({
 
 const run = action({
   ...named,
+  takes: ['domain', 'variables', 'offset'],
   run: (context, args) => runPrompt(context, args, args.variables),
   render: ({ content }, { args: { offset }, budget }) =>
     paged(content.slice(offset), offset, budget, (text) => text, 'the same call'),
@@ -72,11 +76,13 @@ const run = action({
 
 const remove = action({
   ...named,
+  takes: ['domain'],
+  erases: true,
   run: deletePrompt,
   render: ({ name, domain }) => `Deleted the prompt ${name} from the ${domain} domain.`,
 });
 
-const actions = byAction('memory_prompts', 'action', { save, list, get, run, delete: remove });
+const actions = byAction('memory_prompts', input, 'action', { save, list, get, run, delete: remove });
 
 export const memoryPrompts = defineTool({
   name: 'memory_prompts',

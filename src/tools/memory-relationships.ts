@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { counted } from '../common/text.js';
 import { relationshipLine } from '../drilldown/knowledge-text.js';
 import { someOf } from '../drilldown/source-text.js';
-import { refTo } from '../memory/knowledge/entity.js';
+import { type EntityRef, refTo } from '../memory/knowledge/entity.js';
 import { inferRelationships, MAX_INFERRED_ENTITIES } from '../memory/knowledge/inference.js';
 import { requireEntity } from '../memory/knowledge/lookup.js';
 import { createRelationship, deleteRelationships, pageOfRelationships } from '../memory/knowledge/relationships.js';
@@ -13,7 +13,7 @@ import { defineTool } from './tool.js';
 
 const input = z.object({
   action: z.enum(['create', 'get', 'list', 'delete', 'infer']),
-  fromEntity: entityReference.optional().describe('An id, name or alias'),
+  fromEntity: entityReference.optional().describe('An id, name or alias. It narrows list, as toEntity does'),
   toEntity: entityReference.optional(),
   relationshipType: relationshipType.optional().describe('Required for create. It narrows list and delete'),
   entityId: entityReference.optional().describe("For get and list: only this entity's"),
@@ -39,15 +39,20 @@ const create = action({
 });
 
 const list = action({
-  async run(context, { entityId, direction, relationshipType, limit, offset }) {
-    const entity = entityId === undefined ? undefined : refTo(await requireEntity(context, entityId));
-    return {
-      entity,
-      ...(await pageOfRelationships(context, { entityId: entity?.id, direction, limit, offset }, relationshipType)),
-    };
+  takes: ['entityId', 'direction', 'fromEntity', 'toEntity', 'relationshipType', 'limit', 'offset'],
+  async run(context, { entityId, direction, fromEntity, toEntity, relationshipType, limit, offset }) {
+    const find = async (reference?: string): Promise<EntityRef | undefined> =>
+      reference === undefined ? undefined : refTo(await requireEntity(context, reference));
+    const [entity, from, to] = [await find(entityId), await find(fromEntity), await find(toEntity)];
+    const query = { entityId: entity?.id, direction, fromId: from?.id, toId: to?.id, limit, offset };
+    return { entity, from, to, ...(await pageOfRelationships(context, query, relationshipType)) };
   },
-  render({ entity, relationships, total }, { args: { offset, direction }, budget }) {
-    const whose = entity ? ` ${{ both: 'of', outgoing: 'from', incoming: 'to' }[direction]} ${entity.name}` : '';
+  render({ entity, from, to, relationships, total }, { args: { offset, direction }, budget }) {
+    const whose = [
+      entity && ` ${{ both: 'of', outgoing: 'from', incoming: 'to' }[direction]} ${entity.name}`,
+      from && ` from ${from.name}`,
+      to && ` to ${to.name}`,
+    ].join('');
     return listText(counted(total, 'relationship') + whose, relationships.map(relationshipLine), budget, {
       offset,
       total,
@@ -57,6 +62,8 @@ const list = action({
 
 const remove = action({
   needs: ['fromEntity', 'toEntity'],
+  takes: ['relationshipType'],
+  erases: true,
   example: ENDS,
   run: (context, args) => deleteRelationships(context, args, args.relationshipType),
   render: ({ relationships }) =>
@@ -64,6 +71,7 @@ const remove = action({
 });
 
 const infer = action({
+  takes: ['entityId', 'entityIds', 'store', 'minConfidence'],
   run: (context, { entityId, entityIds = entityId ? [entityId] : [], ...args }) =>
     inferRelationships(context, { ...args, entityIds }),
   render({ relationships, method, stored }, { budget }) {
@@ -89,5 +97,5 @@ export const memoryRelationships = defineTool({
   example: { action: 'create', ...ENDS },
   hints: { from: 'Use "fromEntity".', to: 'Use "toEntity".', type: 'Use "relationshipType".' },
   numericText: ['fromEntity', 'toEntity', 'entityId'],
-  ...byAction('memory_relationships', 'action', { create, get: list, list, delete: remove, infer }),
+  ...byAction('memory_relationships', input, 'action', { create, get: list, list, delete: remove, infer }),
 });

@@ -40,12 +40,14 @@ const SAVING = { name: 'briefing', content: '{{#each memories}}- {{memory.conten
 
 const save = action({
   needs: ['name', 'content'],
+  takes: ['description', 'tags', 'domain', 'outputFormat', 'variablesDef'],
   example: SAVING,
   run: saveTemplate,
   render: (template) => `Saved ${savedHead(template)}`,
 });
 
 const list = action({
+  takes: ['domain', 'tags', 'namePattern', 'limit', 'offset'],
   async run(context, { limit = LIMITS.list, ...query }) {
     const { items, total } = await new Shelf(context, TEMPLATES).list({ ...query, limit });
     return { templates: items.map((item) => ({ ...presentSaved(item), content: undefined })), total };
@@ -56,6 +58,7 @@ const list = action({
 
 const get = action({
   ...named,
+  takes: ['version', 'domain', 'offset'],
   run: findTemplate,
   render(template, { args: { offset }, budget }) {
     const head = `${savedHead(template)}\nVersions: ${template.versions.slice(-20).join(', ')}`;
@@ -65,6 +68,7 @@ const get = action({
 
 const render = action({
   ...named,
+  takes: ['version', 'domain', 'query', 'namespaces', 'limit', 'format', 'variables', 'offset'],
   showsMemories: true,
   run: (context, { limit = LIMITS.render, ...request }) => renderSaved(context, { ...request, limit }),
   render: ({ content }, { args: { offset }, budget }) =>
@@ -75,6 +79,8 @@ const render = action({
 
 const remove = action({
   ...named,
+  takes: ['version', 'domain'],
+  erases: true,
   run: (context, address) => new Shelf(context, TEMPLATES).delete(address),
   render: ({ name, domain, count }) =>
     `Deleted ${counted(count, 'version')} of the template ${name} from the ${domain} domain.`,
@@ -89,5 +95,5 @@ export const memoryTemplates = defineTool({
   effect: 'destroys',
   input,
   example: { action: 'save', ...SAVING },
-  ...byAction('memory_templates', 'action', { save, list, get, render, delete: remove }),
+  ...byAction('memory_templates', input, 'action', { save, list, get, render, delete: remove }),
 });

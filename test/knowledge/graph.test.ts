@@ -27,6 +27,8 @@ describeOnBothStores('the knowledge graph', (kind) => {
     for (const entityId of [first.id, 'postgresql', 'Pg'])
       expect((await entities('get', { entityId })).id).toBe(first.id);
     expect((await entities('get', { entityId: 'PostgreSLQ' })).error.message).toContain('Did you mean "PostgreSQL"?');
+    await entities('create', { name: 'Ada Lovelace' });
+    expect((await entities('get', { entityId: 'Ada' })).error.message).toContain('Did you mean "Ada Lovelace"?');
     expect((await entities('get')).error.message).toMatch(/"entityId" is required for get. A correct call/);
   });
 
@@ -75,12 +77,29 @@ describeOnBothStores('the knowledge graph', (kind) => {
     expect(await relationships('create', { ...ends, relationshipType: 'USES' })).toMatchObject({ created: false });
     expect(await edges({ entityId: 'Ada', direction: 'outgoing' })).toEqual(['Ada Created Rust', 'Ada Uses Rust']);
     expect(await edges({ entityId: 'Ada', direction: 'incoming' })).toEqual(['Bob RelatesTo Ada']);
+    expect(await edges({ toEntity: 'Ada' })).toEqual(['Bob RelatesTo Ada']);
+    expect(await edges(ends)).toEqual(['Ada Created Rust', 'Ada Uses Rust']);
+    expect(await edges({ fromEntity: 'Bob', toEntity: 'Rust' })).toEqual([]);
     expect((await relationships('create', { ...ends, toEntity: 'ada', relationshipType: 'Uses' })).error.code).toBe(
       'invalid_argument',
     );
     expect((await relationships('delete', { fromEntity: 'Rust', toEntity: 'Ada' })).error.code).toBe('not_found');
     await relationships('delete', { ...ends, relationshipType: 'Uses' });
     expect(await edges()).toEqual(['Ada Created Rust', 'Bob RelatesTo Ada']);
+  });
+
+  it("does not silently ignore another action's argument", async () => {
+    await entities('create', { name: 'Ledger' });
+    for (const [action, args] of [
+      ['delete', { entityId: 'Ledger', dryRun: true }],
+      ['delete', { entityId: 'Ledger', domain: 'user' }],
+      ['create', { name: 'Other', dryRun: true }],
+    ])
+      expect((await entities(action, args)).error.message).toMatch(/^Nothing was changed.*"(dryRun|domain)"/);
+    expect(await entities('list', { domain: 'user', store: false })).toMatchObject({
+      total: 1,
+      notes: [expect.stringContaining('list does not use "domain". It takes entityType')],
+    });
   });
 
   it('merges without losing a name, an attribute, a relationship or a memory', async () => {

@@ -49,7 +49,9 @@ export async function requireEntity(
     );
   }
   const keys = (await readEntityKeys(sql, context.scopes)).flatMap(({ keys }) => keys);
-  const near = await entitiesCalled(context, closestTo(reference, keys), sql);
+  const wanted = nameKey(reference);
+  const fuller = keys.filter((key) => key.includes(wanted) && key.split(' ').includes(wanted)).slice(0, 3);
+  const near = await entitiesCalled(context, [...closestTo(reference, keys), ...fuller], sql);
   const names = near.slice(0, 3).map(({ name }) => `"${name}"`);
   const advice = near.length > 0 ? `Did you mean ${names.join(' or ')}?` : 'memory_entities lists and creates them.';
   throw new FoveaError('not_found', `There is no entity ${quoted}. ${advice}`);
