@@ -150,6 +150,12 @@ describe('a template', () => {
     expect((await templates('get', { name })).error.code).toBe('not_found');
   });
 
+  it("is warned about if it takes a bare name for a memory's field", async () => {
+    const template = { name: 'bare', content: '{{#each memories}}{{content}}{{/each}}' };
+    expect((await templates('save', template)).notes).toEqual([expect.stringContaining('{{memory.content}}')]);
+    expect((await templates('save', { ...template, variablesDef: [{ name: 'content' }] })).notes).toEqual([]);
+  });
+
   it('is rendered with the memories asked for', async () => {
     await knowledge.harness.bulk([
       { content: 'We chose "polling".', namespace: 'decisions', createdAt: 2 },

@@ -60,6 +60,9 @@ it('escapes values in XML, and wraps a template that is not in the format', () =
   const each = (body) => `{{#each memories}}${body}{{/each}}`;
   const escaped = '&lt;/m&gt; &amp; &quot;\ufffd&apos;';
   expect(render(each('<m>{{memory.content}}</m>'), 'xml', memories)).toBe(`<m>${escaped}</m>`);
+  expect(render(each('<m><![CDATA[{{memory.id}} {{memory.content}}]]>{{memory.content}}</m>'), 'xml', memories)).toBe(
+    `<m><![CDATA[a1 ]]>${escaped}<![CDATA[]]>${escaped}</m>`,
+  );
   expect(render(each('& {{memory.content}}'), 'xml', memories)).toBe(`<context>&amp; ${escaped}</context>`);
   expect(render(each('[{{memory.id}}] "x"'), 'json', memories)).toBe('{"content":"[a1] \\"x\\""}');
 });

@@ -24,10 +24,7 @@ function xmlText(text: string): string {
 export class Output {
   protected written = '';
 
-  constructor(
-    private readonly escaped: (text: string) => string = (text) => text,
-    private readonly wrapped: (text: string) => string = (text) => text,
-  ) {}
+  constructor(private readonly wrapped: (text: string) => string = (text) => text) {}
 
   text(text: string): void {
     this.written += text;
@@ -35,7 +32,7 @@ export class Output {
   }
 
   value(value: Value): void {
-    this.text(this.escaped(plainText(value)));
+    this.text(plainText(value));
   }
 
   /** Called between two rounds of a loop. */
@@ -43,6 +40,22 @@ export class Output {
 
   toString(): string {
     return this.wrapped(this.written);
+  }
+}
+
+/** Escapes mean nothing inside a CDATA section, so a value there is written between two. */
+class XmlOutput extends Output {
+  private isInSection = false;
+
+  override text(text: string): void {
+    const [opens, closes] = [text.lastIndexOf('<![CDATA['), text.lastIndexOf(']]>')];
+    if (opens !== closes) this.isInSection = opens > closes;
+    super.text(text);
+  }
+
+  override value(value: Value): void {
+    const escaped = xmlText(plainText(value));
+    super.text(this.isInSection && escaped.includes('&') ? `]]>${escaped}<![CDATA[` : escaped);
   }
 }
 
@@ -100,8 +113,8 @@ export function outputFor(format: OutputFormat, skeleton: string): Output {
   if (format === 'markdown') return new Output();
   if (format === 'xml') {
     const isXml = /^\s*<[\p{L}_?!]/u.test(skeleton);
-    return isXml ? new Output(xmlText) : new Output(undefined, (text) => `<context>${xmlText(text)}</context>`);
+    return isXml ? new XmlOutput() : new Output((text) => `<context>${xmlText(text)}</context>`);
   }
   const isJson = /^\s*(?:\{\s*"|\[\s*[[{"]|\[[\s,]*\]\s*$|"[^"]*"\s*$)/.test(skeleton);
-  return isJson ? new JsonOutput() : new Output(undefined, (content) => JSON.stringify({ content }));
+  return isJson ? new JsonOutput() : new Output((content) => JSON.stringify({ content }));
 }

@@ -10,7 +10,7 @@ import { put } from '../journal/collections.js';
 import { recall } from '../recall.js';
 import { type Address, presentSaved, Shelf, type Shown, savedTextFrom, type TextDraft } from './shelf.js';
 import { renderTemplate } from './template-render.js';
-import { GIVEN_NAMES, parseTemplate } from './template-syntax.js';
+import { GIVEN_NAMES, MEMORY_FIELDS, parseTemplate } from './template-syntax.js';
 import { type Values, valuesFor, variablesFrom } from './variables.js';
 
 export interface RenderRequest extends Address {
@@ -42,9 +42,10 @@ export async function saveTemplate(
       'invalid_argument',
       `"variablesDef" cannot define ${taken.name}: every template is given that.`,
     );
+  const used = parseTemplate(text.content).variables;
   const template = {
     ...text,
-    variables: variablesFrom(parseTemplate(text.content).variables, text.variables),
+    variables: variablesFrom(used, text.variables),
     outputFormat: draft.outputFormat,
   };
   const version = await context.write(async (tx) => {
@@ -52,7 +53,18 @@ export async function saveTemplate(
     const version = (latest?.record.version ?? 0) + 1;
     return { changes: [put(TEMPLATES, { ...template, version })], result: version };
   });
-  return { ...presentSaved({ ...template, version }), redacted: intake.redactions > 0, notes: intake.notes };
+  // In Handlebars, a bare name inside a loop is the item's field.
+  const slips = MEMORY_FIELDS.filter(
+    (field) => used.includes(field) && !text.variables.some(({ name }) => name === field),
+  );
+  const notes = slips.map(
+    (field) => `{{${field}}} is a variable that render must be given. A memory's is {{memory.${field}}}.`,
+  );
+  return {
+    ...presentSaved({ ...template, version }),
+    redacted: intake.redactions > 0,
+    notes: [...notes, ...intake.notes],
+  };
 }
 
 export async function findTemplate(
