@@ -47,10 +47,10 @@ export const DOT: Notation = {
  */
 const UNSAFE_IN_MERMAID =
   /[^\p{L}\p{N} ./_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<=direction) |^-|(?<=^\d+|www)\./gu;
-/** Mermaid 11 looks for formulas and icons after it has read the escapes. A space of no width breaks them up. */
-const FORMULA_OR_ICON = /\$(?=\$)|fa[bklrs]?(?=:fa-)/g;
+/** Mermaid 11 looks for formulas, icons and `\n` after it has read the escapes. A space of no width breaks them up. */
+const READ_LATE = /\$(?=\$)|fa[bklrs]?(?=:fa-)|\\(?=n)/g;
 const mermaidText = (text: string): string =>
-  text.replace(FORMULA_OR_ICON, '$&\u200b').replace(UNSAFE_IN_MERMAID, (sign) => `#${sign.codePointAt(0)};`);
+  text.replace(READ_LATE, '$&\u200b').replace(UNSAFE_IN_MERMAID, (sign) => `#${sign.codePointAt(0)};`);
 
 export const MERMAID: Notation = {
   opening: () => 'flowchart LR\n',

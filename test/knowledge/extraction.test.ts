@@ -34,6 +34,7 @@ it("knows the project's files, definitions and dependencies, and stores nothing 
   expect(result.relationships.map(line)).toEqual(['chargeCard PartOf src/pay.ts', 'chargeCard Uses zod']);
   expect(result).toMatchObject({ method: 'rules', stored: false });
   expect(namesOf((await entities('extract', { content, minConfidence: 0.3 })).entities)).toContain('diff');
+  expect(namesOf((await entities('extract', { content: 'We use Redis and zod.' })).entities)).toEqual(['Redis', 'zod']);
   expect((await entities('list')).total).toBe(0);
 });
 

@@ -13,7 +13,7 @@ const PATH =
   /^(?:[\w@.-]+\/)+[\w.-]+\.[a-z]\w{0,5}$|^[\w.-]{2,}\.(?:[cm]?ts|[jt]sx|py|rs|go|java|kt|rb|php|cpp|h|cs|swift|sql|sh|md|json|ya?ml|toml)$|^[a-z][\w.-]+\.[cm]?js$/;
 /** A dependency may be called "diff" or "ignore", so a plain word needs one of these beside it. */
 const PACKAGE_BEFORE =
-  /(?:`|\b(?:us(?:e[sd]?|ing)|via|with|chose|picked|adopted|(?:upgrad|replac|remov)ed?|(?:bump|install|add|import|pinn)ed|imports|depends on|instead of|switched to) )$/i;
+  /(?:`|\b(?:us(?:e[sd]?|ing)|via|with|chose|picked|adopted|(?:upgrad|replac|remov)ed?|(?:bump|install|add|import|pinn)ed|imports|depends on|instead of|switched to) (?:(?:\S+, )*\S+ (?:and|or) )?)$/i;
 const PACKAGE_AFTER = /^ (?:package|library|crate|gem|module|dependency|v?\d+\.\d)/i;
 const SHORT_NAME = 4;
 
@@ -80,7 +80,7 @@ export function codeIn(text: string, phrases: readonly Phrase[], project: Projec
     if (!dependency) return [];
     const isMarked =
       /[^a-z]/i.test(written) ||
-      PACKAGE_BEFORE.test(text.slice(Math.max(0, start - 15), start)) ||
+      PACKAGE_BEFORE.test(text.slice(Math.max(0, start - 60), start)) ||
       PACKAGE_AFTER.test(text.slice(end, end + 15));
     const known = wellKnown(dependency.name);
     return {

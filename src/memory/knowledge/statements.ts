@@ -53,7 +53,7 @@ const GAPS = VERBS.map(([verb, type, isPassive]) => ({
   isPassive,
 }));
 const LIST_GAP = /^(?:,|(?: for [\w -]{1,30})?,? and) (?:the )?$/;
-const DOUBT = /\b(?:if|whether|unless|maybe|perhaps|never|not|could|should|would|might)\b|n['’]t\b/;
+const DOUBT = /\b(?:if|whether|unless|maybe|perhaps|never|not|no|neither|nor|could|should|would|might)\b|n['’]t\b/;
 const SUCCESSIONS = [
   { before: /\b(?:switched|migrated|moved) (?:\w+ ){0,3}from $/, gap: /^ to $/ },
   { before: /\breplaced $/, gap: /^ (?:with|by) $/ },
@@ -74,6 +74,11 @@ export function statementsIn(text: string, sightings: readonly Sighting[]): Stat
     const confidence = Math.min(CONFIDENCE.stated, from.confidence, to.confidence);
     statements.push({ from: from.name, relationshipType, to: to.name, confidence });
   };
+  // In "chargeCard in pay.ts uses Stripe", the file only says where.
+  const subjectAt = (position: number): Sighting | undefined => {
+    const [earlier, own] = [sightings[position - 1], sightings[position]];
+    return earlier && own?.type === 'File' && plain(earlier.end, own.start) === ' in ' ? earlier : own;
+  };
   let clause: Clause | undefined;
   for (const [position, next] of sightings.entries()) {
     const last = sightings[position - 1];
@@ -85,7 +90,9 @@ export function statementsIn(text: string, sightings: readonly Sighting[]): Stat
         .at(-1) ?? '';
     const after = text.slice(next.end, next.end + REACH);
     const isAsserted = !DOUBT.test(before) && !/^[^.!\n]*\?/.test(after);
-    const verb = GAPS.find(({ pattern }) => pattern.test(gap));
+    // In "Ada replaced Jest with Vitest", it is not Ada who takes its place.
+    const isSwap = /replaced (?:the )?$/.test(gap) && /^[`*"]* (?:with|by) /.test(after);
+    const verb = isSwap ? undefined : GAPS.find(({ pattern }) => pattern.test(gap));
     const employs = /^ (?:from|at|of) $/.test(gap) && last.type === 'Person' && next.type === 'Organization';
     if (!isAsserted) clause = undefined;
     else if (employs) clause = { subject: last, actor: last, type: 'WorksAt' };
@@ -93,7 +100,7 @@ export function statementsIn(text: string, sightings: readonly Sighting[]): Stat
       // In "Ada works at Acme and uses Rust" and "Ada from Acme uses Rust", it is Ada who uses it.
       const isJoined = verb.pattern.exec(gap)?.[1] !== undefined;
       const goesOn = isJoined || (clause?.type === 'WorksAt' && !/^,? (?:wh|that)/.test(gap));
-      const subject: Sighting | undefined = goesOn ? clause?.actor : last;
+      const subject: Sighting | undefined = goesOn ? clause?.actor : subjectAt(position - 1);
       clause = subject && { ...verb, subject, actor: subject };
     } else if (SUCCESSIONS.some((form) => form.before.test(before) && form.gap.test(gap))) {
       clause = { subject: last, type: 'Supersedes', isPassive: true };
