@@ -9,12 +9,14 @@ const HELD = 'e.record, e.owner = current_user as "isOwn"';
 // "offset 0" keeps each look-up on its index. The embedded database has no statistics, and would scan the table.
 
 /** The rows of these entities, one for each owner that has one. */
-export function readEntities(sql: Sql, scopes: Scopes, ids: readonly string[]): Promise<Held<EntityRecord>[]> {
-  return sql.query(
-    `select ${HELD} from unnest($3::text[]) wanted, lateral (select * from entities where id = wanted offset 0) e
-     where ${inView('e')}`,
+export async function readEntities(sql: Sql, scopes: Scopes, ids: readonly string[]): Promise<Held<EntityRecord>[]> {
+  const [all] = await sql.query<{ rows: Held<EntityRecord>[] | null }>(
+    `select json_agg(held) as rows from (
+       select ${HELD} from unnest($3::text[]) wanted, lateral (select * from entities where id = wanted offset 0) e
+       where ${inView('e')}) held`,
     [...scopeParameters(scopes), [...new Set(ids)]],
   );
+  return all?.rows ?? [];
 }
 
 /** The rows of the entities that have one of these keys. */

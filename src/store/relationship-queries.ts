@@ -67,18 +67,20 @@ export async function readSteps(sql: Sql, view: GraphView, ids: readonly string[
   return rows.map(({ near, far }) => [near, far?.split(' ') ?? []]);
 }
 
-/** Every relationship that has both its ends among these entities. */
-export function readRelationshipsAmong(
+/** Every relationship that has both its ends among these entities. One JSON value arrives faster than its rows. */
+export async function readRelationshipsAmong(
   sql: Sql,
   view: GraphView,
   ids: readonly string[],
 ): Promise<RelationshipRecord[]> {
-  return sql.query(
-    `select distinct on (id) ${RELATIONSHIP_COLUMNS} from unnest($3::text[]) near,
-       lateral (select * from relationships where from_id = near offset 0) r
-     where to_id = any($3) and ${RELATIONSHIP_COUNTS} order by id, confidence desc`,
+  const [all] = await sql.query<{ records: RelationshipRecord[] | null }>(
+    `select json_agg(one) as records from (
+       select distinct on (id) ${RELATIONSHIP_COLUMNS} from unnest($3::text[]) near,
+         lateral (select * from relationships where from_id = near offset 0) r
+       where to_id = any($3) and ${RELATIONSHIP_COUNTS} order by id, confidence desc) one`,
     [...scopeParameters(view), ids, view.relationshipTypes ?? []],
   );
+  return all?.records ?? [];
 }
 
 export interface RelationshipQuery {
