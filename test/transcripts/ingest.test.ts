@@ -52,6 +52,22 @@ describe('Claude Code', () => {
     expect(readFileSync(fovea.journalPath, 'utf8')).not.toContain(key);
   });
 
+  it('keeps a request that came with a slash command, or while the agent was working', async () => {
+    const command = (name, args) =>
+      claude('user', `<command-name>/${name}</command-name>\n<command-args>${args}</command-args>`);
+    const queued = (prompt, more) =>
+      claude('attachment', '', { message: undefined, attachment: { type: 'queued_command', prompt, ...more } });
+    const result = await ingest([
+      command('model', 'opus'),
+      command('compact', 'keep the test output'),
+      command('fix', 'refunds are off <private>for Ana </private>by a cent'),
+      queued([{ type: 'text', text: 'And add a test.' }], { commandMode: 'prompt', origin: { kind: 'human' } }),
+      queued('The build has finished.', { commandMode: 'task-notification' }),
+      queued('Please review this.', { origin: { kind: 'peer' } }),
+    ]);
+    expect(said(result)).toEqual(['user: refunds are off by a cent', 'user: And add a test.']);
+  });
+
   it("leaves out Fovea's replies when they are pasted", async () => {
     await fovea.capture('We decided to bill monthly.\nYearly comes later.');
     const listing = await fovea.text('memory_recall');
