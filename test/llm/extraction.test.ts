@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { suggestMemories } from '../../src/memory/hooks/suggest.js';
 import { MemoryHarness } from '../memory/harness.js';
 import { githubToken } from '../redaction/secrets.js';
 import { faults, startLlmServer } from '../support/llm-server.js';
@@ -180,6 +181,13 @@ describe('by LLM', () => {
     expect(entities).toMatchObject([{ attributes: { relationship: 'previously_owned', category: { length: 2 } } }]);
   });
 
+  it("a well-known thing is one entity under any of the model's names for it", async () => {
+    const using = (name) => fact(`The user runs ${name}.`, { entities: [{ name, type: 'Technology' }] });
+    server.script(facts(using('K8s'), using('Kubernetes')));
+    expect((await extract({ conversation: CHAT, verify: false })).entities).toHaveLength(1);
+    expect((await harness.call('memory_recall', { entity: 'k8s' })).total).toBe(2);
+  });
+
   it('an old conversation does not overrule a newer memory', async () => {
     const { content } = await harness.capture('The user rides a Trek Domane to work.');
     server.script(facts({ ...BOUGHT, corrects: content }));
@@ -216,6 +224,17 @@ describe('from stored turns', () => {
     expect(await ingest(texts)).toMatchObject({ extracted: 0, llmCalls: 0 });
     expect(await extracted()).toEqual(['Said: Lunch is at noon.']);
     expect(readFileSync(harness.journalPath, 'utf8')).not.toContain(words);
+  });
+
+  it("a hook's suggestion is not shown as known, and is confirmed by being found", async () => {
+    const content = 'We decided to move the carts to Valkey.';
+    server.script(faults.http(401));
+    await ingest([content]);
+    await suggestMemories(await harness.open(), new Set(['s']));
+    expect(await harness.list('status:pending')).toEqual([content]);
+    server.script(({ data }) => (data.known.includes(content) ? NOTHING : facts(fact(content))));
+    await extract({ sessionId: 's' });
+    expect(await extracted()).toEqual([content]);
   });
 
   it('the turns are kept when the LLM is down', async () => {

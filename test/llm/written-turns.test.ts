@@ -16,6 +16,7 @@ it.each([
   'User：Hi.\nAssistant：Hello.',
   'User:Hi.\nAssistant:\tHello.',
   'User:\u00a0Hi.\nAssistant :\u00a0Hello.',
+  '\x1b[32mUser:\x1b[0m Hi.\nAssistant: Hello.',
   '[10:32] Human: Hi.\n[10:33] AI: Hello.',
   'This session is being continued from a previous conversation.\nUser: Hi.\nAssistant: Hello.',
 ])('both sides are told apart in %j', (conversation) => {

@@ -7,6 +7,7 @@ import type { Llm } from '../../llm/llm.js';
 import { isProse } from '../../llm/prose.js';
 import { suggestedTags } from '../duplicates.js';
 import { type EntityDraft, MAX_NAME_LENGTH } from '../knowledge/entity.js';
+import { spellingsOf } from '../knowledge/well-known.js';
 import { localDate } from '../times.js';
 import type { Piece } from './conversation.js';
 import { type Fact, PLAINLY_SAID } from './fact.js';
@@ -86,5 +87,10 @@ function entityFrom({ name, type, attributes }: z.output<typeof entity>): Entity
     const categories = (): string[] => [...((values.get(key) as string[]) ?? []), ...value.split(/ *, */)];
     values.set(key, key === 'category' ? categories().slice(0, MOST.labels) : vocabulary ? snakeCase(value) : value);
   }
-  return { name: oneLine(name), type, attributes: Object.fromEntries(values) };
+  return {
+    name: oneLine(name),
+    type,
+    aliases: spellingsOf(oneLine(name), type),
+    attributes: Object.fromEntries(values),
+  };
 }

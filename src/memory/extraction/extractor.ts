@@ -159,6 +159,8 @@ export class Extractor {
       !isTurn(facts) &&
       facts.memoryType !== 'consolidated' &&
       isLive(context, facts) &&
+      // The model leaves out what is known, and what a hook only suggested may never be confirmed.
+      (facts.status === 'active' || facts.confidence !== undefined) &&
       context.inSameScope(place, facts);
     const terms = [...new Set(queryTerms(pieces.map(({ text }) => text).join('\n')))].slice(0, KNOWN.terms);
     const { best } = context.index.matchWords(terms, KNOWN.related, accept);

@@ -1,4 +1,5 @@
 // Splits a conversation that was typed or pasted as text into its turns.
+import { stripVTControlCharacters } from 'node:util';
 import { FoveaError } from '../../common/errors.js';
 import type { Role } from '../../common/memory.js';
 import { readTime } from '../exchange/times.js';
@@ -42,7 +43,7 @@ interface Line {
 
 /** Lines such as `User:` or `Ana:` open turns, and `[Date: 2025/03/04 …]` dates the turns after it. */
 export function turnsInText(conversation: string, date?: number): WrittenTurn[] {
-  const lines = linesOf(redactSecrets(withoutAdditions(conversation)).text);
+  const lines = linesOf(redactSecrets(withoutAdditions(stripVTControlCharacters(conversation))).text);
   const speakerCalled = castOf(lines.flatMap(({ label }) => label?.name ?? []));
   const turns: WrittenTurn[] = [];
   let at = date;

@@ -7,6 +7,7 @@ import { MAX_NAME_LENGTH } from './entity.js';
 import type { Findings } from './findings.js';
 import type { FoundEntity } from './phrases.js';
 import type { Statement } from './statements.js';
+import { spellingsOf } from './well-known.js';
 
 const MOST = { aliases: 10, attributes: 20, valueLength: 500 };
 
@@ -82,7 +83,8 @@ export async function askForEntities(llm: Llm, text: string, known: readonly Fou
         source: 'llm',
       };
     })
-    .filter((entity) => namesOf(entity).some((name) => written.includes(nameKey(name))));
+    .filter((entity) => namesOf(entity).some((name) => written.includes(nameKey(name))))
+    .map((entity) => ({ ...entity, aliases: [...(entity.aliases ?? []), ...spellingsOf(entity.name, entity.type)] }));
   return { entities, statements: answer.relationships };
 }
 

@@ -73,6 +73,12 @@ export function wellKnown(name: string): WellKnown | undefined {
   return BY_SPELLING.get(name.toLowerCase());
 }
 
+/** Every spelling of a well-known thing, so that "Postgres" in one answer of a model meets "PostgreSQL" in another. */
+export function spellingsOf(name: string, type: EntityType): string[] {
+  const known = wellKnown(name);
+  return known?.type === type ? [known.name, ...known.aliases] : [];
+}
+
 /** Whether a name, as it stands in a text, is more likely the ordinary word. */
 export function readsAsWord(written: string, before: string, opensSentence: boolean, following: string): boolean {
   const spelling = WORD_SPELLINGS.get(written.toLowerCase());
