@@ -38,6 +38,10 @@ const schema = z.object({
 /** Numbers, code spans, paths and identifiers: what a rewrite is useless without. */
 const EXACT = /`[^`\n]{1,200}`|[\w./:-]{0,100}(?:\d|[a-z][A-Z]|\w_\w|\w\/\w)[\w./:-]{0,100}/g;
 
+const DENIAL = /\b(?:not|never|cannot)\b|n['’]t\b/i;
+/** The ways in which a rewrite may keep one. */
+const ANY_DENIAL = /\b(?:no|not|never|cannot|none|nothing|avoid\w*|without|instead|rather)\b|n['’]t\b/i;
+
 export interface EnrichRequest {
   enrichTags: boolean;
   enrichStructure: boolean;
@@ -109,8 +113,12 @@ function lostIn(rewritten: string, original: string): string | undefined {
   const [before, after] = [new Set(queryTerms(original)), new Set(termsOf(rewritten))];
   const kept = [...before].filter((term) => after.has(term));
   if (!isProse(rewritten) || kept.length < before.size * MIN_WORDS_KEPT) return 'most of its words';
+  if (DENIAL.test(original) && !ANY_DENIAL.test(rewritten)) return 'a negation';
+  const numbers = new Set(rewritten.match(/\d+/g));
+  const isKept = (part: string): boolean =>
+    rewritten.includes(part) && (part.match(/\d+/g) ?? []).every((number) => numbers.has(number));
   const exact = new Set(original.match(EXACT)?.map((part) => part.replace(/^`|[`.:]+$/g, '')));
-  return [...exact].filter((part) => !rewritten.includes(part)).join(', ') || undefined;
+  return [...exact].filter((part) => !isKept(part)).join(', ') || undefined;
 }
 
 async function proposedByRules(context: MemoryContext, { content }: MemoryRecord): Promise<Proposal> {

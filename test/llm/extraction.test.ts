@@ -310,6 +310,7 @@ describe('memory_enrich', () => {
 
   it.each([
     ['a rewrite that loses a number', { content: 'Set the Redis maxmemory in cache.conf.', tags: ['redis'] }, {}],
+    ['a rewrite that changes a number', { content: BETTER.replace('2gb', '12gb'), tags: ['redis'] }, {}],
     ['a rewrite that is no sentence', { content: `{"note": "${NOTE}"}`, tags: ['redis'] }, {}],
     [
       'a rewrite that was not asked for',
@@ -318,6 +319,15 @@ describe('memory_enrich', () => {
     ],
   ])('leaves out %s', async (_what, answer, args) => {
     expect(await enrich(answer, args)).toMatchObject({ content: NOTE, changed: ['tags'] });
+  });
+
+  it.each([
+    ['Retry a failed charge.', []],
+    ['Avoid retrying a failed charge.', ['content']],
+  ])('uses a rewrite only if it keeps a negation: %s', async (content, changed) => {
+    const { id } = await harness.capture("don't retry failed charge");
+    server.script({ content, tags: [] });
+    expect(await harness.call('memory_enrich', { memoryId: id }, { env: server.env })).toMatchObject({ changed });
   });
 
   it('does not overwrite an edit that was made meanwhile', async () => {
