@@ -16,7 +16,7 @@ const CUES: readonly [Intent, RegExp][] = [
   [
     'troubleshoot',
     new RegExp(
-      String.raw`\b(?:(?:this|get|getting|got|seeing|(?:re)?solve|caus(?:es|ed|ing)) (?:\w+ ){0,2}|why\b.{0,100})${FAULT}\b|(?:error|exception):`,
+      String.raw`\b(?:(?:this|get|getting|got|seeing|(?:re)?solve|caus(?:es|ed|ing)) (?:\w+ ){0,2}|why (?!\w+ we\b).{0,100})${FAULT}\b|(?:error|exception):`,
       'i',
     ),
   ],

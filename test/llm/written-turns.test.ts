@@ -26,6 +26,7 @@ it.each([
 it.each([
   ['Ana: Hi.\n王伟：你好。', ['Ana|Hi.', '王伟|你好。']],
   ['User: Hi.\nAna: Yes?\nUser: Bye.\nAna: Bye.', ['user|Hi.', 'Ana|Yes?', 'user|Bye.', 'Ana|Bye.']],
+  ['我们决定使用以下方案：缓存。', ['?|我们决定使用以下方案：缓存。']],
   ['Ana: Hi.\nAssistant: Hello.', ['Ana|Hi.', 'assistant|Hello.']],
   ['Decision: we pay in cents.\nTODO: round them.', ['?|Decision: we pay in cents.\nTODO: round them.']],
   ['User: My plan:\nMonday: run.', ['user|My plan:\nMonday: run.']],

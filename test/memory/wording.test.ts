@@ -93,6 +93,7 @@ it.each([
   ['connection refused error', 'troubleshoot'],
   ['where are errors logged', 'location'],
   ['where do we implement retries', 'location'],
+  ['why do we wrap errors', 'explanation'],
   ['what is our error format', 'explanation'],
   ['exceptions vs result types', 'comparison'],
   ['which is better for queues', 'comparison'],

@@ -23,8 +23,9 @@ const SIDES = new Map<string, Role>([
   ['ai', 'assistant'],
 ]);
 const ASSISTANTS = /^(?:claude(?: code)?|chatgpt|codex|copilot|gemini|bot)$/i;
+/** Labels of notes. Chinese and Japanese have no spaces, so there a whole clause can stand before a colon. */
 const NOT_A_NAME =
-  /^(?:note|todo|fixme|hack|til|decision|correction|convention|rule|standard|gotcha|workaround|root cause|lesson learned|reason|error|warning|example|summary|update|result|problem|fix|solution)s?$/i;
+  /\p{sc=Han}.{5}|^(?:note|todo|fixme|hack|til|decision|correction|convention|rule|standard|gotcha|workaround|root cause|lesson learned|reason|error|warning|example|summary|update|result|problem|fix|solution)s?$/iu;
 
 export interface WrittenTurn {
   text: string;
