@@ -34,6 +34,7 @@ it("knows the project's files, definitions and dependencies, and stores nothing 
   expect(result.relationships.map(line)).toEqual(['chargeCard PartOf src/pay.ts', 'chargeCard Uses zod']);
   expect(result).toMatchObject({ method: 'rules', stored: false });
   expect(namesOf((await entities('extract', { content, minConfidence: 0.3 })).entities)).toContain('diff');
+  expect(namesOf((await entities('extract', { content: 'We use Redis and zod.' })).entities)).toEqual(['Redis', 'zod']);
   expect((await entities('list')).total).toBe(0);
 });
 
@@ -109,6 +110,21 @@ it("takes an LLM's entities, without those that it made up or doubts", async () 
   });
   expect(await edges()).toEqual(['Ada Lovelace Uses the mill']);
   expect(llm.requests[0].raw).not.toContain('Zq8rT4vLx29');
+});
+
+it("takes the LLM's types in any spelling, and its attributes as numbers", async () => {
+  llm.script({
+    entities: [
+      { name: 'Ada', entityType: 'person', attributes: [{ key: 'age', value: 36 }], confidence: 90 },
+      { name: 'Initech', entityType: 'Company', confidence: 0.9 },
+    ],
+    relationships: [{ from: 'Ada', relationshipType: 'works_at', to: 'Initech', confidence: 0.9 }],
+  });
+  expect(await entities('extract', { content: 'Ada, 36, is with Initech.' }, { env: llm.env })).toMatchObject({
+    method: 'llm',
+    entities: [{ entityType: 'Person', attributes: { age: '36' }, confidence: 0.9 }, { entityType: 'Concept' }],
+    relationships: [{ relationshipType: 'WorksAt' }],
+  });
 });
 
 it('says so when the LLM fails and the rules stand in', async () => {

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { suggestMemories } from '../../src/memory/hooks/suggest.js';
 import { MemoryHarness } from '../memory/harness.js';
 import { githubToken } from '../redaction/secrets.js';
 import { faults, startLlmServer } from '../support/llm-server.js';
@@ -123,6 +124,45 @@ describe('by LLM', () => {
     expect([earlier.at(-1).text.slice(-2), turns.map(({ number }) => number)]).toEqual(['bb', [3, 4]]);
   });
 
+  it('parts that are always refused do not hold up the rest', async () => {
+    const words = ['no', 'aa', 'no', 'bb', 'no', 'cc', 'dd'];
+    const conversation = words.flatMap((word) => Array(2).fill(`User: ${`${word} `.repeat(1200)}`)).join('\n');
+    server.script((request) => (/^no/.test(request.data.turns[0].text) ? faults.http(400, 'Filtered') : echo(request)));
+    expect(await extract({ conversation }, { FOVEA_LLM_MAX_CALLS: '7' })).toMatchObject({ added: 2 });
+    expect(await extract({ conversation })).toMatchObject({ added: 2, partial: true });
+  });
+
+  it('a slip in one attribute or entity costs no other', async () => {
+    const entities = [
+      bike(['colour', null], ['gears', 22], ['category', ['sport', 'commuting']]),
+      { name: 'Rex', type: 'PET', attributes: { relationship: 'owns' } },
+      'Oslo',
+      { type: 'Item' },
+    ];
+    server.script(facts({ ...BOUGHT, entities, tags: ['bike', null], turns: 1, confidence: '80' }));
+    const result = await extract({ conversation: CHAT, verify: false, store: false });
+    expect(result).toMatchObject({ memories: [{ tags: ['bike'], turns: [1], confidence: 0.8 }], llmCalls: 1 });
+    expect(result.entities.map(({ name, attributes }) => [name, attributes])).toEqual([
+      ['Trek Domane', { gears: '22', category: ['sport', 'commuting'] }],
+      ['Rex', { relationship: 'owns' }],
+      ['Oslo', {}],
+    ]);
+  });
+
+  it('asks for answers in a schema that the strictest providers take', async () => {
+    server.script(NOTHING);
+    await extract({ conversation: CHAT, verify: false });
+    const { properties } = server.requests[0].body.response_format.json_schema.schema.properties.memories.items;
+    const text = { type: 'string' };
+    expect(properties).toMatchObject({
+      kind: { enum: expect.arrayContaining(['anti_pattern']) },
+      turns: { type: 'array', items: { type: 'number' } },
+      tags: { type: 'array', items: text },
+      confidence: { type: 'number' },
+      entities: { items: { properties: { attributes: { items: { properties: { key: text, value: text } } } } } },
+    });
+  });
+
   it('a correction supersedes, within a conversation and across them, and the newer attribute wins', async () => {
     const sold = fact('The user sold the Trek Domane.', {
       kind: 'correction',
@@ -139,6 +179,13 @@ describe('by LLM', () => {
     const { entities } = await extract({ conversation: 'User: I sold the Trek Domane.', date: '2024/09/01' });
     expect(await extracted()).toEqual(['The plan is 60 km a week.', sold.content]);
     expect(entities).toMatchObject([{ attributes: { relationship: 'previously_owned', category: { length: 2 } } }]);
+  });
+
+  it("a well-known thing is one entity under any of the model's names for it", async () => {
+    const using = (name) => fact(`The user runs ${name}.`, { entities: [{ name, type: 'Technology' }] });
+    server.script(facts(using('K8s'), using('Kubernetes')));
+    expect((await extract({ conversation: CHAT, verify: false })).entities).toHaveLength(1);
+    expect((await harness.call('memory_recall', { entity: 'k8s' })).total).toBe(2);
   });
 
   it('an old conversation does not overrule a newer memory', async () => {
@@ -177,6 +224,17 @@ describe('from stored turns', () => {
     expect(await ingest(texts)).toMatchObject({ extracted: 0, llmCalls: 0 });
     expect(await extracted()).toEqual(['Said: Lunch is at noon.']);
     expect(readFileSync(harness.journalPath, 'utf8')).not.toContain(words);
+  });
+
+  it("a hook's suggestion is not shown as known, and is confirmed by being found", async () => {
+    const content = 'We decided to move the carts to Valkey.';
+    server.script(faults.http(401));
+    await ingest([content]);
+    await suggestMemories(await harness.open(), new Set(['s']));
+    expect(await harness.list('status:pending')).toEqual([content]);
+    server.script(({ data }) => (data.known.includes(content) ? NOTHING : facts(fact(content))));
+    await extract({ sessionId: 's' });
+    expect(await extracted()).toEqual([content]);
   });
 
   it('the turns are kept when the LLM is down', async () => {
@@ -252,6 +310,7 @@ describe('memory_enrich', () => {
 
   it.each([
     ['a rewrite that loses a number', { content: 'Set the Redis maxmemory in cache.conf.', tags: ['redis'] }, {}],
+    ['a rewrite that changes a number', { content: BETTER.replace('2gb', '12gb'), tags: ['redis'] }, {}],
     ['a rewrite that is no sentence', { content: `{"note": "${NOTE}"}`, tags: ['redis'] }, {}],
     [
       'a rewrite that was not asked for',
@@ -260,6 +319,15 @@ describe('memory_enrich', () => {
     ],
   ])('leaves out %s', async (_what, answer, args) => {
     expect(await enrich(answer, args)).toMatchObject({ content: NOTE, changed: ['tags'] });
+  });
+
+  it.each([
+    ['Retry a failed charge.', []],
+    ['Avoid retrying a failed charge.', ['content']],
+  ])('uses a rewrite only if it keeps a negation: %s', async (content, changed) => {
+    const { id } = await harness.capture("don't retry failed charge");
+    server.script({ content, tags: [] });
+    expect(await harness.call('memory_enrich', { memoryId: id }, { env: server.env })).toMatchObject({ changed });
   });
 
   it('does not overwrite an edit that was made meanwhile', async () => {
