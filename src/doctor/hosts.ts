@@ -9,7 +9,7 @@ import { readConfigFile } from '../setup/config-file.js';
 import { findHooks, hookCommand } from '../setup/hook-entry.js';
 import { filesOf, HOST_NAMES, type Host, isInstalled, knownHosts, type Scope } from '../setup/hosts.js';
 import { launcherFor } from '../setup/launcher.js';
-import { readServer } from '../setup/server-entry.js';
+import { isOverHttp, isSwitchedOff, readServer } from '../setup/server-entry.js';
 import { askServer, hostEnvironment, type ServerAnswer } from './server-probe.js';
 
 type Finding = Omit<Check, 'name'>;
@@ -83,7 +83,9 @@ export class HostChecker {
   private async checkServer(host: Host, scope: Scope, text: string): Promise<Finding | undefined> {
     const config = readServer(host, text);
     if (!config) return undefined;
-    if (config.url) return { status: 'ok', detail: 'registered over HTTP, which is not tried from here' };
+    if (isSwitchedOff(config))
+      return { status: 'warn', detail: 'the entry is switched off', fix: `Switch Fovea on in ${host.title}.` };
+    if (isOverHttp(config)) return { status: 'ok', detail: 'registered over HTTP, which is not tried from here' };
     const { command, args = [], env = {} } = config;
     if (typeof command !== 'string' || !Array.isArray(args))
       return { status: 'fail', detail: 'the entry has no command' };

@@ -1,18 +1,18 @@
 import { rmSync } from 'node:fs';
 import { sep } from 'node:path';
-import { diffArrays } from 'diff';
 import { FoveaError, messageOf } from '../common/errors.js';
 import { backedUpTexts, backUp, makeFolderFor, removeFoldersOf } from './backups.js';
 import { type ConfigFile, readConfigFile, requireWritable, writeConfigFile } from './config-file.js';
-import type { Entry } from './server-entry.js';
+import { diffOf, type Entry } from './entry.js';
 
 export interface FileChange {
   path: string;
   action: 'added' | 'updated' | 'removed' | 'unchanged' | 'failed';
-  /** The lines that change, each after `+` or `-`. */
+  /** The values that change, each a line after `+` or `-`. */
   diff: string[];
   backup?: string;
   error?: string;
+  caveat?: string;
 }
 
 export interface ChangeOptions {
@@ -33,26 +33,18 @@ function without(entry: Entry, file: ConfigFile): string | undefined {
   return stripped === '' ? undefined : stripped;
 }
 
-function diffOf(before: string, after: string): string[] {
-  const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim());
-  // A line that only gains a comma is another tool's, and may hold its key.
-  const comparator = (a: string, b: string): boolean => a.replaceAll(',', '') === b.replaceAll(',', '');
-  return diffArrays(linesOf(before), linesOf(after), { comparator }).flatMap(({ added, removed, value }) =>
-    added || removed ? value.map((line) => `${added ? '+' : '-'} ${line}`) : [],
-  );
-}
-
 /** Puts an entry into a file or takes it out. A file that cannot be read or written is reported and left as it is. */
 export function changeFile(path: string, entry: Entry, { remove, dryRun, within, mode }: ChangeOptions): FileChange {
   try {
     const file = readConfigFile(path);
     const text = remove ? without(entry, file) : entry.add(file.text);
-    if (text === file.text) return { path, action: 'unchanged', diff: [] };
+    const caveat = remove ? undefined : entry.caveat?.(file.text);
+    if (text === file.text) return { path, action: 'unchanged', diff: [], caveat };
     if (within && !file.target.startsWith(within + sep))
       throw new FoveaError('refused', 'it links to a file outside the project');
     requireWritable(file);
-    const action = remove ? 'removed' : entry.strip(file.text) === file.text ? 'added' : 'updated';
-    const change: FileChange = { path, action, diff: diffOf(file.text, text ?? '') };
+    const action = remove ? 'removed' : entry.fields(file.text).length === 0 ? 'added' : 'updated';
+    const change: FileChange = { path, action, diff: diffOf(entry, file.text, text ?? ''), caveat };
     if (dryRun) return change;
 
     if (file.exists) change.backup = backUp(file);

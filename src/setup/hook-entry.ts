@@ -1,8 +1,8 @@
 import { shellCommand } from '../common/shell.js';
 import { EVENTS } from '../hooks/hook.js';
+import { type Entry, type Field, HIDDEN } from './entry.js';
 import { type JsonPath, readJsonc, removeJsonc, setJsonc } from './jsonc.js';
 import { type Launcher, MAIN_SCRIPT } from './launcher.js';
-import type { Entry } from './server-entry.js';
 
 export interface FoundHook {
   path: JsonPath;
@@ -42,6 +42,14 @@ export function hookCommand({ words, home }: Launcher, event: string, previous =
   return variables.join('') + shellCommand([...words, 'hook', event]) + options;
 }
 
+/** A variable that the user put before the command may be a key. */
+function fieldOf({ path, command }: FoundHook): Field {
+  const shown = command.replace(ASSIGNMENTS, (each) =>
+    each.startsWith('FOVEA_HOME=') ? each : `${each.split('=', 1)[0]}=${HIDDEN} `,
+  );
+  return { name: path.slice(0, 2).join('.'), value: command, shownAs: JSON.stringify(shown) };
+}
+
 /** Without `addsMissing`, only points the hooks that are there at this installation. */
 export function hookEntry(launcher: Launcher, addsMissing: boolean): Entry {
   const addEvent = (text: string, event: string): string => {
@@ -67,5 +75,10 @@ export function hookEntry(launcher: Launcher, addsMissing: boolean): Entry {
   return {
     add: (text) => [...EVENTS.keys()].reduce(addEvent, text),
     strip: (text) => [...EVENTS.keys()].reduceRight(stripEvent, text),
+    fields: (text) =>
+      [...EVENTS.keys()]
+        .flatMap((event) => findHooks(text, event))
+        .filter(({ isOurs }) => isOurs)
+        .map(fieldOf),
   };
 }

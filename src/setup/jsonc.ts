@@ -1,5 +1,6 @@
 // Edits JSON with comments so that removing a member undoes adding it, byte for byte. jsonc-parser's own `modify`
 // reformats the neighbouring lines, and drops the comments beside what it removes.
+import { isDeepStrictEqual } from 'node:util';
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { FoveaError } from '../common/errors.js';
 
@@ -43,7 +44,7 @@ export function setJsonc(text: string, path: JsonPath, value: unknown): string {
   const existing = nodeAt(text, path);
   if (existing) {
     if (JSON.stringify(getNodeValue(existing)) === JSON.stringify(value)) return text;
-    return splice(text, existing.offset, endOf(existing), JSON.stringify(value));
+    return replace(text, existing, value);
   }
   const step = path.at(-1) as string | number;
   const isIndex = typeof step === 'number';
@@ -52,6 +53,21 @@ export function setJsonc(text: string, path: JsonPath, value: unknown): string {
   if (parent.type !== (isIndex ? 'array' : 'object'))
     throw new FoveaError('refused', `"${path.slice(0, -1).join('.')}" is not ${isIndex ? 'a list' : 'an object'}`);
   return append(text, parent, isIndex ? '' : `${JSON.stringify(step)}: `, value);
+}
+
+/** A list keeps the items that it still ends with, and so the comments among them. */
+function replace(text: string, node: Node, value: unknown): string {
+  if (node.type === 'array' && Array.isArray(value)) {
+    const items = node.children ?? [];
+    const ending = (_item: Node, at: number): boolean =>
+      isDeepStrictEqual(items.slice(at).map(getNodeValue), value.slice(at - items.length));
+    const kept = items.findIndex(ending);
+    if (kept >= 0) {
+      const head = value.slice(0, kept - items.length).map((item) => `${JSON.stringify(item)}, `);
+      return splice(text, (items[0] as Node).offset, (items[kept] as Node).offset, head.join(''));
+    }
+  }
+  return splice(text, node.offset, endOf(node), JSON.stringify(value));
 }
 
 function append(text: string, parent: Node, label: string, value: unknown): string {

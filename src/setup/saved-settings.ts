@@ -3,7 +3,8 @@ import { expandHome } from '../common/roots.js';
 import { homeDirOf } from '../settings/home.js';
 import { readPinnedSettings } from '../settings/settings.js';
 import { changeFile, type FileChange } from './change.js';
-import { setToml } from './toml.js';
+import { type Entry, HIDDEN } from './entry.js';
+import { readToml, setToml } from './toml.js';
 
 /** The daemon's settings that this shell has as variables, by their keys in config.toml. */
 function settingsInEnvironment(config: string): [key: string, value: string][] {
@@ -21,9 +22,17 @@ export function saveSettings(dryRun: boolean | undefined): FileChange | undefine
   const path = join(homeDirOf(), 'config.toml');
   const settings = settingsInEnvironment(path);
   if (settings.length === 0) return undefined;
-  const add = (text: string): string =>
-    settings.reduce((edited, [key, value]) => setToml(edited, [], key, value), text);
-  const change = changeFile(path, { add, strip: (text) => text }, { dryRun, mode: 0o600 });
-  // The URL may hold a password.
-  return { ...change, diff: change.diff.map((line) => line.replace(/(database_url\W*=).*/, '$1 (hidden)')) };
+  const entry: Entry = {
+    add: (text) => settings.reduce((edited, [key, value]) => setToml(edited, [], key, value), text),
+    strip: (text) => text,
+    fields: (text) =>
+      settings
+        .map(([name]) => ({
+          name,
+          value: readToml(text, [name]),
+          shownAs: name === 'database_url' ? HIDDEN : undefined,
+        }))
+        .filter(({ value }) => value !== undefined),
+  };
+  return changeFile(path, entry, { dryRun, mode: 0o600 });
 }

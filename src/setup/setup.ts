@@ -61,13 +61,14 @@ export function setUp(names: string[], options: SetupOptions, root: string): Set
     const isAskedFor = hooks || remove;
     if (isAskedFor || change.action === 'updated') changes.push({ host: host.name, part: 'hooks', ...change });
   }
-  return { scope, dryRun, changes, notes: remove ? [] : notesFor(hosts, options, launcher, settings) };
+  return { scope, dryRun, changes, notes: remove ? [] : notesFor(hosts, options, launcher, changes) };
 }
 
-function notesFor(hosts: Host[], { scope, hooks }: SetupOptions, launcher: Launcher, settings?: FileChange): string[] {
+function notesFor(hosts: Host[], { scope, hooks }: SetupOptions, launcher: Launcher, changes: SetupChange[]): string[] {
   const hookless = hosts.filter((host) => !host.user.hooks).map((host) => host.title);
   const hasCodex = hosts.some((host) => host.name === 'codex');
   return [
+    ...changes.map(({ caveat }) => caveat),
     hooks && hookless.length > 0 && `Fovea has no hooks for ${hookless.join(', ')}.`,
     hooks && hasCodex && 'Codex runs new hooks only once you have reviewed and trusted them there.',
     hooks && launcher.home && process.platform === 'win32' && 'Set FOVEA_HOME for your account, so that hooks see it.',
@@ -76,7 +77,7 @@ function notesFor(hosts: Host[], { scope, hooks }: SetupOptions, launcher: Launc
       'These entries hold paths of this machine, so they will not work for others who check them out.',
     /[\\/]_npx[\\/]/.test(MAIN_SCRIPT) &&
       "This Fovea is in npx's cache, which may be cleared. Install it, and set up again.",
-    settings?.diff.some((line) => line.startsWith('-')) &&
+    changes.some(({ part, action }) => part === 'settings' && action === 'updated') &&
       'A running daemon keeps its old settings until "fovea daemon stop".',
   ].filter((note) => typeof note === 'string');
 }

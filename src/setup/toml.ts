@@ -1,4 +1,5 @@
 // Edits TOML a statement at a time, so that comments and the rest of the file keep their bytes.
+import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { FoveaError } from '../common/errors.js';
 
@@ -86,14 +87,34 @@ function inline(value: unknown): string {
   return `{ ${pairs.join(', ')} }`;
 }
 
+/** The comment that ends each line of a statement, if any. A "#" starts one if the statement means the same without it. */
+function commentsIn(statement: string): string[] {
+  const lines = statement.trimEnd().split(/\r?\n/);
+  return lines.map((line, at) => {
+    const start = [...line.matchAll(/\s*#/g)].find(({ index }) => {
+      const cut = lines.with(at, line.slice(0, index)).join('\n');
+      return isWhole(cut) && isDeepStrictEqual(parsed(cut), parsed(statement));
+    });
+    return start ? line.slice(start.index) : '';
+  });
+}
+
+/** A pair on one line. Of the comments of the one that it replaces, the last stays behind it and the others go above. */
+function pairOf(key: string, value: unknown, lineEnd: string, replaced = ''): string {
+  const comments = commentsIn(replaced);
+  const pair = `${key} = ${inline(value)}${comments.pop()}`;
+  const indent = replaced.match(/^[ \t]*/)?.[0];
+  return [...comments.filter(Boolean), pair].map((line) => indent + line.trimStart() + lineEnd).join('');
+}
+
 /** Sets one key of a table whose names need no quotes. A new table goes at the end. */
 export function setToml(text: string, table: TomlPath, key: string, value: unknown): string {
   const path = [...table, key];
   if (JSON.stringify(readToml(text, path)) === JSON.stringify(value)) return text;
   const result = editLines(text, (statements, lineEnd) => {
     const lines = statements.map((statement) => statement.text);
-    const pair = `${key} = ${inline(value)}${lineEnd}`;
     const existing = statements.findIndex((statement) => statement.kind === 'pair' && isSame(statement.path, path));
+    const pair = pairOf(key, value, lineEnd, lines[existing]);
     if (existing >= 0) return lines.with(existing, pair);
     const header = statements.findIndex((statement) => statement.kind === 'header' && isSame(statement.path, table));
     if (header < 0 && table.length > 0) return [...lines, text && lineEnd, `[${table.join('.')}]${lineEnd}`, pair];

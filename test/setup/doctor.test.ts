@@ -55,6 +55,7 @@ describe('fovea doctor', () => {
         hooks: { UserPromptSubmit: [{ hooks: [{ command: '/gone/fovea hook user-prompt-submit' }] }] },
       }),
       '.gemini/settings.json': '{',
+      '.codex/config.toml': '[mcp_servers.fovea]\ncommand = "fovea"\nenabled = false\n',
     });
     await sandbox.run(['embedding', 'stop']);
     const { named, statuses } = await doctor({
@@ -65,6 +66,7 @@ describe('fovea doctor', () => {
     expect(named('claude-code')).toMatchObject(Array(2).fill({ status: 'fail', fix: 'fovea setup claude-code' }));
     expect(named('model')).toMatchObject([{ status: 'warn', fix: 'fovea embedding start' }]);
     expect(['llm', 'gemini', 'cursor'].map(statuses)).toEqual([['fail'], ['fail'], ['warn']]);
+    expect(named('codex')).toMatchObject([{ status: 'warn', detail: expect.stringContaining('switched off') }]);
     expect(existsSync(marker)).toBe(false);
   });
 

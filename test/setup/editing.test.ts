@@ -3,8 +3,11 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, it } from 'vitest';
 import { shellCommand } from '../../src/common/shell.js';
+import { diffOf } from '../../src/setup/entry.js';
 import { hookEntry } from '../../src/setup/hook-entry.js';
+import { hostNamed } from '../../src/setup/hosts.js';
 import { readJsonc, removeJsonc, setJsonc } from '../../src/setup/jsonc.js';
+import { readServer, serverEntry } from '../../src/setup/server-entry.js';
 import { removeToml, setToml } from '../../src/setup/toml.js';
 
 const PATH = ['servers', 'fovea'];
@@ -87,6 +90,49 @@ describe('editing TOML', () => {
   });
 });
 
+describe('a server that is registered already', () => {
+  const launcher = { words: ['/bin/node', '/new/main.js'] };
+  const [cursor, codex] = ['cursor', 'codex'].map(hostNamed);
+  const [json, toml] = [cursor, codex].map((host) => serverEntry(host, launcher));
+
+  it.each([
+    [
+      ['/old/main.js', '--root', '/src/app', 'mcp', '--toolset', 'all'],
+      ['--root', '/src/app', '--toolset', 'all'],
+    ],
+    [
+      ['-y', 'fovea-mcp', '--json', '--root', 'mcp', 'mcp'],
+      ['--json', '--root', 'mcp'],
+    ],
+    [['--no-warnings', '/old/main.js', 'mcp', '--root=.'], ['--root=.']],
+    [['serve'], []],
+  ])('keeps the options of %j', (args, options) => {
+    const text = json.add(JSON.stringify({ mcpServers: { fovea: { args } } }));
+    expect(readServer(cursor, text).args).toEqual(['/new/main.js', 'mcp', ...options]);
+  });
+
+  it('keeps the comments in and beside the values that change', () => {
+    const withArgs = (head) =>
+      `{"mcpServers": {"fovea": {"command": "/bin/node", "args": [\n  ${head}"mcp", // serve\n  "--json" /* why */\n]}}}`;
+    for (const head of ['', '"/old/main.js", ', '"-y", "fovea-mcp", '])
+      expect(json.add(withArgs(head))).toBe(withArgs('"/new/main.js", '));
+    const table = (...lines) => ['[mcp_servers.fovea]', ...lines, 'startup_timeout_sec = 9', ''].join('\r\n');
+    expect(toml.add(table('  command = "a#b"  # mine #1', 'args = [', '  "mcp", # serve', '] # end'))).toBe(
+      table('  command = "/bin/node"  # mine #1', '# serve', 'args = ["/new/main.js", "mcp"] # end'),
+    );
+  });
+
+  it("is previewed without anyone's keys, though they share its line", () => {
+    const fovea = { command: 'old', args: ['/new/main.js', 'mcp'], env: { FOVEA_LLM_API_KEY: 's3cret' } };
+    const text = JSON.stringify({ mcpServers: { other: { env: { KEY: 's3cret' } }, fovea } });
+    expect(diffOf(json, text, json.add(text))).toEqual([
+      '- mcpServers.fovea.command = "old"',
+      '+ mcpServers.fovea.command = "/bin/node"',
+    ]);
+    expect(diffOf(json, text, json.strip(text)).at(-1)).toBe('- mcpServers.fovea.env.FOVEA_LLM_API_KEY = (hidden)');
+  });
+});
+
 describe('hooks', () => {
   const entry = hookEntry({ words: ['/bin/node', '/new/fovea/dist/cli/main.js'] }, true);
   const withStop = (...commands) =>
@@ -102,6 +148,9 @@ describe('hooks', () => {
       'other/dist/cli/main.js hook stop',
       `A='b c' /bin/node /new/fovea/dist/cli/main.js hook stop --template brief`,
     ]);
+    expect(diffOf(entry, text, entry.add(text))).toContain(
+      '+ hooks.Stop = "A=(hidden) /bin/node /new/fovea/dist/cli/main.js hook stop --template brief"',
+    );
     expect(stops(entry.strip(text))).toEqual(['other/dist/cli/main.js hook stop']);
   });
 

@@ -25,7 +25,7 @@ describe('fovea setup', () => {
     const { dir, env, read } = userHome(sandbox, 'all', CONFIGS);
     const original = contentsOf(dir);
     const preview = await sandbox.run(['setup', '--hooks', '--dry-run'], { env });
-    expect(preview.stdout).toContain('+ [mcp_servers.fovea]');
+    expect(preview.stdout).toContain(`+ mcp_servers.fovea.args = ${JSON.stringify([CLI, 'mcp'])}`);
     expect(preview.stdout).not.toContain('s3cret');
     expect([contentsOf(dir), existsSync(sandbox.home)]).toEqual([original, false]);
 
@@ -61,6 +61,23 @@ describe('fovea setup', () => {
     writeFiles(dir, { '.cursor/mcp.json': JSON.stringify({ mcpServers: { ...mcpServers, later: {} } }) });
     await sandbox.run(['setup', '--remove'], { env });
     expect(read('.cursor/mcp.json')).toBe('{"mcpServers":{"later":{}}}');
+  });
+
+  it('leaves an entry that goes over HTTP or is switched off so, and says it', async () => {
+    const { dir, env, read } = userHome(sandbox, 'remote', {
+      '.claude.json': '{"mcpServers": {"fovea": {"type": "http", "url": "http://127.0.0.1:1/mcp"}}}',
+      '.codex/config.toml': '[mcp_servers.fovea]\nurl = "http://127.0.0.1:1/mcp"\n',
+      '.gemini/settings.json': '{"mcpServers": {"fovea": {"httpUrl": "http://127.0.0.1:1/mcp"}}}',
+    });
+    const original = contentsOf(dir);
+    writeFiles(dir, { '.cursor/mcp.json': '{"mcpServers": {"fovea": {"command": "old", "disabled": true}}}' });
+    const { notes } = await sandbox.json(['setup'], { env });
+    expect(contentsOf(dir)).toMatchObject(original);
+    expect(JSON.parse(read('.cursor/mcp.json')).mcpServers.fovea.disabled).toBe(true);
+    expect(notes.map((note) => note.match(/over HTTP|switched off/)?.[0]).sort()).toEqual([
+      ...Array(3).fill('over HTTP'),
+      'switched off',
+    ]);
   });
 
   it('leaves alone what it cannot read or write, says why, and serves the other hosts', async () => {

@@ -2,13 +2,11 @@ import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Check } from '../../common/check.js';
-import { clip, counted } from '../../common/text.js';
+import { counted } from '../../common/text.js';
 import type { SetupChange, SetupOptions, SetupResult } from '../../setup/setup.js';
 import { ProgressBar } from '../progress-bar.js';
 import { formatOf, printReply, rootOf } from '../run-tool.js';
 import { coloursOf, inert } from '../terminal.js';
-
-const MAX_DIFF_LINE = 300;
 
 /** Their code is loaded on use, so that other commands start without it. */
 export function addSetupCommands(program: Command): void {
@@ -105,6 +103,6 @@ function describeChange({ host = 'fovea', part, path, action, diff, error }: Set
     return `${label} ${red('failed'.padEnd(9))} ${shown(path)} was left alone: ${inert(error ?? '')}`;
   if (action === 'unchanged') return `${label} ${dim(action)} ${shown(path)}`;
   if (!dryRun) return `${label} ${green(action.padEnd(9))} ${shown(path)}`;
-  const lines = diff.map((line) => `  ${(line.startsWith('+') ? green : red)(inert(clip(line, MAX_DIFF_LINE)))}`);
+  const lines = diff.map((line) => `  ${(line.startsWith('+') ? green : red)(inert(line))}`);
   return [`${label} ${`to ${verbs[action]}`.padEnd(9)} ${shown(path)}`, ...lines].join('\n');
 }

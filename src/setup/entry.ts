@@ -1,0 +1,30 @@
+/** One value of Fovea's part of a file. */
+export interface Field {
+  name: string;
+  value: unknown;
+  /** What a preview shows instead, where the value may hold a key or a password. */
+  shownAs?: string;
+}
+
+/** Fovea's part of one config file. Both edits are pure, and leave alone a text that needs none. */
+export interface Entry {
+  add(text: string): string;
+  strip(text: string): string;
+  fields(text: string): Field[];
+  /** What the user should know about the entry as it stands. */
+  caveat?(text: string): string | undefined;
+}
+
+export const HIDDEN = '(hidden)';
+
+/** Compares values rather than lines, since a line may also hold another tool's entry and its keys. */
+export function diffOf(entry: Entry, before: string, after: string): string[] {
+  const [old, now] = [entry.fields(before), entry.fields(after)];
+  const lineOf = ({ name, value }: Field): string =>
+    `${name} = ${JSON.stringify(value, (_key, part) => (typeof part === 'bigint' ? String(part) : part))}`;
+  const onlyIn = (fields: Field[], others: Field[], sign: string): string[] =>
+    fields
+      .filter((field) => !others.some((other) => lineOf(other) === lineOf(field)))
+      .map((field) => `${sign} ${field.shownAs ? `${field.name} = ${field.shownAs}` : lineOf(field)}`);
+  return [...onlyIn(old, now, '-'), ...onlyIn(now, old, '+')];
+}
