@@ -50,9 +50,8 @@ export function serverEntry(host: Host, { words: [command, ...script], home }: L
     const values = Object.entries(valuesFor(existing));
     const result = values.reduce((edited, [key, value]) => setToml(edited, path, key, value), text);
     if (!home) return result;
-    // Codex writes variables as a table of their own.
-    if (/^\s*\[mcp_servers\.fovea\.env\]/m.test(text)) return setToml(result, [...path, 'env'], 'FOVEA_HOME', home);
-    return setToml(result, path, 'env', { ...existing?.env, FOVEA_HOME: home });
+    if (existing?.env) return setToml(result, [...path, 'env'], 'FOVEA_HOME', home);
+    return setToml(result, path, 'env', { FOVEA_HOME: home });
   };
 
   const addToJson = (text: string, existing: ServerConfig | undefined): string => {

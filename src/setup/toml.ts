@@ -11,7 +11,12 @@ interface Statement {
   kind: 'header' | 'pair' | 'comment' | 'blank';
   /** A header's table, or a pair's table and then its key. */
   path: TomlPath;
+  /** The table of the last header so far. */
+  header: TomlPath;
 }
+
+/** By a statement's first character. */
+const KINDS: Record<string, Statement['kind']> = { '[': 'header', '#': 'comment', '': 'blank' };
 
 function parsed(text: string): Record<string, unknown> {
   try {
@@ -54,16 +59,16 @@ function statementsOf(text: string): Statement[] {
     if (!isWhole(pending)) continue;
     const start = pending.trimStart().charAt(0);
     if (start === '[') table = keysOf(pending);
-    if (start === '[') statements.push({ text: pending, kind: 'header', path: table });
-    else if (start === '' || start === '#')
-      statements.push({ text: pending, kind: start ? 'comment' : 'blank', path: [] });
-    else statements.push({ text: pending, kind: 'pair', path: [...table, ...keysOf(pending)] });
+    const kind = KINDS[start] ?? 'pair';
+    const path = kind === 'pair' ? [...table, ...keysOf(pending)] : kind === 'header' ? table : [];
+    statements.push({ text: pending, kind, path, header: table });
     pending = '';
   }
   return statements;
 }
 
 const isUnder = (path: TomlPath, prefix: TomlPath): boolean => prefix.every((key, at) => path[at] === key);
+const isPair = ({ kind }: Statement): boolean => kind === 'pair';
 const isSame = (a: TomlPath, b: TomlPath): boolean => a.length === b.length && isUnder(a, b);
 
 export function readToml(text: string, path: TomlPath): unknown {
@@ -107,20 +112,28 @@ function pairOf(key: string, value: unknown, lineEnd: string, replaced = ''): st
   return [...comments.filter(Boolean), pair].map((line) => indent + line.trimStart() + lineEnd).join('');
 }
 
-/** Sets one key of a table whose names need no quotes. A new table goes at the end. */
+/** Sets one key of a table whose names need no quotes, however that table is written. A new one goes at the end. */
 export function setToml(text: string, table: TomlPath, key: string, value: unknown): string {
   const path = [...table, key];
-  if (JSON.stringify(readToml(text, path)) === JSON.stringify(value)) return text;
+  if (isDeepStrictEqual(readToml(text, path), value)) return text;
+  const siblings = readToml(text, table);
+  if (typeof siblings === 'object' && statementsOf(text).some((each) => isPair(each) && isUnder(table, each.path)))
+    return setToml(text, table.slice(0, -1), table.at(-1) as string, { ...siblings, [key]: value });
+
   const result = editLines(text, (statements, lineEnd) => {
     const lines = statements.map((statement) => statement.text);
-    const existing = statements.findIndex((statement) => statement.kind === 'pair' && isSame(statement.path, path));
-    const pair = pairOf(key, value, lineEnd, lines[existing]);
-    if (existing >= 0) return lines.with(existing, pair);
-    const header = statements.findIndex((statement) => statement.kind === 'header' && isSame(statement.path, table));
-    if (header < 0 && table.length > 0) return [...lines, text && lineEnd, `[${table.join('.')}]${lineEnd}`, pair];
-    const next = statements.findIndex((statement, at) => at > header && statement.kind === 'header');
-    const last = statements.slice(0, next < 0 ? undefined : next).findLastIndex(({ path }) => path.length > 0);
-    return lines.toSpliced(last < 0 && next < 0 ? lines.length : last + 1, 0, pair);
+    // Under the header of an outer table, the key is dotted.
+    const pairUnder = ({ header }: Statement, replaced?: string): string =>
+      pairOf(path.slice(header.length).join('.'), value, lineEnd, replaced);
+    const existing = statements.find((each) => isPair(each) && isSame(each.path, path));
+    if (existing) return lines.with(statements.indexOf(existing), pairUnder(existing, existing.text));
+    const last = statements.findLast(
+      (each) => each.path.length > 0 && isUnder(each.path, table) && isUnder(table, each.header),
+    );
+    if (last) return lines.toSpliced(statements.indexOf(last) + 1, 0, pairUnder(last));
+    const pair = pairOf(key, value, lineEnd);
+    if (table.length > 0) return [...lines, text && lineEnd, `[${table.join('.')}]${lineEnd}`, pair];
+    return statements.some(({ kind }) => kind === 'header') ? [pair, ...lines] : [...lines, pair];
   });
   if (isWhole(result)) return result;
   throw new FoveaError('refused', `"${path.join('.')}" cannot be set, since part of it is not a table of its own`);

@@ -122,6 +122,21 @@ describe('a server that is registered already', () => {
     );
   });
 
+  it.each([
+    '[mcp_servers]\nfovea.command = "old"\nfovea.env.A = "1"\nother.command = "x"\n',
+    'mcp_servers.fovea.command = "old"\nmcp_servers.fovea.env = { A = "1" }\nmcp_servers.other.command = "x"\n',
+    '[mcp_servers]\nfovea = { command = "old", env = { A = "1" } }\nother = { command = "x" }\n',
+    '[mcp_servers."fovea"]\n[mcp_servers.other]\ncommand = "x"\n[mcp_servers."fovea".env]\nA = "1"\n',
+  ])('is updated and removed where it is written as %j', (text) => {
+    const entry = serverEntry(codex, { ...launcher, home: '/data' });
+    const [added, other] = [entry.add(text), { command: 'x' }];
+    const env = { A: '1', FOVEA_HOME: '/data' };
+    const fovea = { command: '/bin/node', args: ['/new/main.js', 'mcp'], startup_timeout_sec: 30, env };
+    expect(parseToml(added)).toEqual({ mcp_servers: { fovea, other } });
+    expect(entry.add(added)).toBe(added);
+    expect(parseToml(entry.strip(added))).toEqual({ mcp_servers: { other } });
+  });
+
   it("is previewed without anyone's keys, though they share its line", () => {
     const fovea = { command: 'old', args: ['/new/main.js', 'mcp'], env: { FOVEA_LLM_API_KEY: 's3cret' } };
     const text = JSON.stringify({ mcpServers: { other: { env: { KEY: 's3cret' } }, fovea } });
