@@ -1,20 +1,14 @@
-import { createHash } from 'node:crypto';
+import { batches } from '../common/collections.js';
 import { FoveaError } from '../common/errors.js';
-import type { RepositoryRecord } from '../common/memory.js';
-import { applyChanges, dumpChanges, erase } from '../memory/journal/collections.js';
+import { applyChanges, dumpChanges, erase, put } from '../memory/journal/collections.js';
 import type { Change } from '../memory/journal/format.js';
+import { erasureOfKnowledge } from '../memory/knowledge/erasure.js';
 import type { Tally } from '../store/copy-rows.js';
-import type { Database } from '../store/database.js';
+import type { Database, Sql } from '../store/database.js';
 import { nextRevision, RECEIPTS } from '../store/ledger-table.js';
-import { ERASED_MEMORIES, MEMORIES } from '../store/memory-table.js';
-import { REPOSITORIES } from '../store/repository-table.js';
-
-interface Held {
-  digest: string;
-  updatedAt: number;
-  /** Kept only for a repository, which is merged. */
-  repository?: RepositoryRecord;
-}
+import { ERASED_MEMORIES, MEMORIES, PAGE_SIZE } from '../store/memory-table.js';
+import { Selection } from './copy-selection.js';
+import { Inventory, versionOf } from './inventory.js';
 
 export interface DurableCopy {
   /** By collection. */
@@ -23,80 +17,49 @@ export interface DurableCopy {
   newerOnServer: number;
 }
 
-const keyOf = (change: Pick<Change, 'in' | 'id'>): string => `${change.in} ${change.id}`;
-
-function heldOf({ in: collection, value }: Change): Held {
-  const sorted = (_key: string, part: unknown): unknown =>
-    part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
-  return {
-    digest: createHash('sha256').update(JSON.stringify(value, sorted)).digest('base64'),
-    updatedAt: (value as { updatedAt?: number }).updatedAt ?? 0,
-    repository: collection === REPOSITORIES.name ? (value as RepositoryRecord) : undefined,
-  };
-}
-
-async function inventoryOf(db: Database): Promise<Map<string, Held>> {
-  const inventory = new Map<string, Held>();
-  for await (const changes of dumpChanges(db))
-    for (const change of changes) inventory.set(keyOf(change), heldOf(change));
-  return inventory;
-}
-
-/** Another machine of the same person may know the repository by other folders and remotes. */
-function merged(local: RepositoryRecord, remote: RepositoryRecord): RepositoryRecord {
-  const isNew = ({ place }: { place: string }): boolean => !remote.checkouts.some((known) => known.place === place);
-  const remotes = [...new Set([...remote.remotes, ...local.remotes])];
-  return { ...remote, remotes, checkouts: [...remote.checkouts, ...local.checkouts.filter(isNew)] };
-}
+const NEVER = Date.UTC(9999, 0);
 
 /**
  * Copies everything that is journaled, then reads the server again to check it. Of two versions of a record the later
- * wins, and a memory that was erased on either side stays erased.
+ * wins. What was deleted on the server stays deleted, and so does a memory that was erased on either side.
  */
 export async function copyDurable(
   source: Database,
   target: Database,
   onPage: (name: string, done: number) => void,
 ): Promise<DurableCopy> {
-  const before = await inventoryOf(target);
-  const result: DurableCopy = { tallies: {}, newerOnServer: 0 };
-  const written = new Map<string, Held>();
-  const isErased = ({ in: collection, id, parent }: Change): boolean => {
-    const memoryId = collection === MEMORIES.name ? id : (parent ?? '');
-    return (
-      before.has(keyOf({ in: ERASED_MEMORIES.name, id: memoryId })) &&
-      !before.has(keyOf({ in: MEMORIES.name, id: memoryId }))
-    );
-  };
-  const local = new Set<string>();
+  const selection = await Selection.between(source, target);
+  const write = (plan: (tx: Sql) => Promise<Change[]> | Change[]): Promise<void> =>
+    target.transaction(async (tx) => {
+      const revision = await nextRevision(tx);
+      await applyChanges(tx, await plan(tx), revision);
+    });
+  const tallies: Record<string, Tally> = {};
+  const written = new Inventory();
+  const erasures: string[] = [];
 
   for await (const page of dumpChanges(source)) {
     const name = (page[0] as Change).in;
     if (name === RECEIPTS.name) continue;
-    const changes: Change[] = [];
-    for (const change of page) {
-      const there = before.get(keyOf(change));
-      if (name === MEMORIES.name) local.add(change.id);
-      if (there?.repository) change.value = merged(change.value as RepositoryRecord, there.repository);
-      const here = heldOf(change);
-      if (here.digest === there?.digest) continue;
-      if (isErased(change) || (there && there.updatedAt > here.updatedAt)) result.newerOnServer++;
-      else {
-        written.set(keyOf(change), here);
-        changes.push(name === ERASED_MEMORIES.name && !local.has(change.id) ? erase(MEMORIES, change.id) : change);
-      }
-    }
-    if (changes.length > 0) await target.transaction(async (tx) => applyChanges(tx, changes, await nextRevision(tx)));
-    const { total = 0, copied = 0 } = result.tallies[name] ?? {};
-    result.tallies[name] = { total: total + page.length, copied: copied + changes.length };
+    const wanted = page.flatMap((change) => selection.wanted(change) ?? []);
+    for (const change of wanted) written.in(name).set(change.id, versionOf(change));
+    const erases = ({ id }: Change): boolean => name === ERASED_MEMORIES.name && !selection.memoryIds.has(id);
+    erasures.push(...wanted.filter(erases).map(({ id }) => id));
+    const puts = wanted.filter((change) => !erases(change));
+    if (puts.length > 0) await write(() => puts);
+    const { total = 0, copied = 0 } = tallies[name] ?? {};
+    tallies[name] = { total: total + page.length, copied: copied + wanted.length };
     onPage(name, total + page.length);
   }
+  // Last, so that an entity which newer memories mention too is seen to rest on those.
+  for (const ids of batches(erasures, PAGE_SIZE))
+    await write(async (tx) => [...ids.map((id) => erase(MEMORIES, id)), ...(await erasureOfKnowledge(tx, ids))]);
 
-  const after = written.size > 0 ? await inventoryOf(target) : before;
-  for (const [key, { digest, updatedAt }] of written) {
-    const stored = after.get(key);
-    if (stored && (stored.digest === digest || stored.updatedAt > updatedAt)) continue;
-    throw new FoveaError('storage', `The copy does not match the original (${key}). Run it again.`);
-  }
-  return result;
+  const hasWritten = Object.values(tallies).some(({ copied }) => copied > 0);
+  const missing = hasWritten && written.firstMissingFrom(await Inventory.of(target));
+  if (missing) throw new FoveaError('storage', `The copy does not match the original (${missing}). Run it again.`);
+  // Only now, or the next run would take a record that went astray for one that was deleted.
+  for (const keys of batches(selection.newReceipts, PAGE_SIZE))
+    await write(() => keys.map((key) => put(RECEIPTS, { key, expiresAt: NEVER, result: null })));
+  return { tallies, newerOnServer: selection.newerOnServer };
 }

@@ -57,7 +57,7 @@ export const copyTo = defineTool({
       'Copied what the server lacked, and verified it:',
       ...lines,
       ...(newerOnServer > 0
-        ? [`Left as the server has them, being newer there: ${counted(newerOnServer, 'record')}.`]
+        ? [`Not copied, having been changed or deleted on the server since: ${counted(newerOnServer, 'record')}.`]
         : []),
       'To switch, set database_url in config.toml and run "fovea daemon stop". The embedded store is unchanged.',
     ].join('\n');

@@ -12,6 +12,8 @@ describeWithServer('copy-to', () => {
   let id;
   const copy = () => laptop.call('copy_to', { url: team.url('alice') });
   const copiedBy = ({ records }) => Object.values(records).reduce((sum, { copied }) => sum + copied, 0);
+  const entitiesOf = async (person) =>
+    (await team.sql(person, `select record->>'name' as name from entities`)).map(({ name }) => name);
   beforeAll(async () => {
     team = await Team.create();
     laptop = team.daemon('alice', { url: undefined }).checkOut('https://github.com/acme/shop');
@@ -69,5 +71,47 @@ describeWithServer('copy-to', () => {
     expect(
       await team.sql('alice', 'select from memory_events where memory_id = any($1)', [[goneHere.id, goneThere.id]]),
     ).toEqual([]);
+  });
+
+  it('brings back no entity, relationship, prompt or template that was deleted on the server', async () => {
+    await moved.call('memory_entities', { action: 'delete', entityId: 'coupon thing' });
+    await moved.call('memory_prompts', { action: 'delete', name: 'coupon' });
+    await moved.call('memory_templates', { action: 'delete', name: 'coupon' });
+    const ends = { fromEntity: 'coupon thing too', toEntity: 'coupon thing' };
+    await laptop.call('memory_relationships', { action: 'create', relationshipType: 'Uses', ...ends });
+    expect(copiedBy(await copy())).toBe(0);
+    expect(await entitiesOf('alice')).toEqual(['coupon thing too']);
+    for (const table of ['relationships', 'prompts', 'templates'])
+      expect(await team.sql('alice', `select id from ${table}`), table).toEqual([]);
+  });
+
+  it('erases what was drawn from a memory that either side erased', async () => {
+    // Unconfirmed, so that they and their entities are private, though the repository is shared.
+    const suggestions = ['I am leaving in May', 'My rent went up'].map((content) => ({ content, status: 'pending' }));
+    await laptop.bulk(suggestions);
+    const [goneHere, goneThere] = (await laptop.call('memory_recall', { filter: 'status:pending' })).results.map(
+      ({ id }) => id,
+    );
+    await laptop.know('resignation', goneHere);
+    await copy();
+    expect(await entitiesOf('alice')).toContain('resignation');
+    expect(await entitiesOf('bob')).not.toContain('resignation');
+    await laptop.know('landlord', goneThere);
+    await laptop.call('memory_delete', { memoryId: goneHere, hard: true });
+    await moved.call('memory_delete', { memoryId: goneThere, hard: true });
+    expect(await copy()).toMatchObject({ verified: true });
+    for (const person of ['bob', 'alice']) expect(String(await entitiesOf(person))).not.toMatch(/resignation|landlord/);
+  });
+
+  it('writes again what did not arrive intact', async () => {
+    await laptop.call('memory_prompts', { action: 'save', name: 'lost', content: 'Review this.' });
+    await team.sql(
+      'admin',
+      `create function lose() returns trigger language plpgsql as 'begin return null; end';
+       create trigger lose before insert on prompts for each row execute function lose()`,
+    );
+    expect((await copy()).error.message).toMatch(/does not match/);
+    await team.sql('admin', 'drop function lose cascade');
+    expect(await copy()).toMatchObject({ records: { prompt: { copied: 1 } } });
   });
 });

@@ -1,0 +1,81 @@
+import type { RelationshipRecord } from '../common/knowledge.js';
+import type { RepositoryRecord } from '../common/memory.js';
+import { put } from '../memory/journal/collections.js';
+import type { Change } from '../memory/journal/format.js';
+import { erasureOfKnowledge } from '../memory/knowledge/erasure.js';
+import type { Sql } from '../store/database.js';
+import { ENTITIES } from '../store/entity-table.js';
+import { RECEIPTS } from '../store/ledger-table.js';
+import { ERASED_MEMORIES, MEMORIES } from '../store/memory-table.js';
+import { MENTIONS } from '../store/mention-table.js';
+import { RELATIONSHIPS } from '../store/relationship-table.js';
+import { REPOSITORIES } from '../store/repository-table.js';
+import { PROMPTS, TEMPLATES } from '../store/saved-text-table.js';
+import { Inventory, versionOf } from './inventory.js';
+
+/** Deleting one of these leaves no trace. So the server keeps a receipt for each version, and takes none twice. */
+const RECEIPTED = [MENTIONS, ENTITIES, RELATIONSHIPS, PROMPTS, TEMPLATES].map(({ name }) => name);
+
+/** Decides which of the source's records the server should get. It is asked in the order of `dumpChanges`. */
+export class Selection {
+  newerOnServer = 0;
+  readonly newReceipts: string[] = [];
+  /** Of the source's memories. */
+  readonly memoryIds = new Set<string>();
+  private readonly deletedEntities = new Set<string>();
+
+  private constructor(
+    private readonly server: Inventory,
+    private readonly erasedMemories: ReadonlySet<string>,
+    /** What erasing those memories would do to the source's graph. */
+    private readonly amendments: ReadonlyMap<string, Change>,
+  ) {}
+
+  static async between(source: Sql, target: Sql): Promise<Selection> {
+    const server = await Inventory.of(target);
+    const erased = [...server.in(ERASED_MEMORIES.name).keys()].filter((id) => !server.in(MEMORIES.name).has(id));
+    const amendments = await erasureOfKnowledge(source, erased);
+    return new Selection(server, new Set(erased), new Map(amendments.map((change) => [keyOf(change), change])));
+  }
+
+  /** The record as it should be written, or nothing if the server's state stands. */
+  wanted(given: Change): Change | undefined {
+    if (given.in === MEMORIES.name) this.memoryIds.add(given.id);
+    const there = this.server.in(given.in).get(given.id);
+    const change = there?.repository
+      ? put(REPOSITORIES, merged(given.value as RepositoryRecord, there.repository))
+      : (this.amendments.get(keyOf(given)) ?? given);
+    const here = change.value === undefined ? undefined : versionOf(change);
+    const wasCopied = here !== undefined && this.takeReceipt(change.in, here.digest);
+    if (here && here.digest === there?.digest) return undefined;
+    if (here && !wasCopied && !this.isOrphan(change) && here.updatedAt >= (there?.updatedAt ?? 0)) return change;
+    if (change.in === ENTITIES.name && !there) this.deletedEntities.add(change.id);
+    this.newerOnServer++;
+    return undefined;
+  }
+
+  /** Whether an earlier copy has dealt with this version. */
+  private takeReceipt(collection: string, digest: string): boolean {
+    if (!RECEIPTED.includes(collection)) return false;
+    const key = `copy ${collection} ${digest}`;
+    if (this.server.in(RECEIPTS.name).has(key)) return true;
+    this.newReceipts.push(key);
+    return false;
+  }
+
+  /** Whether it is, or belongs to, something that the server has erased. */
+  private isOrphan({ in: collection, id, parent = '', value }: Change): boolean {
+    if (collection !== RELATIONSHIPS.name) return this.erasedMemories.has(collection === MEMORIES.name ? id : parent);
+    const { fromId, toId } = value as RelationshipRecord;
+    return this.deletedEntities.has(fromId) || this.deletedEntities.has(toId);
+  }
+}
+
+const keyOf = (change: Change): string => `${change.in} ${change.id}`;
+
+/** Another machine of the same person may know the repository by other folders and remotes. */
+function merged(local: RepositoryRecord, remote: RepositoryRecord): RepositoryRecord {
+  const isNew = ({ place }: { place: string }): boolean => !remote.checkouts.some((known) => known.place === place);
+  const remotes = [...new Set([...remote.remotes, ...local.remotes])];
+  return { ...remote, remotes, checkouts: [...remote.checkouts, ...local.checkouts.filter(isNew)] };
+}
