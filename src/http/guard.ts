@@ -1,7 +1,6 @@
 // The checks that every HTTP way in shares.
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Context, MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { type ErrorCode, FoveaError } from '../common/errors.js';
 import { clip } from '../common/text.js';
@@ -58,7 +57,21 @@ export function requireToken(token: string, advice: string): MiddlewareHandler {
   };
 }
 
-export const limitBody: MiddlewareHandler = bodyLimit({
-  maxSize: MAX_BODY_BYTES,
-  onError: (context) => failure(context, 413, 'too_large', `A request may have at most ${MAX_BODY_BYTES / 1e6} MB.`),
-});
+/**
+ * The body as text, or the reply that refuses it. Hono's own limit fails on a request of Node's that has no
+ * Content-Length, as one through a proxy may not.
+ */
+export async function readBody(context: Context): Promise<string | Response> {
+  const refusal = (): Response =>
+    failure(context, 413, 'too_large', `A request may have at most ${MAX_BODY_BYTES / 1e6} MB.`);
+  if (Number(context.req.header('content-length')) > MAX_BODY_BYTES) return refusal();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling would close the connection before the refusal is sent.
+  for await (const chunk of context.req.raw.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) return refusal();
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

@@ -5,11 +5,11 @@ import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { Client } from '../client/client.js';
 import { FoveaError } from '../common/errors.js';
-import { bears, checkAddress, failure, hostnameOf, isLoopback, limitBody, requireToken } from '../http/guard.js';
+import { bears, checkAddress, failure, hostnameOf, isLoopback, readBody, requireToken } from '../http/guard.js';
+import { healthCheck } from '../http/health.js';
 import { listen } from '../http/listen.js';
 import { RateLimit } from '../http/rate-limit.js';
 import type { Reply } from '../tools/reply.js';
-import type { Status } from '../tools/status.js';
 import { McpEndpoint } from './http-endpoint.js';
 import type { McpOptions } from './server.js';
 
@@ -22,8 +22,6 @@ export interface HttpOptions extends Pick<McpOptions, 'toolset' | 'output'> {
   token: string;
   requestsPerMinute: number;
 }
-
-const HEALTH_KEPT_MS = 2000;
 
 /** Serves MCP over Streamable HTTP and indexes the roots in the background. Returns the first one's address. */
 export async function serveHttp(options: HttpOptions): Promise<string> {
@@ -47,17 +45,16 @@ function createApp(client: Client, options: HttpOptions): Hono {
     endpoints.set(basename(root), new McpEndpoint(client, { root, toolset, output, servedRoots: roots }));
   }
   const [first = ''] = roots;
-  const app = new Hono();
+  // Clients are often given the address with a slash at its end.
+  const app = new Hono({ strict: false });
   app.use(checkAddress(hostRule(options), 'Start the server with --allow-host NAME.'));
 
-  // Anyone may ask, so the answer is one word, and the daemon is not asked each time.
-  let health: Promise<Status['status']> | undefined;
+  const health = healthCheck(
+    () => ask(client, 'status', first),
+    (line) => process.stderr.write(`${new Date().toISOString()} ${line}\n`),
+  );
   app.get('/health', async (context) => {
-    health ??= ask(client, 'status', first).then(({ text, errorCode }) => {
-      setTimeout(() => (health = undefined), HEALTH_KEPT_MS).unref();
-      return errorCode ? 'unhealthy' : (JSON.parse(text) as Status).status;
-    });
-    const status = await health;
+    const status = await health();
     return context.json({ status }, status === 'unhealthy' ? 503 : 200);
   });
 
@@ -71,14 +68,15 @@ function createApp(client: Client, options: HttpOptions): Hono {
     const message = `That is over ${limit.perMinute} requests a minute. Try again in ${seconds} s, or raise --rate-limit.`;
     return failure(context, 429, 'refused', message);
   });
-  app.use(requireToken(token, 'Send the header "Authorization: Bearer TOKEN".'), limitBody);
+  app.use(requireToken(token, 'Send the header "Authorization: Bearer TOKEN".'));
 
   const served = `The endpoints are ${['/mcp', ...[...endpoints.keys()].map((name) => `/mcp/${name}`)].join(', ')}.`;
   app.all('/mcp/:name?', async (context) => {
     const endpoint = endpoints.get(context.req.param('name') ?? basename(first));
     if (!endpoint) return context.notFound();
     const over = new Promise((resolve) => (context.env as HttpBindings).outgoing.once('close', resolve));
-    return endpoint.answer(context.req.raw, await context.req.text(), over);
+    const body = await readBody(context);
+    return typeof body === 'string' ? endpoint.answer(context.req.raw, body, over) : body;
   });
   app.notFound((context) => failure(context, 404, 'not_found', `Nothing is served there. ${served}`));
   return app;

@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { Client } from '../client/client.js';
 import { systemCodeOf } from '../common/errors.js';
 import { packagePath } from '../common/package.js';
-import { checkAddress, failure, isLoopback, limitBody, newToken, requireToken } from '../http/guard.js';
+import { checkAddress, failure, isLoopback, newToken, readBody, requireToken } from '../http/guard.js';
 import { listen } from '../http/listen.js';
 import { DASHBOARD_TOOLS } from './tools.js';
 
@@ -54,11 +54,13 @@ function createApp(root: string, token: string): Hono {
     const content = readFileSync(packagePath(`dist/ui/browser/${file}`), 'utf8');
     app.get(path, (context) => context.body(content, 200, { 'content-type': type }));
   }
-  app.use(requireToken(token, advice), limitBody);
+  app.use(requireToken(token, advice));
   app.post('/api/:tool', async (context) => {
     const tool = context.req.param('tool');
     if (!DASHBOARD_TOOLS.includes(tool)) return context.notFound();
-    const args: unknown = await context.req.json().catch(() => undefined);
+    const body = await readBody(context);
+    if (typeof body !== 'string') return body;
+    const args: unknown = await new Response(body).json().catch(() => undefined);
     if (args === undefined) return failure(context, 400, 'invalid_argument', 'The body must be a JSON object.');
     const { text } = await client.call(
       { tool, args, root, format: 'json', audience: 'person', allowInternal: false, actor: 'dashboard' },

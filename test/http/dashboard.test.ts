@@ -46,6 +46,7 @@ describe('the server', () => {
   it('answers only with the token, at its own address, for the tools that the page uses', async () => {
     const replies = await Promise.all([
       post('status'),
+      post('status', { 'transfer-encoding': 'chunked' }),
       post('status', { authorization: 'Bearer other' }),
       post('status', { host: 'other.test' }),
       post('status', { origin: 'http://127.0.0.1:1' }),
@@ -54,7 +55,7 @@ describe('the server', () => {
       post('memory_delete_all'),
       send(origin, { headers: { host: 'other.test' } }),
     ]);
-    expect(replies.map(({ status }) => status)).toEqual([200, 401, 403, 403, 413, 400, 404, 403]);
+    expect(replies.map(({ status }) => status)).toEqual([200, 200, 401, 403, 403, 413, 400, 404, 403]);
   });
 });
 

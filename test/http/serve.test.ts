@@ -4,9 +4,10 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { MAX_BODY_BYTES } from '../../src/http/guard.js';
+import { healthCheck } from '../../src/http/health.js';
 import { RateLimit } from '../../src/http/rate-limit.js';
 import { send, startListening } from '../support/http.js';
-import { git, Sandbox } from '../support/sandbox.js';
+import { eventually, git, Sandbox } from '../support/sandbox.js';
 
 const CANARY = 'marmalade';
 const sandbox = new Sandbox();
@@ -178,6 +179,13 @@ describe('the guard', () => {
       expect(await statusWith({ origin })).toBe(403);
   });
 
+  it('takes a request with no length, as a proxy sends it, and an address that ends in a slash', async () => {
+    expect((await ping({ 'transfer-encoding': 'chunked' })).text).toContain('"result"');
+    // How a client ends its session. There are none to end.
+    expect((await fetch(server.url, { method: 'DELETE', headers: headersFor(server.token) })).status).toBe(405);
+    for (const path of ['/', '/web/']) expect((await ping({}, { ...server, url: server.url + path })).status).toBe(200);
+  });
+
   it('explains a body that is too big or not JSON, and a wrong path', async () => {
     const headers = headersFor(server.token);
     expect((await ping({ 'content-length': MAX_BODY_BYTES + 1 })).status).toBe(413);
@@ -204,6 +212,21 @@ describe('the guard', () => {
       0, 40, 0, 0,
     ]);
   });
+});
+
+it('logs why its health has changed, once', async () => {
+  const failed = { text: '{"error":{"message":"The password is wrong."}}', errorCode: 'refused' };
+  const replies = [failed, failed, { text: '{"status":"healthy","notes":["Indexing."]}' }];
+  const lines = [];
+  const health = healthCheck(
+    async () => replies.shift(),
+    (line) => lines.push(line),
+    0,
+  );
+  expect(await Promise.all([health(), health()])).toEqual(['unhealthy', 'unhealthy']);
+  expect(replies).toHaveLength(2);
+  await eventually(async () => expect(await health()).toBe('healthy'));
+  expect(lines).toEqual(['Now unhealthy. The password is wrong.', 'Now healthy.']);
 });
 
 it('says why it cannot start', async () => {
