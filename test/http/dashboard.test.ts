@@ -12,10 +12,12 @@ const pricing = (rate) => `def add_tax(amount):
 def round_cents(amount):
     return round(amount, 2)
 `;
+const LONG_CLASS = 'MechanicalCashDrawerWithASpringAndABellAndALock';
 const sandbox = new Sandbox();
 const root = sandbox.project('till', {
   'shop/pricing.py': pricing('1.19'),
   'shop/checkout.py': 'from shop.pricing import add_tax\n\n\ndef checkout(cart):\n    return add_tax(sum(cart))\n',
+  'shop/drawer.py': `class ${LONG_CLASS}:\n    def unlock(self):\n        pass\n\n    def open_up(self):\n        self.unlock()\n`,
   'banner.js': `export function banner() {\n  return \`${MARKUP}\`;\n}\n`,
 });
 let server, origin, call;
@@ -130,6 +132,29 @@ describeWithBrowser('the page', () => {
     await shows('[role=alert]', 'Did you mean');
   });
 
+  it('marks the line that the address names, and clips a long class rather than its method', async () => {
+    await visit('explore?open=shop/drawer.py:3');
+    await shows('.marked', 'pass');
+    const caller = page.getByRole('list', { name: 'Callers' }).getByRole('link');
+    const [node, name] = [await caller.boundingBox(), await caller.getByText('open_up').boundingBox()];
+    expect(name.x + name.width).toBeLessThan(node.x + node.width);
+    expect(await caller.getByText('open_up').evaluate((span) => span.scrollWidth <= span.clientWidth)).toBe(true);
+  });
+
+  it('opens no hit of the last search on Enter, while the next is awaited', async () => {
+    await visit('explore?q=add_tax');
+    await shows('.list .row', 'add_tax');
+    await settled();
+    await page.route('**/api/find_code_pointers', () => undefined);
+    await page.getByRole('searchbox').fill('unlock');
+    await shows('output', 'Searching');
+    await press('Enter');
+    expect(page.url()).toMatch(/q=unlock$/);
+    await page.unroute('**/api/find_code_pointers');
+    await page.reload();
+    await shows('h1', 'unlock');
+  });
+
   it('shows markup in code and memories as text', async () => {
     await visit('explore?open=banner');
     await shows('.detail .source', MARKUP);
@@ -170,6 +195,23 @@ describeWithBrowser('the page', () => {
     await click('Erase for good');
     await shows('.empty', 'No memory matches');
     expect((await call('memory_get', { memoryId })).error.code).toBe('not_found');
+  });
+
+  it('saves only what was edited, however long the edit was left, and keeps a comma in a tag', async () => {
+    const { id: memoryId } = await call('memory_capture', { content: 'The float is 100.', tags: ['Smith, Ann'] });
+    await visit(`memories?open=m_${memoryId}`);
+    await shows('.lead', 'float is 100');
+    await press('e');
+    await page.getByLabel('Tags').fill(`${await page.getByLabel('Tags').inputValue()}, cash`);
+    await press('Escape');
+    await call('memory_update', { memoryId, content: 'The float is 150.' });
+    await page.evaluate(() => dispatchEvent(new Event('focus')));
+    await shows('.lead', 'float is 150');
+    await press('e');
+    await click('Save');
+    await shows('a.badge', 'cash');
+    const { content, tags } = await call('memory_get', { memoryId });
+    expect([content, tags.sort()]).toEqual(['The float is 150.', ['Smith, Ann', 'cash']]);
   });
 
   it('queues a memory beside its changed code, until it is confirmed', async () => {

@@ -4,7 +4,7 @@ import type { Ref } from '../../../common/code.js';
 import type { RelatedRef } from '../../../drilldown/code-view.js';
 import { lastPart } from '../format.js';
 import { addressOfItem } from '../route.js';
-import { Kind } from './code-row.js';
+import { Kind, QualifiedName } from './code-row.js';
 
 const SHOWN_AT_FIRST = 5;
 /** A node and the gap under it, in pixels, as in the style sheet. */
@@ -22,7 +22,7 @@ function Label({ of, line }: { of: Ref; line?: number }): VNode {
   return (
     <>
       <Kind of={of.kind} />
-      <span class="symbol">{isFile ? lastPart(of.path) : of.qualifiedName}</span>
+      {isFile ? <span class="symbol">{lastPart(of.path)}</span> : <QualifiedName of={of} />}
       <span class="faint clipped">{isFile && !line ? of.path : `${lastPart(of.path)}:${line ?? of.startLine}`}</span>
     </>
   );

@@ -7,7 +7,7 @@ import { lastPart } from '../format.js';
 import { Answer, Badge, Notes, Row, Section } from '../parts.js';
 import { addressOfItem } from '../route.js';
 import { CallGraph } from './call-graph.js';
-import { Kind } from './code-row.js';
+import { Kind, QualifiedName } from './code-row.js';
 import { Source } from './source.js';
 
 const MAX_LINKED_CALLS = 1000;
@@ -131,11 +131,11 @@ function Links({ title, refs }: { title: string; refs: readonly (Ref & { line?: 
   return (
     <Section title={title} aside={refs.length}>
       <div class="box dense">
-        {refs.map(({ drilldownID, kind, qualifiedName, path, startLine, line }) => (
+        {refs.map(({ drilldownID, kind, name, qualifiedName, path, startLine, line }) => (
           <Row key={drilldownID} href={addressOfItem(drilldownID, line)}>
             <span class="line">
               <Kind of={kind} />
-              <span class="symbol">{qualifiedName}</span>
+              <QualifiedName of={{ name, qualifiedName }} />
               <span class="faint rest">
                 {path}:{line ?? startLine}
               </span>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { CodeHit } from '../../../code-search/hits.js';
-import type { DefinitionKind } from '../../../common/code.js';
+import type { DefinitionKind, Ref } from '../../../common/code.js';
 import { counted } from '../../../common/text.js';
 import type { ZoomLevel } from '../../../drilldown/zoom.js';
 import { Row } from '../parts.js';
@@ -25,6 +25,18 @@ export function Kind({ of }: { of: DefinitionKind }): VNode {
   return <span class="kind" role="img" aria-label={of} title={of} data-kind={of} data-letter={LETTERS[of]} />;
 }
 
+/** Where there is no room for all of it, the class gives way, since the methods of one would all look alike. */
+export function QualifiedName({ of: { name, qualifiedName } }: { of: Pick<Ref, 'name' | 'qualifiedName'> }): VNode {
+  const owner = qualifiedName.endsWith(name) ? qualifiedName.slice(0, -name.length) : '';
+  if (!owner) return <span class="symbol">{qualifiedName}</span>;
+  return (
+    <span class="symbol qualified">
+      <span class="clipped">{owner}</span>
+      <span class="clipped">{name}</span>
+    </span>
+  );
+}
+
 interface CodeRowProps {
   hit: CodeHit;
   level: ZoomLevel;
@@ -43,7 +55,7 @@ export function CodeRow({ hit, level, isOpen, aside }: CodeRowProps): VNode {
     <Row href={addressOfItem(hit.drilldownID)} isOpen={isOpen}>
       <span class="line">
         <Kind of={hit.kind} />
-        <span class="symbol">{hit.qualifiedName}</span>
+        <QualifiedName of={hit} />
         <span class="faint rest">{isBrief && place}</span>
         {aside}
       </span>

@@ -21,24 +21,36 @@ interface FormProps {
 }
 
 /** Unsaved edits by memory, so that a look at something else loses nothing. */
-const drafts = new Map<string | undefined, Draft>();
+const unsaved = new Map<string | undefined, Partial<Draft>>();
+
+/** An item that holds a comma stands in double quotes. */
+const textOf = (items: readonly string[] = []): string =>
+  items.map((item) => (item.includes(',') ? `"${item}"` : item)).join(', ');
+const listOf = (text: string | undefined): string[] | undefined =>
+  text === undefined
+    ? undefined
+    : [...text.matchAll(/\s*"([^"]*,.*?)"\s*(?=,|$)|[^,]+/g)].flatMap(
+        ([item, quoted]) => (quoted ?? item).trim() || [],
+      );
 
 function draftOf(memory: Memory | undefined): Draft {
   return {
     content: memory?.content ?? '',
     namespace: memory?.namespace ?? '',
     importance: memory?.importance ?? 'medium',
-    tags: memory?.tags.join(', ') ?? '',
-    anchors: memory?.anchors.map(({ path, name }) => (name ? `${path}:${name}` : path)).join(', ') ?? '',
+    tags: textOf(memory?.tags),
+    anchors: textOf(memory?.anchors.map(({ path, name }) => (name ? `${path}:${name}` : path))),
   };
 }
 
-/** Sends only the fields that were changed: naming an anchor again would accept its code as it is now. */
-async function save(memory: Memory | undefined, before: Draft, draft: Draft): Promise<string | undefined> {
+/**
+ * Sends only the fields that were changed here. An agent may have changed the others meanwhile, and naming an anchor
+ * again would accept its code as it is now.
+ */
+async function save(memory: Memory | undefined, edits: Partial<Draft>): Promise<string | undefined> {
+  const stored = draftOf(memory);
   const changed = (field: keyof Draft): string | undefined =>
-    draft[field] === before[field] ? undefined : draft[field];
-  const listOf = (text: string | undefined): string[] | undefined =>
-    text?.split(',').flatMap((item) => item.trim() || []);
+    edits[field] === stored[field] ? undefined : edits[field];
   const fields = {
     content: changed('content'),
     namespace: changed('namespace') as Namespace | undefined,
@@ -49,7 +61,7 @@ async function save(memory: Memory | undefined, before: Draft, draft: Draft): Pr
   if (memory && Object.values(fields).every((value) => value === undefined)) return memory.id;
   const saved = memory
     ? await call('memory_update', { memoryId: memory.id, ...fields })
-    : await call('memory_capture', { ...fields, content: draft.content });
+    : await call('memory_capture', { ...fields, content: edits.content ?? '' });
   const outcome = 'duplicate' in saved && saved.duplicate ? 'This was already known.' : 'Saved.';
   toast.set({ text: [outcome, ...(saved.notes ?? [])].join(' ') });
   refresh();
@@ -57,29 +69,32 @@ async function save(memory: Memory | undefined, before: Draft, draft: Draft): Pr
 }
 
 export function MemoryForm({ memory, onClose }: FormProps): VNode {
-  const [before] = useState(() => draftOf(memory));
-  const [draft, setDraft] = useState(drafts.get(memory?.id) ?? before);
+  const [edits, setEdits] = useState(unsaved.get(memory?.id) ?? {});
+  const draft = { ...draftOf(memory), ...edits };
   const [state, setState] = useState<{ isSaving?: boolean; error?: string }>({});
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.querySelector('textarea')?.focus(), []);
   const edit = (changes: Partial<Draft>): void => {
-    drafts.set(memory?.id, { ...draft, ...changes });
-    setDraft({ ...draft, ...changes });
+    unsaved.set(memory?.id, { ...edits, ...changes });
+    setEdits({ ...edits, ...changes });
   };
-  const close = (savedId?: string): void => {
-    drafts.delete(memory?.id);
+  const leave = (savedId?: string): void => {
     form.current?.closest<HTMLElement>('.detail')?.focus();
     onClose(savedId);
+  };
+  const close = (savedId?: string): void => {
+    unsaved.delete(memory?.id);
+    leave(savedId);
   };
   const submit = (event: Event): void => {
     event.preventDefault();
     if (state.isSaving) return;
     setState({ isSaving: true });
-    save(memory, before, draft).then(close, (error) => setState({ error: messageOf(error) }));
+    save(memory, edits).then(close, (error) => setState({ error: messageOf(error) }));
   };
   const onKeyDown = ({ key, ctrlKey, metaKey }: KeyboardEvent): void => {
     if (key === 'Enter' && (ctrlKey || metaKey)) form.current?.requestSubmit();
-    if (key === 'Escape') onClose();
+    if (key === 'Escape') leave();
   };
   return (
     <form class="editor" ref={form} onSubmit={submit} onKeyDown={onKeyDown}>
@@ -92,21 +107,25 @@ export function MemoryForm({ memory, onClose }: FormProps): VNode {
         onInput={({ currentTarget }) => edit({ content: currentTarget.value })}
       />
       <div class="choices">
-        <span class="faint">Namespace</span>
-        <Choice
-          label="Namespace"
-          none={memory ? undefined : 'by its wording'}
-          options={NAMESPACES}
-          value={draft.namespace}
-          onChoose={(namespace) => edit({ namespace })}
-        />
-        <span class="faint">Importance</span>
-        <Choice
-          label="Importance"
-          options={IMPORTANCES}
-          value={draft.importance}
-          onChoose={(importance) => edit({ importance })}
-        />
+        <div class="field">
+          Namespace
+          <Choice
+            label="Namespace"
+            none={memory ? undefined : 'by its wording'}
+            options={NAMESPACES}
+            value={draft.namespace}
+            onChoose={(namespace) => edit({ namespace })}
+          />
+        </div>
+        <div class="field">
+          Importance
+          <Choice
+            label="Importance"
+            options={IMPORTANCES}
+            value={draft.importance}
+            onChoose={(importance) => edit({ importance })}
+          />
+        </div>
       </div>
       <label>
         Tags

@@ -1,7 +1,7 @@
 // What Explore shows before anything is searched for.
 import type { VNode } from 'preact';
 import { useTool } from '../api.js';
-import { Kind } from '../code/code-row.js';
+import { Kind, QualifiedName } from '../code/code-row.js';
 import { lastPart } from '../format.js';
 import { MemoryRow } from '../memory/memory-row.js';
 import { Answer, Empty, Notes, Row, Section } from '../parts.js';
@@ -31,7 +31,7 @@ export function CodeMap({ open }: { open?: string }): VNode {
                   <Row key={drilldownID} href={addressOfItem(drilldownID)} isOpen={drilldownID === open}>
                     <span class="line">
                       <Kind of={kind} />
-                      <span class="symbol">{level > 0 ? qualifiedName : name}</span>
+                      <QualifiedName of={{ name, qualifiedName: level > 0 ? qualifiedName : name }} />
                       <span class="faint rest">{summary}</span>
                     </span>
                   </Row>
@@ -42,6 +42,14 @@ export function CodeMap({ open }: { open?: string }): VNode {
         )}
       </Answer>
     </>
+  );
+}
+
+function Figure({ count, of, plural = `${of}s` }: { count: number; of: string; plural?: string }): VNode {
+  return (
+    <div>
+      <strong>{count.toLocaleString('en')}</strong> {count === 1 ? of : plural}
+    </div>
   );
 }
 
@@ -56,16 +64,10 @@ export function Overview(): VNode {
             Press <kbd>/</kbd> and describe what the code does, name a symbol, or ask why something was decided.
           </p>
           <div class="figures">
-            {Object.entries({
-              files: index.files,
-              definitions: index.definitions,
-              edges: index.edges,
-              memories: memories.total,
-            }).map(([name, count]) => (
-              <div key={name}>
-                <strong>{count.toLocaleString('en')}</strong> {name}
-              </div>
-            ))}
+            <Figure count={index.files} of="file" />
+            <Figure count={index.definitions} of="definition" />
+            <Figure count={index.edges} of="edge" />
+            <Figure count={memories.total} of="memory" plural="memories" />
           </div>
           {index.progress && <ProgressBar {...index.progress} />}
           <Section title="Latest memories" aside={<a href={addressOf('memories')}>All</a>}>

@@ -19,9 +19,9 @@ const SHORTCUTS: readonly [keys: string, does: string][] = [
 const STEPS: Record<string, number> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 const ZOOMS: Record<string, number> = { '-': -1, '+': 1, '=': 1 };
 
-/** Opens the row that is `step` away from the current one. */
+/** Opens the row that is `step` away from the current one. The last search's rows stay until the next has its own. */
 function stepThroughList(step: number): void {
-  const rows = [...document.querySelectorAll<HTMLAnchorElement>('.list .row')];
+  const rows = [...document.querySelectorAll<HTMLAnchorElement>('.list .row:not([aria-busy=true] *)')];
   const current = rows.findIndex((row) => row.hasAttribute('aria-current'));
   const row = rows[Math.max(0, Math.min(rows.length - 1, current + step))];
   row?.focus();
