@@ -10,6 +10,7 @@ import { findHooks, hookCommand } from '../setup/hook-entry.js';
 import { filesOf, HOST_NAMES, type Host, isInstalled, knownHosts, type Scope } from '../setup/hosts.js';
 import { launcherFor } from '../setup/launcher.js';
 import { isOverHttp, isSwitchedOff, readServer } from '../setup/server-entry.js';
+import { expandPlaceholders } from './placeholders.js';
 import { askServer, hostEnvironment, type ServerAnswer } from './server-probe.js';
 
 type Finding = Omit<Check, 'name'>;
@@ -86,10 +87,12 @@ export class HostChecker {
     if (isSwitchedOff(config))
       return { status: 'warn', detail: 'the entry is switched off', fix: `Switch Fovea on in ${host.title}.` };
     if (isOverHttp(config)) return { status: 'ok', detail: 'registered over HTTP, which is not tried from here' };
-    const { command, args = [], env = {} } = config;
+    const { command, args = [], env } = config;
     if (typeof command !== 'string' || !Array.isArray(args))
       return { status: 'fail', detail: 'the entry has no command' };
-    let call: Parameters<typeof askServer> = [command, args, env];
+    const expand = (value: unknown): string => expandPlaceholders(String(value), this.root);
+    const variables = Object.entries(env ?? {}).map(([name, value]) => [name, expand(value)]);
+    let call: Parameters<typeof askServer> = [expand(command), args.map(expand), Object.fromEntries(variables)];
     if (scope === 'project') {
       // A repository's file is anybody's word, so what runs is this installation's own command.
       const { words, home } = launcherFor(scope);

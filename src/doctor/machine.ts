@@ -5,6 +5,7 @@ import { fullDiskError } from '../common/disk.js';
 import { messageOf } from '../common/errors.js';
 import { packagePath, VERSION } from '../common/package.js';
 import { shellCommand } from '../common/shell.js';
+import { withShellPassword } from '../settings/database-url.js';
 import { homeDirOf, openHome } from '../settings/home.js';
 import { readCallSettings, readDaemonSettings } from '../settings/settings.js';
 import { saveSettings } from '../setup/saved-settings.js';
@@ -55,14 +56,26 @@ export function checkSettings(): Check[] {
       return [{ name, status: 'fail', detail: fullDisk.message, fix: 'Free some space, then: fovea projects prune' }];
     fix = `Correct or remove that setting, in the environment or in ${home.config}.`;
     readCallSettings(home);
-    readDaemonSettings(home);
-    const fine: Check = { name, status: 'ok', detail: `data in ${home.dir}` };
-    const unsaved = saveSettings(true)?.diff.flatMap((line) => line.match(/^\+ (\w+)/)?.[1] ?? []) ?? [];
-    if (unsaved.length === 0) return [fine];
-    const variables = unsaved.map((key) => `FOVEA_${key.toUpperCase()}`).join(', ');
-    const detail = `Set here but not in config.toml, so a host may start the daemon without: ${variables}`;
-    return [fine, { name, status: 'warn', detail, fix: 'fovea setup' }];
+    const url = readDaemonSettings(home).pinned.FOVEA_DATABASE_URL;
+    return [{ name, status: 'ok', detail: `data in ${home.dir}` }, ...onlyInThisShell(url)];
   } catch (error) {
     return [{ name, status: 'fail', detail: messageOf(error), fix }];
   }
+}
+
+/** What works here, but not once a host has started the daemon with its few variables. */
+function onlyInThisShell(url: string | undefined): Check[] {
+  const warning = (variables: string, fix: string): Check => ({
+    name: 'settings',
+    status: 'warn',
+    detail: `Set here but not in config.toml, so a host may start the daemon without: ${variables}`,
+    fix,
+  });
+  const unsaved = saveSettings(true)?.diff.flatMap((line) => line.match(/^\+ (\w+)/)?.[1] ?? []) ?? [];
+  const variables = unsaved.map((key) => `FOVEA_${key.toUpperCase()}`).join(', ');
+  const needsPassword = url !== undefined && withShellPassword(url) !== url;
+  return [
+    ...(variables ? [warning(variables, 'fovea setup')] : []),
+    ...(needsPassword ? [warning('PGPASSWORD', 'Put the password in the URL, or in ~/.pgpass.')] : []),
+  ];
 }

@@ -32,6 +32,15 @@ function ownSandbox() {
 describe('fovea doctor', () => {
   it('tries the store, the model, the index, a registered server and its hooks', async () => {
     await sandbox.run(['setup', 'claude-code', '--hooks'], { env: user.env });
+    const { mcpServers } = JSON.parse(user.read('.claude.json'));
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: this is how hosts write them
+    const [root, home] = ['${workspaceFolder}', '${env:FOVEA_HOME}'];
+    mcpServers.fovea = {
+      ...mcpServers.fovea,
+      args: [...mcpServers.fovea.args, '--root', root],
+      env: { FOVEA_HOME: home },
+    };
+    writeFiles(user.dir, { '.claude.json': JSON.stringify({ mcpServers }) });
     const { ok, named, statuses } = await doctor();
     expect(ok).toBe(true);
     expect(['store', 'model', 'index', 'llm', 'claude-code'].map(statuses)).toEqual([
@@ -76,7 +85,12 @@ describe('fovea doctor', () => {
       expect.stringContaining('FOVEA_IDLE_SECONDS'),
       ['skip'],
     ]);
-    const other = await doctor({ FOVEA_EMBEDDING_MODEL: 'another/model' });
+    const other = await doctor({
+      FOVEA_EMBEDDING_MODEL: 'another/model',
+      FOVEA_DATABASE_URL: `postgres://me@${CLOSED}/x`,
+      PGPASSWORD: 's3cret',
+    });
+    expect(other.named('settings')[2]).toMatchObject({ status: 'warn', detail: expect.stringMatching(/PGPASSWORD$/) });
     expect(other.named('settings')[1]).toMatchObject({ status: 'warn', fix: 'fovea setup' });
     expect(other.named('daemon')).toMatchObject([{ status: 'fail', fix: 'fovea daemon stop' }]);
   });

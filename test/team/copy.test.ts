@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { withShellPassword } from '../../src/settings/database-url.js';
 import { describeWithServer } from '../support/postgres.js';
 import { fillWithEverything, Team } from './support.js';
 
@@ -101,6 +102,14 @@ describeWithServer('copy-to', () => {
     await moved.call('memory_delete', { memoryId: goneThere, hard: true });
     expect(await copy()).toMatchObject({ verified: true });
     for (const person of ['bob', 'alice']) expect(String(await entitiesOf(person))).not.toMatch(/resignation|landlord/);
+  });
+
+  it("takes the password from the shell's PGPASSWORD, unless the URL has one", async () => {
+    const bare = Object.assign(new URL(team.url('alice')), { password: '' }).href;
+    const env = { PGPASSWORD: team.password };
+    for (const url of [bare, `${bare}?sslmode=prefer`])
+      expect(await laptop.call('copy_to', { url: withShellPassword(url, env) })).toMatchObject({ verified: true });
+    expect(withShellPassword(team.url('alice'), { PGPASSWORD: 'other' })).toBe(team.url('alice'));
   });
 
   it('writes again what did not arrive intact', async () => {

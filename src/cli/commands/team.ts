@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { FoveaError } from '../../common/errors.js';
+import { withShellPassword } from '../../settings/database-url.js';
 import { openHome } from '../../settings/home.js';
 import { readPinnedSettings } from '../../settings/settings.js';
 import type { WorkerOptions } from '../../team/run-worker.js';
@@ -23,7 +24,7 @@ export function addTeamCommands(program: Command): void {
     .command('copy-to')
     .description('copy the embedded store to a Postgres server, and verify the copy')
     .argument('<url>', 'such as postgres://me@db.example.com/fovea')
-    .action((url: string, _options, command: Command) => runTool(command, 'copy_to', { url }));
+    .action((url: string, _options, command: Command) => runTool(command, 'copy_to', { url: withShellPassword(url) }));
 
   program
     .command('migrate')
