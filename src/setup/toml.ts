@@ -1,4 +1,5 @@
 // Edits TOML a statement at a time, so that comments and the rest of the file keep their bytes.
+import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify, TomlError } from 'smol-toml';
 import { FoveaError } from '../common/errors.js';
 
@@ -10,7 +11,12 @@ interface Statement {
   kind: 'header' | 'pair' | 'comment' | 'blank';
   /** A header's table, or a pair's table and then its key. */
   path: TomlPath;
+  /** The table of the last header so far. */
+  header: TomlPath;
 }
+
+/** By a statement's first character. */
+const KINDS: Record<string, Statement['kind']> = { '[': 'header', '#': 'comment', '': 'blank' };
 
 function parsed(text: string): Record<string, unknown> {
   try {
@@ -53,16 +59,16 @@ function statementsOf(text: string): Statement[] {
     if (!isWhole(pending)) continue;
     const start = pending.trimStart().charAt(0);
     if (start === '[') table = keysOf(pending);
-    if (start === '[') statements.push({ text: pending, kind: 'header', path: table });
-    else if (start === '' || start === '#')
-      statements.push({ text: pending, kind: start ? 'comment' : 'blank', path: [] });
-    else statements.push({ text: pending, kind: 'pair', path: [...table, ...keysOf(pending)] });
+    const kind = KINDS[start] ?? 'pair';
+    const path = kind === 'pair' ? [...table, ...keysOf(pending)] : kind === 'header' ? table : [];
+    statements.push({ text: pending, kind, path, header: table });
     pending = '';
   }
   return statements;
 }
 
 const isUnder = (path: TomlPath, prefix: TomlPath): boolean => prefix.every((key, at) => path[at] === key);
+const isPair = ({ kind }: Statement): boolean => kind === 'pair';
 const isSame = (a: TomlPath, b: TomlPath): boolean => a.length === b.length && isUnder(a, b);
 
 export function readToml(text: string, path: TomlPath): unknown {
@@ -86,20 +92,48 @@ function inline(value: unknown): string {
   return `{ ${pairs.join(', ')} }`;
 }
 
-/** Sets one key of a table whose names need no quotes. A new table goes at the end. */
+/** The comment that ends each line of a statement, if any. A "#" starts one if the statement means the same without it. */
+function commentsIn(statement: string): string[] {
+  const lines = statement.trimEnd().split(/\r?\n/);
+  return lines.map((line, at) => {
+    const start = [...line.matchAll(/\s*#/g)].find(({ index }) => {
+      const cut = lines.with(at, line.slice(0, index)).join('\n');
+      return isWhole(cut) && isDeepStrictEqual(parsed(cut), parsed(statement));
+    });
+    return start ? line.slice(start.index) : '';
+  });
+}
+
+/** A pair on one line. Of the comments of the one that it replaces, the last stays behind it and the others go above. */
+function pairOf(key: string, value: unknown, lineEnd: string, replaced = ''): string {
+  const comments = commentsIn(replaced);
+  const pair = `${key} = ${inline(value)}${comments.pop()}`;
+  const indent = replaced.match(/^[ \t]*/)?.[0];
+  return [...comments.filter(Boolean), pair].map((line) => indent + line.trimStart() + lineEnd).join('');
+}
+
+/** Sets one key of a table whose names need no quotes, however that table is written. A new one goes at the end. */
 export function setToml(text: string, table: TomlPath, key: string, value: unknown): string {
   const path = [...table, key];
-  if (JSON.stringify(readToml(text, path)) === JSON.stringify(value)) return text;
+  if (isDeepStrictEqual(readToml(text, path), value)) return text;
+  const siblings = readToml(text, table);
+  if (typeof siblings === 'object' && statementsOf(text).some((each) => isPair(each) && isUnder(table, each.path)))
+    return setToml(text, table.slice(0, -1), table.at(-1) as string, { ...siblings, [key]: value });
+
   const result = editLines(text, (statements, lineEnd) => {
     const lines = statements.map((statement) => statement.text);
-    const pair = `${key} = ${inline(value)}${lineEnd}`;
-    const existing = statements.findIndex((statement) => statement.kind === 'pair' && isSame(statement.path, path));
-    if (existing >= 0) return lines.with(existing, pair);
-    const header = statements.findIndex((statement) => statement.kind === 'header' && isSame(statement.path, table));
-    if (header < 0 && table.length > 0) return [...lines, text && lineEnd, `[${table.join('.')}]${lineEnd}`, pair];
-    const next = statements.findIndex((statement, at) => at > header && statement.kind === 'header');
-    const last = statements.slice(0, next < 0 ? undefined : next).findLastIndex(({ path }) => path.length > 0);
-    return lines.toSpliced(last < 0 && next < 0 ? lines.length : last + 1, 0, pair);
+    // Under the header of an outer table, the key is dotted.
+    const pairUnder = ({ header }: Statement, replaced?: string): string =>
+      pairOf(path.slice(header.length).join('.'), value, lineEnd, replaced);
+    const existing = statements.find((each) => isPair(each) && isSame(each.path, path));
+    if (existing) return lines.with(statements.indexOf(existing), pairUnder(existing, existing.text));
+    const last = statements.findLast(
+      (each) => each.path.length > 0 && isUnder(each.path, table) && isUnder(table, each.header),
+    );
+    if (last) return lines.toSpliced(statements.indexOf(last) + 1, 0, pairUnder(last));
+    const pair = pairOf(key, value, lineEnd);
+    if (table.length > 0) return [...lines, text && lineEnd, `[${table.join('.')}]${lineEnd}`, pair];
+    return statements.some(({ kind }) => kind === 'header') ? [pair, ...lines] : [...lines, pair];
   });
   if (isWhole(result)) return result;
   throw new FoveaError('refused', `"${path.join('.')}" cannot be set, since part of it is not a table of its own`);
