@@ -11,10 +11,19 @@ import { tinyProjects } from './support/tiny-projects.js';
 
 const FOLDS = 5;
 const RIDGE = 3;
-/** The two small sets count for a little more each. */
-const SET_WEIGHTS = { files: 1, behaviour: 1.3, paraphrase: 1.3, commit: 1, tiny: 2, unanswerable: 1, 'off-topic': 2 };
+/** The small sets count for a little more each. */
+const SET_WEIGHTS = {
+  files: 1,
+  behaviour: 1.3,
+  paraphrase: 1.3,
+  commit: 1,
+  how: 1.3,
+  tiny: 2,
+  unanswerable: 1,
+  'off-topic': 2,
+};
 /** What the thresholds of `wide` and `normal` are fitted to, with a margin for other repositories. */
-const MAX_NDCG_LOST = 0.003;
+const MAX_NDCG_LOST = 0.002;
 const OFF_TOPIC_REJECTED = 0.975;
 /** The share of hits that are labelled relevant, from `normal`, `close` and `macro` up. */
 const PRESET_PRECISIONS = [0.3, 0.6, 0.8];
@@ -57,11 +66,21 @@ function named<T>(names: string[], values: number[]): T {
   return Object.fromEntries(names.map((name, i) => [name, Math.round((values[i] as number) * 100) / 100])) as T;
 }
 
+/** Each wanted file against the unwanted ones. Otherwise the fit would learn that a second good answer is a bad one. */
+function oneForEachTarget(each: Case): Case[] {
+  const { measured, targets } = each;
+  return targets.map((target) => {
+    const others = new Set(targets.flatMap(({ path }) => (path === target.path ? [] : path)));
+    const files = measured.files.filter(({ chunks }) => !others.has(chunks[0]?.chunk.file.path ?? ''));
+    return { ...each, targets: [target], measured: { ...measured, files } };
+  });
+}
+
 function fitWeights(cases: readonly Case[]): Weights {
   const onTopic = cases.filter(({ set }) => SETS.some((name) => name === set));
   const weights = {
     definition: fitSignals(
-      onTopic.filter(({ set }) => set !== 'files'),
+      onTopic.filter(({ set }) => set !== 'files' && set !== 'how'),
       FIXED.definition,
       (each) =>
         each.measured.files.flatMap(({ chunks }) =>
@@ -69,7 +88,7 @@ function fitWeights(cases: readonly Case[]): Weights {
         ),
     ),
     file: fitSignals(
-      onTopic.filter(({ set }) => set === 'files'),
+      onTopic.filter(({ set }) => set === 'files').flatMap(oneForEachTarget),
       FIXED.file,
       ({ measured, targets }) =>
         measured.files.map(({ signals, chunks }) => [signals, Number(chunks[0]?.chunk.file.path === targets[0]?.path)]),

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 
-export const SETS = ['files', 'behaviour', 'paraphrase', 'commit'] as const;
+/** `how` is the behaviour set again, asked as questions. */
+export const SETS = ['files', 'behaviour', 'paraphrase', 'commit', 'how'] as const;
 export type SetName = (typeof SETS)[number];
 
 /** Without lines, a target is its whole file. Paths are relative to the indexed root. */
@@ -45,7 +46,10 @@ export function readRepositories(corpora: string, labels: string): Repository[] 
           targets: [...relevant, ...secondary].map(targetOf),
         })),
       );
-      return { name, root: realpathSync(join(corpora, name, base ?? '')), queries };
+      const questions = queries
+        .filter(({ set, query }) => set === 'behaviour' && !/^how\b/i.test(query))
+        .map(({ query, targets }) => ({ set: 'how' as const, query: `how to ${query}`, targets }));
+      return { name, root: realpathSync(join(corpora, name, base ?? '')), queries: [...queries, ...questions] };
     },
   );
 }

@@ -37,15 +37,17 @@ export function measure(chunks: readonly Chunk[], sources: SignalSources): Measu
   for (const chunk of chunks) pushTo(byFile, chunk.file, chunk);
   const files = [...byFile].map(([file, own]) => meter.file(file, own));
   const known = query.terms.filter((term) => index.body.has(term));
+  const bestMeaning = largest(chunks, (chunk) => meter.meaningOf(chunk));
   return {
     mode: similarities ? 'hybrid' : 'keyword',
     topic: topicSignals(
       query,
       largest(files, ({ signals }) => signals.words),
+      bestMeaning,
     ),
     match: {
       base: 1,
-      bestMeaning: largest(chunks, (chunk) => meter.meaningOf(chunk)),
+      bestMeaning,
       bestCoverage,
       knownTerms: known.length / (query.terms.length || 1),
       projectSize: Math.log1p(Math.min(index.body.size, LARGEST_FITTED_PROJECT)) / 8,
@@ -54,7 +56,11 @@ export function measure(chunks: readonly Chunk[], sources: SignalSources): Measu
   };
 }
 
-function topicSignals({ text, words, symbol, asksForChange }: CodeQuery, bestFileWords: number): TopicSignals {
+function topicSignals(
+  { text, words, symbol, asksForChange }: CodeQuery,
+  bestFileWords: number,
+  bestMeaning: number,
+): TopicSignals {
   return {
     base: 1,
     length: Math.log1p(words.length),
@@ -65,6 +71,7 @@ function topicSignals({ text, words, symbol, asksForChange }: CodeQuery, bestFil
     listsThings: Number(/\band\b/i.test(text)),
     nouns: words.filter((word) => NOUN_ENDING.test(word)).length / (words.length || 1),
     bestFileWords,
+    bestMeaning,
   };
 }
 

@@ -49,10 +49,10 @@ export function place({ files, topic }: Measured, weights: Weights): Placed[] {
   const chunks = files.flatMap((file) => file.chunks);
   const standings = new Map(chunks.map((each) => [each, weighted(each.signals, weights.definition)]));
   const ownShares = softmax([...standings.values()]);
-  // A class stands for a topic as well as a function does.
+  // A class stands for a topic as well as a function does, but does not show how something is done.
   const asLead = (each: MeasuredChunk): number =>
     (standings.get(each) as number) -
-    topicShare * each.signals.behaviour * weights.definition.behaviour +
+    topicShare * (1 - topic.asksHow) * each.signals.behaviour * weights.definition.behaviour +
     topicShare * leadBonus(each.chunk);
   const leads = new Map(
     files.map((file, i) => [file.chunks.reduce((a, b) => (asLead(b) > asLead(a) ? b : a)), fileShares[i] as number]),

@@ -67,6 +67,8 @@ export interface TopicSignals {
   listsThings: number;
   nouns: number;
   bestFileWords: number;
+  /** A digest is mostly nouns, so a topic comes closer to one than a description of behaviour does. */
+  bestMeaning: number;
 }
 
 /** Whether the project has anything on the query at all. */
