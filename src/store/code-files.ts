@@ -1,3 +1,5 @@
+import { readingAhead } from '../common/async.js';
+import { batches } from '../common/collections.js';
 import type { Database, Sql } from './database.js';
 import { placeholders } from './parameters.js';
 
@@ -60,6 +62,8 @@ const COLUMNS = {
 
 const PAGE_ROWS = 100;
 
+type Table = 'files' | 'file_edges';
+
 /** The stored code index of one project. */
 export class CodeFiles {
   constructor(
@@ -67,28 +71,28 @@ export class CodeFiles {
     private readonly projectId: string,
   ) {}
 
+  /** Source comes first, since a search that cannot wait for the rest answers from what there is. */
   files(): AsyncGenerator<StoredFile> {
     return this.paged<StoredFile>(
-      `select path, stamp, modified_at as "modifiedAt", content_hash as "contentHash", format, language, role,
-              skip_reason as "skipReason", remark, config::text, definitions::text, chunks::text, surface::text
-       from files`,
+      'files',
+      `path, stamp, modified_at as "modifiedAt", content_hash as "contentHash", format, language, role,
+       skip_reason as "skipReason", remark, config::text, definitions::text, chunks::text, surface::text`,
+      `role <> 'source', path`,
     );
   }
 
   edges(): AsyncGenerator<BoundRecord> {
-    return this.paged<BoundRecord>('select path, bound::text from file_edges');
+    return this.paged<BoundRecord>('file_edges', 'path, bound::text', 'path');
   }
 
   /** One of the columns that the daemon does not keep, as JSON text by path. */
   async column(name: 'uses' | 'digests', paths: readonly string[]): Promise<Map<string, string>> {
-    const rows = await this.db.query<{ path: string; value: string }>(
-      `select path, value from unnest($2::text[]) as wanted (path)
-       cross join lateral (
-         select ${name}::text as value from files where project_id = $1 and path = wanted.path limit 1
-       ) as found where value is not null`,
-      [this.projectId, paths],
+    const rows = await this.byPaths<{ path: string; value: string | null }>(
+      'files',
+      `path, ${name}::text as value`,
+      paths,
     );
-    return new Map(rows.map(({ path, value }) => [path, value]));
+    return new Map(rows.flatMap(({ path, value }) => (value === null ? [] : [[path, value]])));
   }
 
   /** `edgesCurrent` says whether, after these changes, every stored edge agrees with the stored files. */
@@ -121,19 +125,22 @@ export class CodeFiles {
     });
   }
 
-  /** Reads the next page while the caller works through this one. */
-  private async *paged<Row extends { path: string }>(select: string): AsyncGenerator<Row> {
-    const fetchAfter = (path: string): Promise<Row[]> =>
-      this.db.query(`${select} where project_id = $1 and path > $2 order by path limit ${PAGE_ROWS}`, [
-        this.projectId,
-        path,
-      ]);
-    for (let rows = await fetchAfter(''); rows.length > 0; ) {
-      const next = fetchAfter((rows.at(-1) as Row).path);
-      next.catch(() => undefined);
-      yield* rows;
-      rows = await next;
-    }
+  private async *paged<Row>(table: Table, columns: string, order: string): AsyncGenerator<Row> {
+    const [row] = await this.db.query<{ paths: string[] | null }>(
+      `select json_agg(path order by ${order}) as paths from ${table} where project_id = $1`,
+      [this.projectId],
+    );
+    const read = (paths: string[]): Promise<Row[]> => this.byPaths(table, columns, paths);
+    for await (const [, rows] of readingAhead(batches(row?.paths ?? [], PAGE_ROWS), read)) yield* rows;
+  }
+
+  /** Without statistics, the embedded database would read the whole project for each page. This shape forbids it. */
+  private byPaths<Row>(table: Table, columns: string, paths: readonly string[]): Promise<Row[]> {
+    return this.db.query(
+      `select found.* from unnest($2::text[]) wanted,
+         lateral (select ${columns} from ${table} where project_id = $1 and path = wanted limit 1) found`,
+      [this.projectId, paths],
+    );
   }
 }
 
