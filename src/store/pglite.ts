@@ -10,6 +10,9 @@ const SETTINGS = [
   'max_wal_size=32MB',
   'wal_level=minimal',
   'max_wal_senders=0',
+  // It keeps no statistics, which would hold samples of erased text. The planner then expects each key to match one row
+  // in 200, and would read a whole table to find a few hundred.
+  'random_page_cost=0.25',
 ];
 
 const OPTIONS = {

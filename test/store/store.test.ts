@@ -74,10 +74,22 @@ describe('the embedded store', () => {
     const [{ name, kept }] = await db.query('select name, generic_plans > 0 as kept from pg_prepared_statements');
     const plan = async () => JSON.stringify(await db.query(`explain execute ${name} ('{1}')`));
     expect(kept).toBe(true);
-    expect(await plan()).toContain('Seq Scan');
-    await db.query('insert into t select generate_series(2, 60000)');
+    const whileSmall = await plan();
+    await db.query('insert into t select generate_series(2, 20000)');
+    expect(await plan()).toBe(whileSmall);
     await keepUp(db);
-    expect(await plan()).not.toContain('Seq Scan');
+    expect(await plan()).not.toBe(whileSmall);
+  });
+
+  it('looks up a few hundred ids through the index', async () => {
+    const db = await handle.store.open();
+    await db.query(`insert into memory_events (memory_id, id, revision, event)
+                    select n, n, 1, to_json(repeat('x', 200)) from generate_series(1, 20000) n`);
+    const plan = await db.query(
+      'explain select event from memory_events where memory_id = any($1) and owner = current_user',
+      [Array.from({ length: 250 }, (_, n) => String(n))],
+    );
+    expect(JSON.stringify(plan)).not.toContain('Seq Scan');
   });
 
   it.each([
