@@ -1,7 +1,8 @@
 import { counted } from '../common/text.js';
 import { someOf } from '../drilldown/source-text.js';
 import type { GalleryHit } from '../drilldown/written-gallery.js';
-import { calleesOf, callersOf, importersOf, usersOf } from '../graph/neighbours.js';
+import { calleesOf, callersOf, implementersOf, importersOf, indirectCallersOf, usersOf } from '../graph/neighbours.js';
+import { isTestCode } from '../graph/places.js';
 import type { CodeQuery } from '../search/code-query.js';
 import { termsOf, tokenOf } from '../search/tokens.js';
 import type { Found } from './hits.js';
@@ -100,13 +101,13 @@ function partItPlays({ project: { graph }, chunk }: Found): string {
   const { file, definition } = chunk;
   if (file.role === 'prose') return 'It is documentation.';
   if (file.role === 'data') return 'It is configuration or data.';
-  if (file.role === 'test') return 'It is test code.';
+  if (isTestCode(chunk)) return 'It is test code.';
   if (definition.parent < 0)
     return `It is top-level code of a file that ${counted(importersOf(graph, file.path).length, 'other')} import.`;
-  const callers = callersOf(graph, chunk);
-  const inSource = callers.filter((caller) => caller.file.role !== 'test');
+  const callers = [...callersOf(graph, chunk), ...indirectCallersOf(graph, chunk)];
+  const inSource = callers.filter((caller) => !isTestCode(caller));
   const callees = calleesOf(graph, chunk).length;
-  const users = usersOf(graph, chunk).length;
+  const users = usersOf(graph, chunk).length + implementersOf(graph, chunk).length;
   const files = new Set(inSource.map((caller) => caller.file)).size;
   let part = 'It is a step in a chain of calls';
   if (inSource.length === 0)

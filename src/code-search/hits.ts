@@ -1,16 +1,47 @@
 import type { Ref } from '../common/code.js';
 import { clip, firstSentence } from '../common/text.js';
 import { refOf } from '../drilldown/refs.js';
-import { callersOf, importersOf, usersOf } from '../graph/neighbours.js';
+import { callersOf, implementersOf, importersOf, indirectCallersOf, usersOf } from '../graph/neighbours.js';
 import type { Project } from '../indexer/project.js';
 import type { MemoryLink } from '../memory/anchors/links.js';
+import type { Place } from '../search/code-index.js';
 import type { Ranked } from '../search/code-ranking.js';
 import { chooseSnippet, type SnippetRequest } from '../search/snippet.js';
 
 const MAX_CALLERS = 10;
 const MAX_IMPORTERS = 20;
 
-export interface CodeHit extends Ref {
+/** The first few of each kind, and how many there are. */
+export interface Tracebacks {
+  callers: Ref[];
+  callerCount: number;
+  /** The callers of a method that it implements or overrides. */
+  indirectCallers: Ref[];
+  indirectCallerCount: number;
+  /** What uses it without calling it, as a property, a handler, a type or a constant is used. */
+  users: Ref[];
+  userCount: number;
+  /** Subtypes, or overriding methods. */
+  implementers: Ref[];
+  implementerCount: number;
+  importedBy: string[];
+  importerCount: number;
+}
+
+const NO_TRACEBACKS: Tracebacks = {
+  callers: [],
+  callerCount: 0,
+  indirectCallers: [],
+  indirectCallerCount: 0,
+  users: [],
+  userCount: 0,
+  implementers: [],
+  implementerCount: 0,
+  importedBy: [],
+  importerCount: 0,
+};
+
+export interface CodeHit extends Ref, Tracebacks {
   score: number;
   language: string;
   signature: string;
@@ -21,13 +52,6 @@ export interface CodeHit extends Ref {
   snippetEndLine: number;
   /** The line of the snippet that matches best. */
   matchLine: number;
-  callers: Ref[];
-  callerCount: number;
-  /** What uses it without calling it, as a property, a handler, a type or a constant is used. */
-  users: Ref[];
-  userCount: number;
-  importedBy: string[];
-  importerCount: number;
   memories: MemoryLink[];
   /** The root of the project that it is in. */
   project: string;
@@ -60,12 +84,7 @@ export function hitOf(found: Found, request: Omit<SnippetRequest, 'termWeights'>
     snippetStartLine: start,
     snippetEndLine: end,
     matchLine: focus,
-    callers: [],
-    callerCount: 0,
-    users: [],
-    userCount: 0,
-    importedBy: [],
-    importerCount: 0,
+    ...NO_TRACEBACKS,
     memories: [],
     project: project.root,
     fallback: found.isFallback,
@@ -73,19 +92,29 @@ export function hitOf(found: Found, request: Omit<SnippetRequest, 'termWeights'>
   };
 }
 
-export function tracebacksOf({
-  project,
-  chunk,
-}: Found): Pick<CodeHit, 'callers' | 'callerCount' | 'users' | 'userCount' | 'importedBy' | 'importerCount'> {
-  const callers = callersOf(project.graph, chunk);
-  const users = usersOf(project.graph, chunk);
-  const importers = importersOf(project.graph, chunk.file.path);
+export function tracebacksOf({ project: { root, graph }, chunk }: Found): Tracebacks {
+  const firstOf = (places: readonly Place[]): Ref[] => places.slice(0, MAX_CALLERS).map((place) => refOf(root, place));
+  const callers = callersOf(graph, chunk);
+  const indirect = indirectCallersOf(graph, chunk);
+  const users = usersOf(graph, chunk);
+  const implementers = implementersOf(graph, chunk);
+  const importers = importersOf(graph, chunk.file.path);
   return {
-    callers: callers.slice(0, MAX_CALLERS).map((caller) => refOf(project.root, caller)),
+    callers: firstOf(callers),
     callerCount: callers.length,
-    users: users.slice(0, MAX_CALLERS).map((user) => refOf(project.root, user)),
+    indirectCallers: firstOf(indirect),
+    indirectCallerCount: indirect.length,
+    users: firstOf(users),
     userCount: users.length,
+    implementers: firstOf(implementers),
+    implementerCount: implementers.length,
     importedBy: importers.slice(0, MAX_IMPORTERS),
     importerCount: importers.length,
   };
+}
+
+export function dropIds(hit: CodeHit): void {
+  const { callers, indirectCallers, users, implementers, memories } = hit;
+  for (const shown of [hit, ...callers, ...indirectCallers, ...users, ...implementers, ...memories])
+    shown.drilldownID = undefined;
 }

@@ -19,7 +19,7 @@ export interface HitsView {
 const ONE_LINE = -1;
 const SIGNATURE = 0;
 const CALLERS_SHOWN = 3;
-const USERS_SHOWN = 2;
+const OTHERS_SHOWN = 2;
 
 /** Shows as much of each hit as fits: source shrinks first, then signatures go, and only then hits. */
 export function renderHits(view: HitsView): string {
@@ -80,16 +80,20 @@ function squeezed(text: string): string {
 }
 
 function tracebackLines(hit: CodeHit): string[] {
-  const { callers, callerCount, users, userCount, importedBy, importerCount, path } = hit;
+  const { importedBy, importerCount, path, kind } = hit;
   const namesOf = (refs: readonly Ref[]): string[] =>
     refs.map((ref) => {
       if (isFileRef(ref)) return ref.path;
       return ref.path === path ? ref.qualifiedName : `${ref.qualifiedName} (${ref.path})`;
     });
+  const lineOf = (lead: string, refs: readonly Ref[], total: number, shown = OTHERS_SHOWN): string[] =>
+    total > 0 ? [`${lead} ${someOf(namesOf(refs), shown, total)}`] : [];
   const lines = [
-    callerCount > 0 && `called by ${someOf(namesOf(callers), CALLERS_SHOWN, callerCount)}`,
-    userCount > 0 && `used by ${someOf(namesOf(users), USERS_SHOWN, userCount)}`,
-  ].filter((line) => line !== false);
+    ...lineOf('called by', hit.callers, hit.callerCount, CALLERS_SHOWN),
+    ...lineOf('may be called, through what it implements, by', hit.indirectCallers, hit.indirectCallerCount),
+    ...lineOf('used by', hit.users, hit.userCount),
+    ...lineOf(kind === 'class' ? 'extended by' : 'implemented by', hit.implementers, hit.implementerCount),
+  ];
   if (lines.length > 0 || importerCount === 0) return lines;
   return [`file imported by ${someOf(importedBy, 2, importerCount)}`];
 }

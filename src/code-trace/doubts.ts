@@ -1,7 +1,7 @@
 // What an answer may be missing, which is shown beside it.
 import { compareText } from '../common/collections.js';
 import type { CodeGraph, OpenCall } from '../graph/code-graph.js';
-import { basesOf, usesOf } from '../graph/directions.js';
+import { overriddenBy, usesOf } from '../graph/directions.js';
 import { isFile, isTestCode } from '../graph/places.js';
 import { allGrammars } from '../indexer/parse/languages.js';
 import type { IndexedFile, Place } from '../search/code-index.js';
@@ -52,11 +52,9 @@ export interface Dispatcher extends Place {
   calls: number;
 }
 
-/** The methods that this one implements or overrides, nearest first. Their calls may arrive here at run time. */
+/** The methods that this one overrides, each with how many calls may arrive through it. */
 export function dispatchersOf(graph: CodeGraph, place: Place, includeTests: boolean): Dispatcher[] {
-  const lineage = new Map([[place.definition, place]]);
-  for (const each of lineage.values()) for (const [, base] of basesOf(graph, each)) lineage.set(base.definition, base);
-  return [...lineage.values()].slice(1).map((base) => {
+  return overriddenBy(graph, place).map((base) => {
     const calls = usesOf(graph, base).filter(
       ({ kind, confidence, from }) => kind === 'call' && confidence !== 'guess' && (includeTests || !isTestCode(from)),
     );

@@ -52,7 +52,17 @@ function titleOf({ target, root, zoomLevel }: CodeView): string {
 }
 
 function contextOf(view: CodeView, listed: number, isPaged: boolean, audience: CodeRenderOptions['audience']): string {
-  const { target, callers, callerCount, callees, unresolved, memories, zoomLevel } = view;
+  const {
+    target,
+    callers,
+    callerCount,
+    indirectCallers,
+    indirectCallerCount,
+    callees,
+    unresolved,
+    memories,
+    zoomLevel,
+  } = view;
   if (zoomLevel === 'macro') return '';
   const related = (relation: RelatedRef['relation']): RelatedRef[] =>
     view.related.filter((ref) => ref.relation === relation);
@@ -69,16 +79,24 @@ function contextOf(view: CodeView, listed: number, isPaged: boolean, audience: C
     )}`;
   const isCallable =
     zoomLevel !== 'wide' && zoomLevel !== 'ultra-wide' && /function|method|constructor/.test(target.kind);
+  const inTrace = (direction: string): string =>
+    `: ${audience === 'agent' ? `trace_code with direction "${direction}"` : `"fovea trace -d ${direction}"`} lists them all`;
+  const inOutline = `: ${audience === 'agent' ? 'zoomLevel "wide"' : '--zoom-level wide'} lists them all`;
+  const isMethod = target.kind === 'method';
   const sites = unresolved.map(({ path, line }) => `${path}:${line}`);
   return [
     memories.slice(0, listed).map(memoryLine).join('\n'),
     audience === 'agent' && staleAdvice(memories.slice(0, listed)),
-    section('Called by', callers, callerCount, ': trace_code lists them all') || (isCallable && 'No known callers.'),
+    section('Called by', callers, callerCount, inTrace('callers')),
+    section('May be called, through what it implements, by', indirectCallers, indirectCallerCount, inTrace('impact')),
+    isCallable && callerCount + indirectCallerCount === 0 && 'No known callers.',
     sites.length > 0 &&
       `Calls of this name that could not be bound, and may be to it: ${someOf(sites, Math.min(listed, 5))}`,
-    section('Used by', related('user'), undefined, ': trace_code with direction "references" lists them all'),
-    section('Calls', callees, undefined, ': trace_code with direction "callees" lists them all'),
-    isPaged && section('Members', related('member'), undefined, ': zoomLevel "wide" lists them all'),
+    section('Used by', related('user'), view.userCount, inTrace('references')),
+    section('Calls', callees, undefined, inTrace('callees')),
+    section(isMethod ? 'Implements' : 'Inherits from', related('base')),
+    section(isMethod ? 'Implemented by' : 'Subtypes', related('implementer'), undefined, inTrace('implementations')),
+    isPaged && section('Members', related('member'), undefined, inOutline),
     related('container').map((ref) => `Part of ${describeRef(ref)}`)[0],
     paths('Imports', related('import')),
     paths('Imported by', related('importer')),

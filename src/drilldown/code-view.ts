@@ -1,6 +1,16 @@
+import { unboundCallsTo } from '../code-trace/doubts.js';
 import type { Confidence, Ref } from '../common/code.js';
 import { clip } from '../common/text.js';
-import { calleesOf, callersOf, membersOf, type Neighbour, usersOf } from '../graph/neighbours.js';
+import {
+  calleesOf,
+  callersOf,
+  implementersOf,
+  indirectCallersOf,
+  type Neighbour,
+  supersOf,
+  usersOf,
+} from '../graph/neighbours.js';
+import { isCallable, membersOf } from '../graph/places.js';
 import type { Project } from '../indexer/project.js';
 import type { Sources } from '../indexer/reading.js';
 import type { MemoryLink } from '../memory/anchors/links.js';
@@ -10,7 +20,7 @@ import type { ZoomLevel } from './zoom.js';
 
 /** A definition shown beside the target. What else it carries depends on why it is there. */
 export interface RelatedRef extends Ref {
-  relation?: 'member' | 'container' | 'user' | 'file' | 'definition' | 'import' | 'importer';
+  relation?: 'member' | 'container' | 'base' | 'implementer' | 'user' | 'file' | 'definition' | 'import' | 'importer';
   signature?: string;
   /** For a caller or user: the line on which it does so, and at `close` that line's text. */
   line?: number;
@@ -31,11 +41,16 @@ export interface CodeView {
   doc?: string;
   callers: RelatedRef[];
   callerCount: number;
+  /** The callers of a method that this one implements or overrides. */
+  indirectCallers: RelatedRef[];
+  indirectCallerCount: number;
   callees: RelatedRef[];
   /** Calls of this name that could not be bound, and so may be further callers. */
   unresolved: { path: string; line: number }[];
   memories: MemoryLink[];
   related: RelatedRef[];
+  /** How many there are, of which `related` holds the first. */
+  userCount: number;
   candidates: Ref[];
   /** The `offset` of the next page, or null on the last. */
   nextOffset: number | null;
@@ -46,8 +61,18 @@ const MAX_NEIGHBOURS = 200;
 const MAX_UNRESOLVED = 50;
 
 export function emptyView(root: string, zoomLevel: ZoomLevel, target: Ref): CodeView {
-  const lists = { callers: [], callees: [], unresolved: [], memories: [], related: [], candidates: [], notes: [] };
-  return { type: 'code', root, zoomLevel, target, content: '', callerCount: 0, nextOffset: null, ...lists };
+  const lists = {
+    callers: [],
+    indirectCallers: [],
+    callees: [],
+    unresolved: [],
+    memories: [],
+    related: [],
+    candidates: [],
+    notes: [],
+  };
+  const counts = { callerCount: 0, indirectCallerCount: 0, userCount: 0 };
+  return { type: 'code', root, zoomLevel, target, content: '', nextOffset: null, ...counts, ...lists };
 }
 
 /** A definition's source from line `offset` of it on and, unless at `macro`, what surrounds it in the graph. */
@@ -79,21 +104,27 @@ export function definitionView(
   view.doc = definition.docLine < definition.startLine ? definition.doc : undefined;
   view.callerCount = callers.length;
   view.callers = callers.slice(0, MAX_NEIGHBOURS).map(incoming);
+  const indirect = indirectCallersOf(graph, place);
+  view.indirectCallerCount = indirect.length;
+  view.indirectCallers = indirect.slice(0, MAX_NEIGHBOURS).map(incoming);
   view.callees = calleesOf(graph, place).map((callee) => ({
     ...refOf(root, callee),
     confidence: callee.edges[0]?.confidence,
     signature: isClose ? callee.definition.signature : undefined,
   }));
-  const isCallable = ['function', 'method', 'class', 'constructor'].includes(definition.kind);
-  const unresolved = isCallable
-    ? graph.unresolvedCalls(definition.name).filter(({ from }) => from.file.language === file.language)
-    : [];
+  const unresolved = isCallable(place) || definition.kind === 'class' ? unboundCallsTo(graph, [place], true) : [];
   view.unresolved = unresolved.slice(0, MAX_UNRESOLVED).map(({ from, line }) => ({ path: from.file.path, line }));
 
   const container = definition.parent > 0 ? file.definitions[definition.parent] : undefined;
-  if (container) view.related.push({ ...refOf(root, { file, definition: container }), relation: 'container' });
-  for (const member of membersOf(place)) view.related.push({ ...refOf(root, member), relation: 'member' });
-  for (const user of usersOf(graph, place).slice(0, MAX_NEIGHBOURS))
-    view.related.push({ ...incoming(user), relation: 'user' });
+  const relate = (relation: RelatedRef['relation'], places: readonly Place[]): void => {
+    for (const each of places) view.related.push({ ...refOf(root, each), relation });
+  };
+  if (container) relate('container', [{ file, definition: container }]);
+  relate('member', membersOf(place));
+  relate('base', supersOf(graph, place));
+  relate('implementer', implementersOf(graph, place));
+  const users = usersOf(graph, place);
+  view.userCount = users.length;
+  for (const user of users.slice(0, MAX_NEIGHBOURS)) view.related.push({ ...incoming(user), relation: 'user' });
   return view;
 }

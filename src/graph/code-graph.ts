@@ -116,9 +116,8 @@ export class CodeGraph {
     return this.outgoing.get(path)?.unresolved ?? [];
   }
 
-  /** The calls of a name, or of any of several, that could not be bound. */
-  unresolvedCalls(wanted: string | ReadonlySet<string>): OpenCall[] {
-    const names = typeof wanted === 'string' ? new Set([wanted]) : wanted;
+  /** The calls of these names that could not be bound. */
+  unresolvedCalls(names: ReadonlySet<string>): OpenCall[] {
     const calls: OpenCall[] = [];
     for (const { unresolved } of this.outgoing.values()) {
       for (const call of unresolved) if (names.has(call.name)) calls.push(call);

@@ -2,12 +2,11 @@
 import type { Definition } from '../common/code.js';
 import type { Place } from '../search/code-index.js';
 import type { CodeGraph, Edge } from './code-graph.js';
-import { membersOf } from './neighbours.js';
-import { isFile } from './places.js';
+import { isFile, membersOf } from './places.js';
 import type { Follow } from './walk.js';
 
 const isCall = ({ kind }: Edge): boolean => kind === 'call';
-const isInheritance = ({ kind }: Edge): boolean => kind === 'extends' || kind === 'implements';
+export const isInheritance = ({ kind }: Edge): boolean => kind === 'extends' || kind === 'implements';
 const siteOf = ({ from, line }: Edge): string => `${line} ${from.file.path}`;
 const topOf = ({ file }: Place): Place => ({ file, definition: file.definitions[0] as Definition });
 
@@ -43,7 +42,7 @@ export function usesOf(graph: CodeGraph, place: Place): readonly Edge[] {
 }
 
 /** The methods that this one implements or overrides directly. */
-export function basesOf(graph: CodeGraph, place: Place): [Edge, Place][] {
+function basesOf(graph: CodeGraph, place: Place): [Edge, Place][] {
   if (place.definition.kind !== 'method') return [];
   const bases: [Edge, Place][] = [];
   for (const edge of graph.edgesFrom(place)) {
@@ -51,6 +50,13 @@ export function basesOf(graph: CodeGraph, place: Place): [Edge, Place][] {
     if (base) bases.push([edge, base]);
   }
   return bases;
+}
+
+/** Every method that this one implements or overrides, nearest first. Their calls may arrive here at run time. */
+export function overriddenBy(graph: CodeGraph, place: Place): Place[] {
+  const lineage = new Map([[place.definition, place]]);
+  for (const each of lineage.values()) for (const [, base] of basesOf(graph, each)) lineage.set(base.definition, base);
+  return [...lineage.values()].slice(1);
 }
 
 export function callers(graph: CodeGraph): Follow {

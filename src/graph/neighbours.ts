@@ -1,6 +1,8 @@
 import { compareText, pushTo } from '../common/collections.js';
 import type { Place } from '../search/code-index.js';
 import { type CodeGraph, type Edge, inSourceOrder } from './code-graph.js';
+import { isInheritance, overriddenBy, usesOf } from './directions.js';
+import { isTestCode } from './places.js';
 
 /** Another definition, and the edges that join it to the one asked about. */
 export interface Neighbour extends Place {
@@ -9,7 +11,7 @@ export interface Neighbour extends Place {
 
 const isTrusted = ({ confidence }: Edge): boolean => confidence !== 'guess';
 const isTrustedCall = (edge: Edge): boolean => edge.kind === 'call' && isTrusted(edge);
-const isTest = ({ file }: Place): number => Number(file.role === 'test');
+const isTest = (place: Place): number => Number(isTestCode(place));
 
 function grouped(edges: readonly Edge[], endOf: (edge: Edge) => Place | undefined): Neighbour[] {
   const byDefinition = new Map<Place['definition'], [Place, Edge][]>();
@@ -23,33 +25,37 @@ function grouped(edges: readonly Edge[], endOf: (edge: Edge) => Place | undefine
   });
 }
 
-export function membersOf({ file, definition }: Place): Place[] {
-  const position = file.definitions.indexOf(definition);
-  return file.definitions.filter(({ parent }) => parent === position).map((member) => ({ file, definition: member }));
-}
-
 function sourcesOf(edges: readonly Edge[]): Neighbour[] {
-  const sources = grouped(edges, ({ from }) => from);
-  return sources.sort((a, b) => isTest(a) - isTest(b) || inSourceOrder(a.edges[0] as Edge, b.edges[0] as Edge));
+  const sources = grouped(edges.toSorted(inSourceOrder), ({ from }) => from);
+  return sources.sort((a, b) => isTest(a) - isTest(b));
 }
 
-/** Who calls a definition, tests last. A class is called through its constructors, and they through it. */
+/** Who calls a definition, tests last. */
 export function callersOf(graph: CodeGraph, place: Place): Neighbour[] {
-  const { file, definition } = place;
-  const container = file.definitions[definition.parent];
-  let aliases: Place[] = [];
-  if (definition.kind === 'class')
-    aliases = membersOf(place).filter((member) => member.definition.kind === 'constructor');
-  else if (definition.kind === 'constructor' && container?.kind === 'class')
-    aliases = [{ file, definition: container }];
-  return sourcesOf([place, ...aliases].flatMap((target) => graph.edgesTo(target).filter(isTrustedCall)));
+  return sourcesOf(usesOf(graph, place).filter(isTrustedCall));
 }
 
-/** Who uses a definition other than by calling it: as a type, a value or a base. */
+/** Who calls a method that this one implements or overrides, and so may arrive here. */
+export function indirectCallersOf(graph: CodeGraph, place: Place): Neighbour[] {
+  const calls = overriddenBy(graph, place).flatMap((base) => graph.edgesTo(base).filter(isTrustedCall));
+  // Its own call is nearly always to `super`.
+  return sourcesOf(calls.filter(({ from }) => from.definition !== place.definition));
+}
+
+/** Who uses a definition as a type or a value. */
 export function usersOf(graph: CodeGraph, place: Place): Neighbour[] {
-  return sourcesOf(
-    graph.edgesTo(place).filter((edge) => isTrusted(edge) && edge.kind !== 'call' && edge.kind !== 'import'),
-  );
+  return sourcesOf(graph.edgesTo(place).filter((edge) => isTrusted(edge) && edge.kind === 'reference'));
+}
+
+/** A type's direct subtypes, or the methods that implement or override a method. */
+export function implementersOf(graph: CodeGraph, place: Place): Neighbour[] {
+  return sourcesOf(graph.edgesTo(place).filter((edge) => isTrusted(edge) && isInheritance(edge)));
+}
+
+/** What a type or a method directly extends or implements. */
+export function supersOf(graph: CodeGraph, place: Place): Neighbour[] {
+  const edges = graph.edgesFrom(place).filter((edge) => isTrusted(edge) && isInheritance(edge));
+  return grouped(edges, (edge) => graph.targetOf(edge));
 }
 
 /** What a definition calls, in the order of the calls. */

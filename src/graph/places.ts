@@ -23,6 +23,11 @@ export function comparePlaces(a: Place, b: Place): number {
   return a.definition.startLine - b.definition.startLine || compareText(a.definition.key, b.definition.key);
 }
 
+export function membersOf({ file, definition }: Place): Place[] {
+  const position = file.definitions.indexOf(definition);
+  return file.definitions.filter(({ parent }) => parent === position).map((member) => ({ file, definition: member }));
+}
+
 /** A definition and all that belongs to it. That includes methods declared apart from their type, as in Go and Rust. */
 export function withContents(graph: CodeGraph, place: Place): Place[] {
   const { file, definition } = place;

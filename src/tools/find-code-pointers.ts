@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { galleryOf } from '../code-search/gallery.js';
-import { type CodeHit, hitOf, tracebacksOf } from '../code-search/hits.js';
+import { type CodeHit, dropIds, hitOf, tracebacksOf } from '../code-search/hits.js';
 import { renderHits } from '../code-search/render.js';
 import { searchCode } from '../code-search/search.js';
 import { DEFINITION_KINDS } from '../common/code.js';
@@ -89,10 +89,7 @@ export const findCodePointers = defineTool({
     }));
     const derived = args.galleryMode ? { query: args.query, ...galleryOf(found, query) } : undefined;
     if (args.includeMemoryLinks) outcome.notes.push(...(await linkMemories(call, results)));
-    if (!args.cameraRollMode) {
-      for (const shown of results.flatMap((hit) => [hit, ...hit.callers, ...hit.memories]))
-        shown.drilldownID = undefined;
-    }
+    if (!args.cameraRollMode) results.forEach(dropIds);
     if (!derived) return { root, results, ...outcome };
     const { analyses, notes, ...gallery } = await galleryFor(call, derived, deadline - performance.now());
     for (const [position, hit] of results.entries()) hit.analysis = analyses[position];

@@ -82,6 +82,13 @@ export function jot(memo: Memo) {
   'till/till.go': 'package till\n\ntype Till struct{}\n',
   'till/open.go': 'package till\n\nfunc (t *Till) Unlock() {}\n',
   'till/day.go': 'package till\n\nvar main Till\n\nfunc Morning() {\n\tmain.Unlock()\n}\n',
+  'Money.java': `class Money {
+  Money(int cents) {}
+  Money(String text) {}
+  static Money zero() { return new Money(0); }
+  static Money read() { return new Money("1"); }
+}
+`,
   'Cargo.toml': '[package]\nname = "app"\n',
   'src/lib.rs':
     'pub fn halve() {}\n#[cfg(test)]\nmod tests {\n    use super::*;\n    #[test]\n    fn halves() {\n        halve();\n    }\n}\n',
@@ -134,6 +141,36 @@ describe('callers', () => {
     expect(names((await trace('signUp')).tests)).toEqual(['checksSignUp']);
     expect(await trace('signUp', { includeTests: false })).toMatchObject({ edges: [], hidden: { tests: 1 } });
     expect(names((await trace('halve')).tests)).toEqual(['tests.halves']);
+  });
+});
+
+describe('drill_down and search hits', () => {
+  const drill = (drilldownID) => daemon.json('drill_down', { drilldownID });
+
+  it.each([
+    ['Money.java:2', ['Money.zero']],
+    ['Shape.__init__', ['plain', 'square']],
+  ])('give the constructor %s the callers that a trace does', async (symbol, expected) => {
+    expect(names((await drill(symbol)).callers)).toEqual(expected);
+    expect(sources(await trace(symbol))).toEqual(expected);
+  });
+
+  it('show who may call an implementer through its interface', async () => {
+    const text = await daemon.text('drill_down', { drilldownID: 'Smtp.send' });
+    expect(text).toMatch(
+      /through what it implements, by \(1\):\n {2}Notifier.send .*Implements \(1\):\n {2}Mailer.send/s,
+    );
+    expect(text).not.toContain('No known callers');
+    const hit = await daemon.text('find_code_pointers', { query: 'Smtp.send', limit: 1, galleryMode: true });
+    expect(hit).toContain('through what it implements, by Notifier.send');
+    expect(hit).not.toContain('entry point');
+  });
+
+  it('tell implementers from users, and leave out the IDs of both on request', async () => {
+    const { results } = await daemon.json('find_code_pointers', { query: 'Mailer', cameraRollMode: false });
+    const { implementers, users } = results.find(({ name }) => name === 'Mailer');
+    expect([names(implementers), users.length]).toEqual([['Smtp', 'Memo'], 1]);
+    expect(JSON.stringify(results)).not.toContain('drilldownID');
   });
 });
 

@@ -102,6 +102,9 @@ function Definition({ view, line }: { view: CodeView; line?: number }): VNode {
       </Section>
       <Links title={isFile ? 'Definitions' : 'Members'} refs={members} />
       <Links title="Also used by" refs={callers.length > 0 ? users : []} />
+      <Links title="May be called, through what it implements, by" refs={view.indirectCallers} />
+      <Links title="Extends or implements" refs={relatedAs(view, 'base')} />
+      <Links title="Extended or implemented by" refs={relatedAs(view, 'implementer')} />
       <Links title="Part of" refs={relatedAs(view, 'container')} />
     </>
   );
