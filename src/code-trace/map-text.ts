@@ -2,6 +2,7 @@ import type { Ref } from '../common/code.js';
 import { pushTo } from '../common/collections.js';
 import { counted } from '../common/text.js';
 import { type Budget, largestFitting } from '../drilldown/budget.js';
+import { commonFolder } from '../drilldown/paths.js';
 import { someOf } from '../drilldown/source-text.js';
 
 /** Signatures take more tokens than prose does. */
@@ -53,8 +54,7 @@ export function byFile(definitions: readonly MapEntry[]): MapFile[] {
 
 /** The folder, with its slash, that all these paths start with, if it is long enough to be worth naming once. */
 function sharedFolder(paths: readonly string[]): string {
-  let stem = paths.length > 1 ? (paths[0] as string).replace(/[^/]*$/, '') : '';
-  for (const path of paths) while (!path.startsWith(stem)) stem = stem.replace(/[^/]*\/$/, '');
+  const stem = paths.length > 1 ? commonFolder(paths) : '';
   return stem.length >= MIN_STEM_LENGTH ? stem : '';
 }
 

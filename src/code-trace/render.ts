@@ -59,12 +59,18 @@ function again({ audience }: TraceView, name: string, value: string | number): s
   return `add --${name.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`)} ${value}`;
 }
 
-function titleOf({ root, direction, target, to, total, changedCount }: Trace, { since, depth }: TraceView): string {
+function titleOf(trace: Trace, { since, depth }: TraceView): string {
+  const { root, direction, target, to, total, changedCount, partial } = trace;
   const { title, unit, none } = WORDS[direction];
   const changes = since === 'HEAD' ? 'uncommitted changes' : `the changes since ${since}`;
   const subject = `${target ? describeRef(target) : changes}${to ? ` to ${describeRef(to)}` : ''}`;
   const reach = depth > 1 && (direction === 'path' ? total === 0 : total > 0) ? ` within depth ${depth}` : '';
-  const found = changedCount === 0 ? 'no code has changed' : total > 0 ? counted(total, unit) : none;
+  const nothing = partial
+    ? 'not known yet, since the index is incomplete'
+    : changedCount === 0
+      ? 'no code has changed'
+      : none;
+  const found = total > 0 ? counted(total, unit) : nothing;
   return `${title} ${subject} in ${root}: ${found}${reach}.`;
 }
 

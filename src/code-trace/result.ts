@@ -1,4 +1,5 @@
 import type { Ref, RefEdge } from '../common/code.js';
+import type { Candidates } from '../drilldown/candidates.js';
 import type { ChangeKind } from '../graph/differences.js';
 import type { WalkLimits } from '../graph/walk.js';
 import type { MemoryLink } from '../memory/anchors/links.js';
@@ -28,7 +29,7 @@ export interface TraceEdge extends RefEdge {
   text?: string;
 }
 
-export interface Trace {
+export interface Trace extends Candidates {
   root: string;
   direction: Direction;
   /** Null for an ambiguous name, and for the impact of changes. */
@@ -51,7 +52,6 @@ export interface Trace {
   unresolvedCount: number;
   /** The methods that the target implements or overrides, whose calls may arrive at it. */
   overrides: (Ref & { calls: number })[];
-  candidates: (Ref & { signature: string })[];
   /** The argument that has `candidates`. */
   ambiguous?: 'symbol' | 'to';
   /** The test code reached on any page, nearest first. */
@@ -60,6 +60,8 @@ export interface Trace {
   /** Every file that holds any of it. */
   testFiles: string[];
   memories: MemoryLink[];
+  /** The index is behind the disk, so edges may be missing. */
+  partial: boolean;
   notes: string[];
 }
 
@@ -78,10 +80,12 @@ export function emptyTrace(root: string, direction: Direction): Trace {
     unresolvedCount: 0,
     overrides: [],
     candidates: [],
+    candidateCount: 0,
     tests: [],
     testCount: 0,
     testFiles: [],
     memories: [],
+    partial: false,
     notes: [],
   };
 }

@@ -11,8 +11,8 @@ import { numbered, someOf } from './source-text.js';
 const MAX_LISTED = 20;
 /** Long source leaves this share of a reply to the callers and memories. */
 const CONTEXT_SHARE = 0.35;
-/** A line longer than this would not fit in a reply by itself. */
-const MAX_LINE_LENGTH = 2000;
+/** A line of more bytes than this would not fit in a reply. A character takes up to three. */
+const MAX_LINE_BYTES = 6000;
 
 export interface CodeRenderOptions {
   offset: number;
@@ -21,7 +21,7 @@ export interface CodeRenderOptions {
 }
 
 export function renderCodeView(view: CodeView, { offset, budget, audience }: CodeRenderOptions): string {
-  const lines = view.content === '' ? [] : view.content.split('\n').map((line) => clip(line, MAX_LINE_LENGTH));
+  const lines = view.content === '' ? [] : view.content.split('\n').map((line) => fitted(line, budget));
   const head = [titleOf(view), offset === 0 && view.doc && clip(oneLine(view.doc), 600)].filter(Boolean).join('\n');
   const page = (count: number): string => {
     const shown = lines.slice(0, count);
@@ -43,6 +43,12 @@ export function renderCodeView(view: CodeView, { offset, budget, audience }: Cod
   const tail = context(largestFitting(1, MAX_LISTED, room, context));
   const source = page(largestFitting(1, lines.length, remaining(budget, tail && `${tail}\n`), page));
   return tail ? `${source}\n\n${tail}` : source;
+}
+
+function fitted(line: string, budget: Budget): string {
+  if (budget.bytes === Infinity || Buffer.byteLength(line) <= MAX_LINE_BYTES) return line;
+  const head = clip(line, MAX_LINE_BYTES / 3);
+  return `${head} [${counted(line.length - head.length + 1, 'more character')}: read this line in the file]`;
 }
 
 function titleOf({ target, root, zoomLevel }: CodeView): string {
@@ -110,22 +116,4 @@ function neighbourLine(ref: RelatedRef): string {
   const detail = ref.callSite ?? ref.signature;
   const name = isFileRef(ref) ? '' : `${ref.qualifiedName} `;
   return `${name}${where}${idSuffix(ref)}${ref.confidence === 'likely' ? ' (likely)' : ''}${detail ? `\n    ${detail}` : ''}`;
-}
-
-/** Asks the caller to choose, when a name means several things. */
-export function renderCandidates(
-  text: string,
-  root: string,
-  candidates: readonly RelatedRef[],
-  budget: Budget,
-): string {
-  const render = (count: number): string => {
-    const lines = candidates
-      .slice(0, count)
-      .map((ref) => `  ${describeRef(ref)}${ref.signature ? ` ${clip(ref.signature, 100)}` : ''}`);
-    if (count < candidates.length)
-      lines.push(`  … and ${candidates.length - count} more. Qualify the name, as in Class.name or path:name.`);
-    return [`"${text}" has ${candidates.length} matches in ${root}. Ask again with one's ID:`, ...lines].join('\n');
-  };
-  return render(largestFitting(1, candidates.length, budget, render));
 }

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { Ref } from '../common/code.js';
-import { compareText } from '../common/collections.js';
+import { compareText, pushTo } from '../common/collections.js';
 import { clip, counted } from '../common/text.js';
 import { importersOf, importsOf } from '../graph/neighbours.js';
 import type { Project } from '../indexer/project.js';
 import type { IndexedFile, Place } from '../search/code-index.js';
 import { type CodeView, emptyView, type RelatedRef } from './code-view.js';
+import { commonFolder } from './paths.js';
 import { idSuffix, moduleOf, refOf } from './refs.js';
 
 const MAIN_DEFINITIONS = 4;
@@ -57,11 +58,11 @@ export function folderView(project: Project, folder: string, place: Place | unde
   const within = [...index.files.values()].filter(({ path, skipReason }) => !skipReason && path.startsWith(prefix));
   within.sort((a, b) => compareText(a.path, b.path));
 
-  const subfolders = new Map<string, number>();
+  const subfolders = new Map<string, string[]>();
   const files: string[] = [];
   for (const file of within) {
     const [first, ...deeper] = file.path.slice(prefix.length).split('/');
-    if (deeper.length > 0) subfolders.set(`${prefix}${first}/`, (subfolders.get(`${prefix}${first}/`) ?? 0) + 1);
+    if (deeper.length > 0) pushTo(subfolders, first as string, file.path);
     else {
       const ref: RelatedRef = { ...refOf(root, moduleOf(file)), relation: 'file' };
       const main = mainDefinitions(project, file);
@@ -72,7 +73,8 @@ export function folderView(project: Project, folder: string, place: Place | unde
       );
     }
   }
-  const folders = [...subfolders].map(([path, count]) => `${path} (${counted(count, 'file')})`);
+  // Folders that hold only one other, as Java's packages do, would each cost a call.
+  const folders = [...subfolders.values()].map((paths) => `${commonFolder(paths)} (${counted(paths.length, 'file')})`);
   view.content = [...folders, ...files].slice(offset).join('\n');
   const outside = (neighboursOf: typeof importsOf): Set<string> =>
     new Set(

@@ -4,7 +4,8 @@ import { type MapRequest, mapOf } from '../code-trace/map.js';
 import { BYTES_PER_TOKEN, byFile, type CodeMap, type MapFile, renderMap } from '../code-trace/map-text.js';
 import { FoveaError } from '../common/errors.js';
 import { clip, closestTo } from '../common/text.js';
-import { normalised } from '../drilldown/locate.js';
+import { filesAt, foldersAt, normalised } from '../drilldown/paths.js';
+import { someOf } from '../drilldown/source-text.js';
 import { lensFor } from '../drilldown/zoom.js';
 import type { Project } from '../indexer/project.js';
 import { catchUp, isBehind, projectNotes } from '../indexer/reading.js';
@@ -40,11 +41,10 @@ export const codeMap = defineTool({
   async run(args, call): Promise<MapResult> {
     const project = projectOf(call, args.projectPath);
     await catchUp(project, call);
-    const scope = normalised(project, args.path || '.');
+    const scope = scopeAt(project, args.path || '.');
     const isInScope = ({ path }: IndexedFile): boolean => !scope || path === scope || path.startsWith(`${scope}/`);
     const isMapped = (file: IndexedFile): boolean =>
       !file.skipReason && file.role !== 'prose' && file.role !== 'data' && isInScope(file);
-    if (scope && ![...project.index.files.values()].some(isInScope)) throw unknownScope(project, scope);
     const { matches, notes } = args.query
       ? await search(project, args.query, isMapped, call)
       : { matches: [], notes: [] };
@@ -87,6 +87,16 @@ async function search(
     })),
     notes: found.length > 0 ? shortfalls : [...shortfalls, 'Nothing matched the query, so this is the general map.'],
   };
+}
+
+/** The file or folder with this path, or the only one whose path ends with it. */
+function scopeAt(project: Project, text: string): string {
+  const scope = normalised(project, text);
+  const paths = [...foldersAt(project, text), ...filesAt(project, text).map(({ path }) => path)];
+  if (paths.includes(scope)) return scope;
+  if (paths.length === 0 || whyNotIndexed(project, scope)) throw unknownScope(project, scope);
+  if (paths.length === 1) return paths[0] as string;
+  throw new FoveaError('invalid_argument', `"path": ${clip(scope, 200)} could be ${someOf(paths, 8)}. Give one.`);
 }
 
 function unknownScope(project: Project, scope: string): FoveaError {

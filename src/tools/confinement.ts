@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { FoveaError } from '../common/errors.js';
 import { clip } from '../common/text.js';
-import { normalised } from '../drilldown/locate.js';
+import { normalised } from '../drilldown/paths.js';
 import type { Projects } from '../indexer/projects.js';
 import { catchUp } from '../indexer/reading.js';
 import type { Call, Services, Tool } from './tool.js';

@@ -2,15 +2,16 @@ import { z } from 'zod';
 import type { Ref } from '../common/code.js';
 import { FoveaError, systemCodeOf } from '../common/errors.js';
 import { isEntityId } from '../common/knowledge.js';
-import { renderCandidates, renderCodeView } from '../drilldown/code-render.js';
-import { type CodeView, definitionView, emptyView, type RelatedRef } from '../drilldown/code-view.js';
-import { parseMemoryId } from '../drilldown/ids.js';
+import { type Candidates, candidatesOf, renderCandidates } from '../drilldown/candidates.js';
+import { renderCodeView } from '../drilldown/code-render.js';
+import { type CodeView, definitionView, emptyView } from '../drilldown/code-view.js';
+import { bareReference, parseMemoryId } from '../drilldown/ids.js';
 import { locate } from '../drilldown/locate.js';
 import { type MemoryView, viewMemory } from '../drilldown/memory-view.js';
 import { renderMemoryView } from '../drilldown/memory-view-text.js';
 import { fileView, folderView } from '../drilldown/outline-views.js';
-import { refOf } from '../drilldown/refs.js';
 import { ZOOM_LEVELS, type ZoomLevel } from '../drilldown/zoom.js';
+import { isCallable, isFile, membersOf } from '../graph/places.js';
 import type { Project } from '../indexer/project.js';
 import { catchUp, projectNotes, type Sources, withCurrentSources } from '../indexer/reading.js';
 import { parentOf } from '../indexer/walk/ignore-rules.js';
@@ -20,12 +21,10 @@ import { projectPath } from './search-arguments.js';
 import { defineTool } from './tool.js';
 
 /** The reply to an ambiguous name. */
-interface Choice extends Omit<CodeView, 'target'> {
+interface Choice extends Omit<CodeView, 'target' | 'candidates'>, Candidates {
   target: null;
-  candidates: RelatedRef[];
 }
 
-const MAX_CANDIDATES = 200;
 const MAX_MEMORIES = 20;
 /** A line in top-level code, or too far down for the first page of text, is shown from a little above it. */
 const LINES_ABOVE = 10;
@@ -56,8 +55,7 @@ export const drillDown = defineTool({
 
   async run(args, call): Promise<CodeView | Choice | MemoryView> {
     const { drilldownID, zoomLevel, offset } = args;
-    // Replies show IDs in brackets, which get copied along.
-    const reference = drilldownID.replace(/^\[([cm]_\w+)\]$/, '$1');
+    const reference = bareReference(drilldownID);
     if (isEntityId(reference)) {
       throw new FoveaError(
         'invalid_argument',
@@ -87,7 +85,7 @@ export const drillDown = defineTool({
 
   render(view, { args: { drilldownID, zoomLevel, offset }, budget, audience }) {
     if (view.type === 'memory') return renderMemoryView(view, { level: zoomLevel, offset }, budget);
-    if (view.target === null) return renderCandidates(drilldownID, view.root, view.candidates, budget);
+    if (view.target === null) return renderCandidates(drilldownID, view, offset, budget);
     return renderCodeView(view, { offset, budget, audience });
   },
 });
@@ -110,21 +108,25 @@ function viewCode(
   if ('folder' in located) return folderView(project, located.folder, undefined, offset);
   const [place, ...others] = located.places;
   if (!place || others.length > 0) {
-    const candidates = located.places
-      .slice(0, MAX_CANDIDATES)
-      .map((each) => ({ ...refOf(root, each), signature: each.definition.signature }));
-    return { ...emptyView(root, zoomLevel, candidates[0] as Ref), target: null, candidates };
+    const choice = candidatesOf(root, located.places, offset);
+    return { ...emptyView(root, zoomLevel, choice.candidates[0] as Ref), target: null, ...choice };
   }
   // Even an outline has line numbers, so the file is checked at every level.
   sources.requireLines(place.file);
   if (zoomLevel === 'ultra-wide') return folderView(project, parentOf(place.file.path), place, offset);
   if (zoomLevel === 'wide') return fileView(project, place, offset);
   const { line, endLine } = located;
-  const { parent, startLine } = place.definition;
-  // A range is shown as asked if it runs on past the definition that it starts in, or lies in top-level code.
-  if (line && endLine && endLine >= line && (endLine > place.definition.endLine || parent < 0))
+  const { startLine } = place.definition;
+  // A range within one function opens the function. In a class or a file, that would bury the lines asked for.
+  const isContainer = isFile(place) || (!isCallable(place) && membersOf(place).length > 0);
+  if (
+    line &&
+    endLine &&
+    endLine >= line &&
+    (endLine > place.definition.endLine || isContainer || zoomLevel === 'macro')
+  )
     return definitionView(project, sources, place, zoomLevel, line - startLine + offset, endLine);
-  const isOutOfSight = line && (parent < 0 || (isPaged && line - startLine > FIRST_PAGE_LINES));
+  const isOutOfSight = line && (isFile(place) || (isPaged && line - startLine > FIRST_PAGE_LINES));
   const skipped = isOutOfSight && zoomLevel !== 'macro' ? Math.max(0, line - startLine - LINES_ABOVE) : 0;
   return definitionView(project, sources, place, zoomLevel, skipped + offset);
 }

@@ -4,31 +4,26 @@ import { DIRECTIONS, type Direction, emptyTrace, type Trace, type TraceRequest }
 import { type Traced, traceChanges, traceFrom, tracePath } from '../code-trace/trace.js';
 import { CONFIDENCES } from '../common/code.js';
 import { FoveaError, systemCodeOf } from '../common/errors.js';
-import { renderCandidates } from '../drilldown/code-render.js';
+import { candidatesOf, renderCandidates } from '../drilldown/candidates.js';
+import { bareReference } from '../drilldown/ids.js';
 import { locate } from '../drilldown/locate.js';
 import { refOf } from '../drilldown/refs.js';
 import { isTestCode } from '../graph/places.js';
 import type { Project } from '../indexer/project.js';
-import { catchUp, projectNotes, type Sources, withCurrentSources } from '../indexer/reading.js';
+import { catchUp, isBehind, projectNotes, type Sources, withCurrentSources } from '../indexer/reading.js';
 import { memoriesAbout } from '../memory/anchors/links.js';
 import type { Place } from '../search/code-index.js';
 import { projectsHolding } from './project-of.js';
 import { projectPath } from './search-arguments.js';
 import { type Call, defineTool } from './tool.js';
 
-const MAX_CANDIDATES = 200;
+/** Calls are bound only once every file is parsed, so an early answer is an empty one. */
+const GRAPH_PATIENCE_MS = 15_000;
 const MAX_MEMORIES = 10;
 /** How many changed definitions are looked up in the memories. */
 const MAX_SUBJECTS = 200;
 
-// Replies show IDs in brackets, which get copied along.
-const reference = z
-  .string()
-  .trim()
-  .overwrite((text) => text.replace(/^\[(c_\w+)\]$/, '$1'))
-  .min(1)
-  .max(2000)
-  .optional();
+const reference = z.string().trim().overwrite(bareReference).min(1).max(2000).optional();
 
 const fields = z.object({
   symbol: reference.describe('A name, Class.method, path:line, path or drilldownID'),
@@ -92,15 +87,16 @@ export const traceCode = defineTool({
     let firstFailure: unknown;
     for (const project of await projectsHolding(call, args.symbol ?? '', args.projectPath)) {
       try {
-        await catchUp(project, call);
+        await catchUp(project, call, GRAPH_PATIENCE_MS);
         const { trace, subjects } = await withCurrentSources(project, call, (sources) =>
           traceIn(project, sources, args, call),
         );
+        const partial = isBehind(project);
         const spots = subjects.slice(0, MAX_SUBJECTS).map((place) => refOf(project.root, place));
         const request = { root: project.root, spots, limit: MAX_MEMORIES };
         const { links, notes } = await memoriesAbout(call.services.memories, call, request);
         const memories = [...new Map(links.flat().map((link) => [link.id, link])).values()].slice(0, MAX_MEMORIES);
-        return { ...trace, memories, notes: [...projectNotes(project), ...trace.notes, ...notes] };
+        return { ...trace, partial, memories, notes: [...projectNotes(project), ...trace.notes, ...notes] };
       } catch (error) {
         if (systemCodeOf(error) !== 'not_found') throw error;
         firstFailure ??= error;
@@ -110,7 +106,7 @@ export const traceCode = defineTool({
   },
 
   render(trace, { args, budget, audience }) {
-    if (trace.ambiguous) return renderCandidates(args[trace.ambiguous] ?? '', trace.root, trace.candidates, budget);
+    if (trace.ambiguous) return renderCandidates(args[trace.ambiguous] ?? '', trace, args.offset, budget);
     return renderTrace(trace, { ...requestOf(args), since: args.since, budget, audience });
   },
 });
@@ -124,11 +120,9 @@ function traceIn(project: Project, sources: Sources, args: Args, call: Call): Pr
     if (text === undefined) continue;
     const places = placesMeant(project, text, request);
     if (places.length > 1) {
-      const candidates = places
-        .slice(0, MAX_CANDIDATES)
-        .map((place) => ({ ...refOf(project.root, place), signature: place.definition.signature }));
+      const choice = candidatesOf(project.root, places, args.offset);
       return {
-        trace: { ...emptyTrace(project.root, request.direction), candidates, ambiguous: argument },
+        trace: { ...emptyTrace(project.root, request.direction), ...choice, ambiguous: argument },
         subjects: [],
       };
     }

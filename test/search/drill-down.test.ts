@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Sandbox, writeFiles } from '../support/sandbox.js';
 import { fitsOneReply, longFunction, shopProject } from '../support/shop.js';
@@ -10,6 +11,24 @@ const root = shopProject(sandbox, {
   'src/pipeline.js': longFunction('runPipeline', 600, 'return input;'),
   'src/stages.js': ["import { runPipeline } from './pipeline.js';", ...callers].join('\n'),
   '.env': 'PASSWORD=hunter2',
+  'lib/deep/er/session.py': `class Base:
+    def load(self):
+        pass
+class Session(Base):
+    pass
+class Cookie:
+    def load(self):
+        pass
+    def bake(self):
+        pass
+`,
+  'lib/deep/er/Clock.java': 'class Clock {\n  void tick(int n) {}\n  void tick(String s) {}\n}\n',
+  'at 12:30.py': `def noon():\n    return "${'bell '.repeat(800)}end"\n${'# quiet\n'.repeat(40)}CHIME = "${'dong '.repeat(2000)}"\n`,
+  // More names than the two letters in an ID can tell apart, and more namesakes than one reply lists.
+  'crowd.py': Array.from(
+    { length: 5000 },
+    (_, i) => `class C${i}:${i < 250 ? '\n    def again(self):' : ''} pass\n`,
+  ).join(''),
 });
 let call;
 let callForText;
@@ -130,16 +149,63 @@ describe("in an ID's place", () => {
     ['passwords.check_login', 'check_login'],
     ['Operations > Releasing', 'Operations > Releasing'],
     ['src/http', 'src/http'],
+    ['http/', 'src/http'],
+    ['Session.load', 'Base.load'],
+    ['auth.passwords', 'src/auth/passwords.py'],
+    ['src/http/retry.js', 'src/http/retry.ts'],
+    ['async function withBackoff', 'withBackoff'],
+    ['self.bake', 'Cookie.bake'],
+    ['Clock.tick(String s)', 'Clock.tick'],
+    ['invoice.ts#refund', 'Checkout.refund'],
+    ['Checkout.charge src/billing/invoice.ts:19,23', 'Checkout.charge'],
+    ['`retry.ts:12:5`', 'withBackoff'],
+    ['at 12:30.py:1', 'noon'],
   ])('%s opens %s', async (reference, qualifiedName) => {
     expect((await drill(reference)).target.qualifiedName).toBe(qualifiedName);
     if (reference.startsWith('src/'))
       expect((await drill(join(root, reference))).target.qualifiedName).toBe(qualifiedName);
   });
 
+  it('a path may be a URL, or lead through a link to the root', async () => {
+    symlinkSync(root, join(sandbox.dir, 'shortcut'));
+    for (const path of [
+      `${pathToFileURL(root)}/src/http/retry.ts#L12`,
+      join(sandbox.dir, 'shortcut/src/http/retry.ts:12'),
+    ])
+      expect((await drill(path)).target.name).toBe('withBackoff');
+  });
+
+  it('a folder shows what lies under a chain of single folders', async () => {
+    expect((await drill('.')).content).toContain('lib/deep/er/ (2 files)');
+    expect((await call('code_map', { path: 'er' })).path).toBe('lib/deep/er');
+    expect((await call('code_map', { path: 'session.py' })).path).toBe('lib/deep/er/session.py');
+  });
+
+  it('a long line is shown whole if it can be, and else says what is missing', async () => {
+    expect(await drillForText('noon', { zoomLevel: 'macro' })).toContain('bell end"');
+    expect(await drillForText('CHIME', { zoomLevel: 'macro' })).toMatch(/… \[8,0\d\d more characters/);
+  });
+
+  it.each([
+    ['drill_down', 'drilldownID'],
+    ['trace_code', 'symbol'],
+  ])('%s counts and pages very many candidates', async (tool, argument) => {
+    const seen = [];
+    for (let offset = 0; offset !== undefined; ) {
+      const text = await callForText(tool, { [argument]: 'again', offset });
+      expect(text).toContain('has 250 matches');
+      seen.push(...text.match(/C\d+(?=\.again)/g));
+      offset = /from offset (\d+)/.exec(text)?.[1];
+    }
+    expect(seen).toEqual(Array.from({ length: 250 }, (_, i) => `C${i}`));
+  });
+
   it('a range that spans definitions is shown as asked, and a deep line on the first page', async () => {
     const numbersIn = (text) => [...text.matchAll(/^ *(\d+)\|/gm)].map((match) => Number(match[1]));
     expect(numbersIn(await drillForText('retry.ts:1-6'))).toEqual([1, 2, 3, 4, 5, 6]);
     expect(numbersIn(await drillForText('retry.ts:8-9'))).toHaveLength(12);
+    expect(numbersIn(await drillForText('retry.ts:8-9', { zoomLevel: 'macro' }))).toEqual([8, 9]);
+    expect(numbersIn(await drillForText('client.ts:6-8'))).toEqual([6, 7, 8]);
     expect(numbersIn(await drillForText('pipeline.js:500'))).toContain(500);
   });
 
@@ -162,6 +228,11 @@ describe("in an ID's place", () => {
   it.each([
     ['invoiceTotl', /Did you mean:\s+function invoiceTotal/],
     ['GatewayClient.baseUrl', /A search for "baseUrl", with the quotes/],
+    ['Session.bake', /not found.*Did you mean:\s+method Cookie.bake/],
+    ['X217.again', /Did you mean:\s+method C217.again/],
+    ['passwords', /Did you mean:\s+src\/auth\/passwords.py/],
+    ['retri.ts:sleep', /Did you mean:\s+src\/http\/retry.ts\S* \S+$/],
+    ['passwords.js', /was not found/],
     ['src/http/retri.ts', /Did you mean:\s+src\/http\/retry.ts/],
     ['src/http/retry.ts:999', /has 17 lines/],
     ['.env', /not indexed: it may hold secrets/],
