@@ -6,7 +6,7 @@ import type { Chunk, Place } from '../search/code-index.js';
 import { measure } from '../search/code-measure.js';
 import type { CodeQuery } from '../search/code-query.js';
 import type { Measured } from '../search/code-signals.js';
-import { chunksWithLiterals } from './literals.js';
+import { chunksWithLiterals, type LiteralMatches } from './literals.js';
 
 /** Signs alone put nearly all of the ten nearest vectors within this many. */
 const SHORTLIST_SIZE = 120;
@@ -28,6 +28,8 @@ export interface CandidateRequest {
 export interface Candidates {
   measured: Measured;
   evidence: Evidence;
+  /** There may be more matches of the quoted text. */
+  isCut: boolean;
 }
 
 /** Finds and measures everything in a project that could answer a query: by words, by meaning, or by quoted text. */
@@ -37,7 +39,9 @@ export async function findCandidates(project: Project, request: CandidateRequest
   const literalMatches = query.literals.length > 0 ? await findLiterals(project, request) : undefined;
   // The keyword work overlaps the query's embedding, which runs in another process.
   const evidence = gatherEvidence(index, query);
-  const chunks = literalMatches ? new Set(literalMatches) : keywordCandidates(index, query, evidence, accept, limit);
+  const chunks = literalMatches
+    ? new Set(literalMatches.chunks)
+    : keywordCandidates(index, query, evidence, accept, limit);
   const vector = await request.vector;
   if (vector && !literalMatches) {
     const nearest = index.shortlist.nearest(vector, SHORTLIST_SIZE + limit, (id) => accept(index.chunk(id) as Chunk));
@@ -52,10 +56,11 @@ export async function findCandidates(project: Project, request: CandidateRequest
   return {
     measured: measure([...chunks], { index, query, evidence, similarities, usesOf, usedDefinitionsIn }),
     evidence,
+    isCut: literalMatches?.isCut ?? false,
   };
 }
 
-async function findLiterals(project: Project, request: CandidateRequest): Promise<Chunk[]> {
+async function findLiterals(project: Project, request: CandidateRequest): Promise<LiteralMatches> {
   const { query, accept, signal } = request;
   try {
     return await withDeadline('The search for quoted text', request.timeFor('literals'), signal, (step) =>
@@ -64,7 +69,7 @@ async function findLiterals(project: Project, request: CandidateRequest): Promis
   } catch (error) {
     signal.throwIfAborted();
     request.onDropped(`${messageOf(error)}. Narrow it with filePattern.`);
-    return [];
+    return { chunks: [], isCut: true };
   }
 }
 

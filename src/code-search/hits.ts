@@ -7,6 +7,7 @@ import type { MemoryLink } from '../memory/anchors/links.js';
 import type { Place } from '../search/code-index.js';
 import type { Ranked } from '../search/code-ranking.js';
 import { chooseSnippet, type SnippetRequest } from '../search/snippet.js';
+import { linesWithLiterals } from './literals.js';
 
 const MAX_CALLERS = 10;
 const MAX_IMPORTERS = 20;
@@ -52,6 +53,8 @@ export interface CodeHit extends Ref, Tracebacks {
   snippetEndLine: number;
   /** The line of the snippet that matches best. */
   matchLine: number;
+  /** For a query with quoted text: every line of the definition that holds it. */
+  literalLines?: number[];
   memories: MemoryLink[];
   /** The root of the project that it is in. */
   project: string;
@@ -84,6 +87,7 @@ export function hitOf(found: Found, request: Omit<SnippetRequest, 'termWeights'>
     snippetStartLine: start,
     snippetEndLine: end,
     matchLine: focus,
+    literalLines: request.literals.length > 0 ? linesWithLiterals(chunk, lines, request.literals) : undefined,
     ...NO_TRACEBACKS,
     memories: [],
     project: project.root,

@@ -7,17 +7,23 @@ import { termsOf } from '../search/tokens.js';
 /** Enough to rank well. A literal that is this common is not what narrows the search. */
 const MAX_MATCHES = 1000;
 
+export interface LiteralMatches {
+  chunks: Chunk[];
+  /** Files were left unread because there were enough matches. */
+  isCut: boolean;
+}
+
 /** The accepted chunks that hold every literal, checked against the files on disk. */
 export async function chunksWithLiterals(
   project: Project,
   literals: readonly string[],
   accept: (chunk: Chunk) => boolean,
   signal: AbortSignal,
-): Promise<Chunk[]> {
+): Promise<LiteralMatches> {
   const pace = pacer();
   const matches: Chunk[] = [];
   for (const file of filesToRead(project.index, literals)) {
-    if (matches.length >= MAX_MATCHES) break;
+    if (matches.length >= MAX_MATCHES) return { chunks: matches, isCut: true };
     signal.throwIfAborted();
     await pace();
     const text = file.chunks.some(accept) ? project.currentText(file) : undefined;
@@ -25,7 +31,25 @@ export async function chunksWithLiterals(
     const holders = literals.map((literal) => chunksHolding(file, text, literal));
     matches.push(...file.chunks.filter((chunk) => accept(chunk) && holders.every((set) => set.has(chunk))));
   }
-  return matches;
+  return { chunks: matches, isCut: false };
+}
+
+/** A literal's first line, which is what is pointed at. */
+export function openingOf(literal: string): string {
+  return literal.trim().split('\n', 1)[0] as string;
+}
+
+/** Each line of a definition that holds a literal. Its members' lines belong to their own hits. */
+export function linesWithLiterals(
+  { file, definition }: Chunk,
+  lines: readonly string[],
+  literals: readonly string[],
+): number[] {
+  const owners = lineOwners(file.definitions);
+  const openings = literals.map(openingOf);
+  const isMatch = (text: string, line: number): boolean =>
+    file.definitions[owners[line] ?? 0] === definition && openings.some((opening) => text.includes(opening));
+  return lines.flatMap((text, at) => (isMatch(text, at + 1) ? [at + 1] : []));
 }
 
 /** A literal's first and last words may be parts of longer ones, so only those between them can rule a file out. */

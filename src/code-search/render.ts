@@ -5,12 +5,15 @@ import { describeRef, isFileRef } from '../drilldown/refs.js';
 import { numberedCompactly, someOf } from '../drilldown/source-text.js';
 import type { ZoomLevel } from '../drilldown/zoom.js';
 import type { CodeHit } from './hits.js';
+import { openingOf } from './literals.js';
 
 export interface HitsView {
   root: string;
   results: readonly CodeHit[];
   overview?: string;
   level: ZoomLevel;
+  /** The query's quoted text. */
+  literals: readonly string[];
   budget: Budget;
   audience: 'agent' | 'person';
 }
@@ -20,6 +23,7 @@ const ONE_LINE = -1;
 const SIGNATURE = 0;
 const CALLERS_SHOWN = 3;
 const OTHERS_SHOWN = 2;
+const LINES_LISTED = 12;
 
 /** Shows as much of each hit as fits: source shrinks first, then signatures go, and only then hits. */
 export function renderHits(view: HitsView): string {
@@ -29,7 +33,7 @@ export function renderHits(view: HitsView): string {
   const fullDetail = { 'ultra-wide': ONE_LINE, wide: SIGNATURE }[level as string] ?? longest;
   const open = audience === 'agent' ? "drill_down with a hit's ID or path:line" : 'fovea drill ID';
   const render = (detail: number, count: number): string => {
-    const hits = results.slice(0, count).map((hit) => renderHit(hit, detail, root));
+    const hits = results.slice(0, count).map((hit) => renderHit(hit, detail, view));
     const left = [
       detail < fullDetail && `Detail was cut to fit one reply; ${open} shows the rest.`,
       count < results.length &&
@@ -47,7 +51,7 @@ export function renderHits(view: HitsView): string {
   );
 }
 
-function renderHit(hit: CodeHit, detail: number, root: string): string {
+function renderHit(hit: CodeHit, detail: number, { root, literals }: HitsView): string {
   const marks = [
     hit.fallback && 'fallback',
     hit.recent && 'recent',
@@ -59,7 +63,11 @@ function renderHit(hit: CodeHit, detail: number, root: string): string {
   const asides = [hit.analysis, terms.length > 0 && `score: ${terms.join(', ')}`];
   const indented = (lines: (string | false | undefined)[]): string[] =>
     lines.filter(Boolean).map((line) => `  ${line}`);
-  if (detail === SIGNATURE) return [title, ...indented([clip(hit.signature, 200), ...asides])].join('\n');
+  if (detail === SIGNATURE)
+    return [
+      title,
+      ...indented([clip(hit.signature, 200), linesNote('quoted text on', hit.literalLines), ...asides]),
+    ].join('\n');
 
   const all = hit.snippet.split('\n');
   const skipped = Math.max(0, Math.min(hit.matchLine - hit.snippetStartLine - (detail >> 1), all.length - detail));
@@ -67,12 +75,24 @@ function renderHit(hit: CodeHit, detail: number, root: string): string {
   const firstLine = hit.snippetStartLine + skipped;
   const shown = squeezed(lines.join(''));
   const unlessShown = (text = ''): string | false => !shown.includes(squeezed(text).slice(0, 40)) && text;
+  const unseen = hit.literalLines?.filter((line) => line < firstLine || line >= firstLine + lines.length);
   return [
     title,
     ...indented([unlessShown(clip(hit.signature, 160)), unlessShown(hit.summary)]),
-    numberedCompactly(lines, firstLine, 200),
-    ...indented([...tracebackLines(hit), ...hit.memories.map(memoryLine), ...asides]),
+    numberedCompactly(lines, firstLine, 200, literals.map(openingOf)),
+    ...indented([
+      linesNote('quoted text also on', unseen),
+      ...tracebackLines(hit),
+      ...hit.memories.map(memoryLine),
+      ...asides,
+    ]),
   ].join('\n');
+}
+
+function linesNote(lead: string, lines: readonly number[] = []): string | false {
+  return (
+    lines.length > 0 && `${lead} ${lines.length > 1 ? 'lines' : 'line'} ${someOf(lines.map(String), LINES_LISTED)}`
+  );
 }
 
 function squeezed(text: string): string {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
+import { counted } from '../common/text.js';
 import { belowThresholdNote } from '../drilldown/zoom.js';
 import type { Embedder } from '../embedding-server/embedder.js';
 import type { Project } from '../indexer/project.js';
@@ -43,34 +44,41 @@ export async function searchCode(request: SearchRequest): Promise<SearchOutcome>
     outcome.partial = true;
   };
   const timeFor = (step: 'database' | 'literals'): number =>
-    step === 'literals' ? KEYWORD_DEADLINE_MS : Math.min(timeLeft(), settings.embeddingTimeoutMs * 6);
+    Math.min(timeLeft(), step === 'literals' ? KEYWORD_DEADLINE_MS : settings.embeddingTimeoutMs * 6);
 
   const reserve = request.keywordFallback ? Math.min(KEYWORD_DEADLINE_MS, totalMs / 5) : 0;
   const vector = embedQuery(request, Math.min(settings.embeddingTimeoutMs * timeScale, totalMs - reserve), outcome);
+  const searchIn = async (project: Project): Promise<Shortlisted> => {
+    await catchUp(project, request, Math.min(PATIENCE_MS, totalMs / 2));
+    if (project.index.vectorsPending > 0 && (await vector)) await awaitFewVectors(project, timeLeft() / 4);
+    const shortlisted = await withCurrentSources(project, request, async (sources) => {
+      const retries = settings.codeSearchRetries;
+      const shortlist = async (query: CodeQuery): Promise<Shortlisted> => {
+        const wanted = { query, vector, accept, limit: lens.limit, retries, timeFor, signal, onDropped };
+        const candidates = await findCandidates(project, wanted);
+        if (candidates.measured.mode === 'hybrid') outcome.mode = 'hybrid';
+        return select(project, candidates, sources, { ...request, query });
+      };
+      const strict = await shortlist(query);
+      if (strict.bestScore !== undefined || !mayIgnoreQuotes(request)) return strict;
+      const loose = await shortlist({ ...query, literals: [] });
+      return { ...strict, fallback: [...loose.passing, ...loose.fallback] };
+    });
+    const { changed } = shortlisted;
+    if (changed.length > 0) onDropped(`Left out because they changed just now: ${changed.join(', ')}. Ask again.`);
+    noteState(project, (await vector) !== undefined, outcome);
+    return shortlisted;
+  };
   const results = await Promise.all(
-    projects.map(async (project) => {
-      await catchUp(project, request, Math.min(PATIENCE_MS, totalMs / 2));
-      if (project.index.vectorsPending > 0 && (await vector)) await awaitFewVectors(project, timeLeft() / 4);
-      const shortlisted = await withCurrentSources(project, request, async (sources) => {
-        const retries = settings.codeSearchRetries;
-        const shortlist = async (query: CodeQuery): Promise<Shortlisted> => {
-          const wanted = { query, vector, accept, limit: lens.limit, retries, timeFor, signal, onDropped };
-          const candidates = await findCandidates(project, wanted);
-          if (candidates.measured.mode === 'hybrid') outcome.mode = 'hybrid';
-          return select(project, candidates, sources, { ...request, query });
-        };
-        const strict = await shortlist(query);
-        if (strict.bestScore !== undefined || !mayIgnoreQuotes(request)) return strict;
-        const loose = await shortlist({ ...query, literals: [] });
-        return { ...strict, fallback: [...loose.passing, ...loose.fallback] };
-      });
-      const { changed } = shortlisted;
-      if (changed.length > 0) onDropped(`Left out because they changed just now: ${changed.join(', ')}. Ask again.`);
-      noteState(project, (await vector) !== undefined, outcome);
-      return shortlisted;
-    }),
+    projects.map((project) =>
+      searchIn(project).catch((error) => {
+        if (projects.length === 1 || signal.aborted) throw error;
+        onDropped(`${project.root} was not searched: ${messageOf(error)}`);
+        return [];
+      }),
+    ),
   );
-  combine(results, request, outcome, (await vector) !== undefined);
+  combine(results.flat(), request, outcome, (await vector) !== undefined);
   return { ...outcome, notes: [...new Set(outcome.notes)] };
 }
 
@@ -116,6 +124,16 @@ function noteState(project: Project, hasVector: boolean, outcome: SearchOutcome)
   );
 }
 
+/** Whoever looks for exact text, as before a rename, may take a full page of hits for all of them. */
+function unshownMatches(results: readonly Shortlisted[], shown: number): string[] {
+  const total = results.reduce((sum, { passingCount }) => sum + passingCount, 0);
+  const bound = results.some(({ isCut }) => isCut) ? 'At least ' : '';
+  if (total === 0 || (total <= shown && !bound)) return [];
+  return [
+    `${bound}${counted(total, 'hit holds', 'hits hold')} the quoted text, and these are the best ${shown}. Raise limit, or narrow with filePattern.`,
+  ];
+}
+
 function combine(
   results: readonly Shortlisted[],
   request: SearchRequest,
@@ -140,6 +158,7 @@ function combine(
     const kind = scores.length > 0 ? 'are plain keyword matches' : 'match the query without its quotes';
     if (isFallback) outcome.notes.push(`These ${kind} instead.`);
   }
+  if (query.isLiteral) outcome.notes.push(...unshownMatches(results, outcome.found.length));
   if (isFallback) for (const hit of outcome.found) hit.isFallback = true;
   const newest = results
     .flatMap(({ recent }) => recent)

@@ -19,6 +19,9 @@ export interface Selection {
 
 export interface Shortlisted {
   passing: Found[];
+  /** How many would pass but for the limit. With `isCut`, at least that many. */
+  passingCount: number;
+  isCut: boolean;
   /** Plain keyword matches, in case nothing passes in any project. */
   fallback: Found[];
   recent: Found[];
@@ -41,7 +44,7 @@ export function byRelevance(recencyBoost: boolean): (a: Ranked, b: Ranked) => nu
 /** Ranks one project's candidates and keeps those that could be shown, each checked against its file. */
 export function select(
   project: Project,
-  { measured, evidence }: Candidates,
+  { measured, evidence, isCut }: Candidates,
   sources: Sources,
   selection: Selection,
 ): Shortlisted {
@@ -56,14 +59,14 @@ export function select(
     return found;
   };
   const ranked = rank(measured, floorFor(query)).sort(byRelevance(recencyBoost));
-  const passing = current(
-    ranked.filter(({ score }) => score >= lens.threshold),
-    lens.limit,
-  );
+  const relevant = ranked.filter(({ score }) => score >= lens.threshold);
+  const passing = current(relevant, lens.limit);
   const matchesWords = ({ chunk }: Ranked): boolean =>
     query.literals.length > 0 || (evidence.body.coverage[chunk.id] ?? 0) >= MIN_FALLBACK_COVERAGE;
   return {
     passing,
+    passingCount: relevant.length,
+    isCut,
     fallback: keywordFallback && passing.length === 0 ? current(ranked.filter(matchesWords), lens.limit) : [],
     recent: current(newestFiles(project, ranked, includeRecent, accept), includeRecent),
     bestScore: ranked.length > 0 ? Math.max(...ranked.map(({ score }) => score)) : undefined,

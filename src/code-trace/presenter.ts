@@ -1,6 +1,7 @@
 import type { Definition, Ref } from '../common/code.js';
-import { clip, counted } from '../common/text.js';
+import { counted } from '../common/text.js';
 import { refOf } from '../drilldown/refs.js';
+import { clipAround } from '../drilldown/source-text.js';
 import type { OpenCall } from '../graph/code-graph.js';
 import { comparePlaces, isFile } from '../graph/places.js';
 import { MAX_STEPS, pageOf, type Step, type Walk, withTestsLast } from '../graph/walk.js';
@@ -87,12 +88,8 @@ export class Presenter {
     return { tests: shown, testCount: seen.size, testFiles: [...files] };
   }
 
-  /** A long line is shown from just before the name. */
   private textAt({ from, line, name }: OpenCall): string | undefined {
     const text = this.sources.lines(from.file)?.[line - 1]?.trim();
-    if (text === undefined) return undefined;
-    const at = text.indexOf(name);
-    const isFar = at + name.length > MAX_TEXT_LENGTH - 20 && text.length > MAX_TEXT_LENGTH;
-    return clip(isFar ? `…${text.slice(Math.max(0, at - 40)).toWellFormed()}` : text, MAX_TEXT_LENGTH);
+    return text === undefined ? undefined : clipAround(text, name, MAX_TEXT_LENGTH);
   }
 }

@@ -1,6 +1,5 @@
 import { unboundCallsTo } from '../code-trace/doubts.js';
 import type { Confidence, Ref } from '../common/code.js';
-import { clip } from '../common/text.js';
 import {
   calleesOf,
   callersOf,
@@ -16,6 +15,7 @@ import type { Sources } from '../indexer/reading.js';
 import type { MemoryLink } from '../memory/anchors/links.js';
 import type { Place } from '../search/code-index.js';
 import { refOf } from './refs.js';
+import { clipAround } from './source-text.js';
 import type { ZoomLevel } from './zoom.js';
 
 /** A definition shown beside the target. What else it carries depends on why it is there. */
@@ -96,9 +96,9 @@ export function definitionView(
 
   const isClose = zoomLevel === 'close';
   const incoming = (neighbour: Neighbour): RelatedRef => {
-    const { line, confidence } = neighbour.edges[0] as Neighbour['edges'][number];
+    const { line, name, confidence } = neighbour.edges[0] as Neighbour['edges'][number];
     const text = isClose ? sources.lines(neighbour.file)?.[line - 1] : undefined;
-    return { ...refOf(root, neighbour), line, confidence, callSite: text && clip(text.trim(), 200) };
+    return { ...refOf(root, neighbour), line, confidence, callSite: text && clipAround(text.trim(), name, 200) };
   };
   const callers = callersOf(graph, place);
   view.doc = definition.docLine < definition.startLine ? definition.doc : undefined;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { filterNotes, filterOf } from '../code-search/filters.js';
 import { galleryOf } from '../code-search/gallery.js';
 import { type CodeHit, dropIds, hitOf, tracebacksOf } from '../code-search/hits.js';
 import { renderHits } from '../code-search/render.js';
@@ -9,7 +10,6 @@ import { GALLERY_TIME_SCALE, type Gallery, galleryFor } from '../drilldown/writt
 import { lensFor, type ZoomLevel } from '../drilldown/zoom.js';
 import type { Project } from '../indexer/project.js';
 import { memoriesAbout } from '../memory/anchors/links.js';
-import { type CodeFilters, chunkFilter, isOfLanguage } from '../search/code-filters.js';
 import { parseCodeQuery } from '../search/code-query.js';
 import { rootOf } from './project-of.js';
 import { searchArguments } from './search-arguments.js';
@@ -19,7 +19,13 @@ const input = z.object({
   ...searchArguments,
   query: searchArguments.query.describe('What the code does, a symbol name, or "exact text" in double quotes'),
   language: z.string().trim().min(1).max(40).optional().describe('A language name or extension, such as python or ts'),
-  filePattern: z.string().trim().min(1).max(300).optional().describe('Glob, such as routes/*.ts; matches at any depth'),
+  filePattern: z
+    .string()
+    .trim()
+    .min(1)
+    .max(300)
+    .optional()
+    .describe('Glob, such as routes/*.ts; matches at any depth. Several: a,b. Exclude: !test'),
   definitionTypes: z.array(z.enum(DEFINITION_KINDS)).optional().describe('Only these kinds of definition'),
   zoom: z
     .number()
@@ -60,7 +66,7 @@ export const findCodePointers = defineTool({
   async run(args, call): Promise<CodeSearchResult> {
     const { signal, settings, progress, services } = call;
     const root = rootOf(call, args.projectPath);
-    const accept = chunkFilter(args);
+    const accept = filterOf(root, args);
     const query = parseCodeQuery(args.query);
     const lens = lensFor(args);
     const projects = await projectsToSearch(call, root, args.allProjects);
@@ -79,7 +85,7 @@ export const findCodePointers = defineTool({
       signal,
       progress,
     });
-    if (found.length === 0) outcome.notes.push(...filterNotes(projects, args));
+    if (found.length === 0) outcome.notes.push(...filterNotes(root, projects, args));
 
     const zoom = args.zoom ?? ZOOM_OF_LEVEL[lens.level];
     const results: CodeHit[] = found.map((hit, position) => ({
@@ -98,7 +104,8 @@ export const findCodePointers = defineTool({
 
   render(result, { args, budget, audience }) {
     const byZoom = args.zoom === undefined ? undefined : args.zoom === 0 ? 'wide' : 'normal';
-    return renderHits({ ...result, level: byZoom ?? lensFor(args).level, budget, audience });
+    const { literals } = parseCodeQuery(args.query);
+    return renderHits({ ...result, level: byZoom ?? lensFor(args).level, literals, budget, audience });
   },
 });
 
@@ -118,19 +125,6 @@ async function projectsToSearch({ services }: Call, root: string, allProjects: b
   const others = allProjects ? await services.projects.roots() : [];
   const roots = new Set(isTooBroad(root) && allProjects ? others : [root, ...others]);
   return [...roots].map((each) => services.projects.open(each));
-}
-
-/** Tells a filter that can match nothing from a query that matched nothing. */
-function filterNotes(projects: readonly Project[], { language, filePattern, definitionTypes }: CodeFilters): string[] {
-  const files = projects.flatMap(({ index }) => [...index.files.values()].filter(({ chunks }) => chunks.length > 0));
-  if (language && !files.some((file) => isOfLanguage(file, language))) {
-    const present = [...new Set(files.map((file) => file.language))].sort();
-    return [`No indexed file is in "${language}". The languages here are: ${present.join(', ')}.`];
-  }
-  const accept = chunkFilter({ language, filePattern, definitionTypes });
-  return files.length === 0 || files.some(({ chunks }) => chunks.some(accept))
-    ? []
-    : ['No indexed code passes the filters, whatever the query.'];
 }
 
 function rounded(terms: Record<string, number>): Record<string, number> {

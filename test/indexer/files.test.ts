@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { packagePath } from '../../src/common/package.js';
 import { MAX_FILE_BYTES, MAX_FOLDER_DEPTH } from '../../src/indexer/limits.js';
 import { ParserPool } from '../../src/indexer/read/pool.js';
@@ -177,6 +177,20 @@ describe('a project', () => {
     writeFiles(project.root, { 'sixth.ts': '' });
     await expect(pathsOf(project)).rejects.toMatchObject(refusal);
     expect(project.feed.watcher.folders).toEqual([]);
+  });
+
+  it('that cannot be indexed is left out of a search of all projects, with a note', async () => {
+    const [small, large] = [bench.folder(chain(2)), bench.folder(chain(6))];
+    const { projects } = bench.services;
+    const [refused, open] = [bench.begin(large, { maxFiles: 5 }), projects.open.bind(projects)];
+    const spies = [
+      vi.spyOn(projects, 'roots').mockResolvedValue([large]),
+      vi.spyOn(projects, 'open').mockImplementation((root) => (root === large ? refused : open(root))),
+    ];
+    const reply = await bench.call(small, 'find_code_pointers', { query: 'step1', allProjects: true });
+    for (const spy of spies) spy.mockRestore();
+    expect([reply.results[0].name, reply.partial]).toEqual(['step1', true]);
+    expect(reply.notes.join()).toContain(`${large} was not searched`);
   });
 
   it('is refused at / and in the home folder', async () => {

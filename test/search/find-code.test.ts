@@ -12,6 +12,7 @@ const handlers = Array.from(
     `/** Handles webhook event ${i}. */\nexport function onWebhookEvent${i}(event) {\n  return event.kind === ${i};\n}\n`,
 );
 const root = shopProject(sandbox, {
+  'src/motto.js': `export const MOTTO = '${'la '.repeat(100)}far end';\n`,
   'src/pipeline.js': longFunction('runPipeline', 400, "return launchZeppelin('finally airborne');"),
   'src/app/[id]/webhooks.js': handlers.join('\n'),
 });
@@ -72,6 +73,20 @@ describe('a query', () => {
       results: [],
       notes: [expect.stringContaining('quoted text')],
     });
+  });
+
+  it('in quotes says where else the text is, and how many hits were left out', async () => {
+    const { results, notes } = await find('"advance(input"', { limit: 1 });
+    expect([results[0].literalLines.length, notes]).toEqual([400, []]);
+    expect(await callForText('find_code_pointers', { query: '"advance(input"' })).toMatch(
+      /also on lines (\d+, )+\d+ and 380 more/,
+    );
+    const all = (await find('"return"', { limit: 200 })).results.length;
+    expect((await find('"return"', { limit: 2 })).notes.join()).toContain(`${all} hits hold the quoted text`);
+  });
+
+  it('in quotes shows the match on a very long line', async () => {
+    expect(await callForText('find_code_pointers', { query: '"far end"' })).toMatch(/^1\| ….* far end/m);
   });
 
   it('with quoted text that no code has falls back on its other words, and says so', async () => {
@@ -158,9 +173,20 @@ describe('filters', () => {
     [{ filePattern: 'app/[id]/*.js' }, ['src/app/[id]/webhooks.js']],
     [{ filePattern: '*.{md,rst}' }, ['docs/operations.md']],
     [{ filePattern: './retry.ts' }, []],
+    [{ filePattern: `${root}/src/**/retry.ts` }, ['src/http/retry.ts']],
+    [{ filePattern: 'src/http, *.{md,rst}, !client.ts', limit: 50 }, ['docs/operations.md', 'src/http/retry.ts']],
+    [{ language: 'python,md', limit: 50 }, ['docs/operations.md', 'src/auth/passwords.py']],
     [{ definitionTypes: ['interface'] }, ['src/billing/invoice.ts']],
   ])('%j apply before the limit', async (args, expected) => {
     expect(await paths(args)).toEqual(expected);
+  });
+
+  it.each([
+    [{ filePattern: 'retry' }, 'No indexed file matches filePattern "retry". Try "*retry*".'],
+    [{ filePattern: '*.py', language: 'ts' }, 'No indexed code passes the filters together'],
+    [{ language: 'cobol' }, 'The languages here are'],
+  ])('%j, which nothing can pass, are explained', async (args, note) => {
+    expect((await find('webhook', args)).notes.join()).toContain(note);
   });
 
   it('that could stall the daemon are refused', async () => {
