@@ -3,7 +3,7 @@ import { Client } from '../client/client.js';
 import { findRoot } from '../client/root.js';
 import type { Reply, ReplyFormat } from '../tools/reply.js';
 import { ProgressBar } from './progress-bar.js';
-import { coloursOf, decorate, inCommands, inert } from './terminal.js';
+import { asUsageError, coloursOf, decorate, inCommands, inert, inFlags } from './terminal.js';
 
 export interface GlobalOptions {
   root?: string;
@@ -23,14 +23,24 @@ export interface AskOptions {
   root?: string;
   format?: ReplyFormat;
   allowInternal?: boolean;
+  needsFullIndex?: boolean;
 }
 
 /** Calls a tool on behalf of a command, showing its progress. */
 export async function askTool(command: Command, tool: string, args: unknown, options: AskOptions = {}): Promise<Reply> {
-  const { root = rootOf(command), format = formatOf(command), allowInternal = true } = options;
+  const { root = rootOf(command), format = formatOf(command), allowInternal = true, needsFullIndex } = options;
   const client = new Client();
   const bar = new ProgressBar();
-  const request = { tool, args, root, format, allowInternal, audience: 'person' as const, actor: 'cli' };
+  const request = {
+    tool,
+    args,
+    root,
+    format,
+    allowInternal,
+    needsFullIndex,
+    audience: 'person' as const,
+    actor: 'cli',
+  };
   const reply = await client.call(request, { onProgress: (progress) => bar.update(progress) });
   bar.stop();
   client.close();
@@ -51,7 +61,14 @@ export function printReply({ text, notes, errorCode }: Reply, format: ReplyForma
 
 export async function runTool(command: Command, tool: string, args: unknown, options: AskOptions = {}): Promise<void> {
   const { root = rootOf(command), format = formatOf(command) } = options;
-  printReply(await askTool(command, tool, args, { ...options, root }), format, root);
+  const reply = await askTool(command, tool, args, { ...options, root });
+  const isUsageError = reply.errorCode === 'invalid_argument' && format === 'text';
+  const text = isUsageError ? asUsageError(reply.text, command) : reply.text;
+  printReply({ ...reply, text, notes: reply.notes.map((note) => inFlags(note, command)) }, format, root);
+}
+
+export function runOnFullIndex(command: Command, tool: string, args: object): Promise<void> {
+  return runTool(command, tool, args, { needsFullIndex: true });
 }
 
 /** Prints a result that the command worked out by itself. */

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Command } from 'commander';
 import picocolors from 'picocolors';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
@@ -33,6 +34,24 @@ export function inCommands(message: string): string {
     const verb = call?.replace('Call', 'Run').replace('call', 'run') ?? '';
     return `${verb}"fovea ${COMMANDS[tool]}"`;
   });
+}
+
+function flagFor(name: string, { options }: Command): string | undefined {
+  return options.find((option) => option.attributeName() === name)?.long;
+}
+
+/** A note with the command's own flags in place of the arguments that it names. A plain word is taken for a word. */
+export function inFlags(note: string, command: Command): string {
+  return note.replace(/(?<=^|\s)[a-z]+[A-Z]\w+(?=[.,]?(?:\s|$))/g, (name) => flagFor(name, command) ?? name);
+}
+
+/** A tool's complaint about its arguments, for someone who typed flags and has no use for an example in JSON. */
+export function asUsageError(message: string, command: Command): string {
+  const words: string[] = [];
+  for (let each: Command | null = command; each; each = each.parent) words.unshift(each.name());
+  return message
+    .replace(/ A correct call: .*$/s, `\nRun "${words.join(' ')} --help" for its options.`)
+    .replace(/(?<!not )"(\w+)"/g, (whole, name: string) => flagFor(name, command) ?? whole);
 }
 
 const SOURCE_LINE = /^(\s*\d+\|)(.*)$/;

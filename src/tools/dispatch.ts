@@ -3,6 +3,7 @@ import { clip, closestTo } from '../common/text.js';
 import { cutToFit, REPLY_BUDGET, remaining } from '../drilldown/budget.js';
 import { parseArguments } from './arguments.js';
 import { confine } from './confinement.js';
+import { openProject } from './indexing.js';
 import { TOOLS } from './registry.js';
 import { errorReply, notesText, type Reply, type ReplyFormat } from './reply.js';
 import type { Call, Tool } from './tool.js';
@@ -16,6 +17,8 @@ export interface ToolRequest {
   allowInternal: boolean;
   /** Set for a client on the network: the only projects that it may reach. */
   servedRoots?: readonly string[];
+  /** A person would rather watch a progress bar than get a partial answer. */
+  needsFullIndex?: boolean;
 }
 
 const MAX_NOTES = 8;
@@ -40,6 +43,7 @@ export async function dispatch(request: ToolRequest, call: Call): Promise<Reply>
     const tool = findTool(request);
     const given = parseArguments(tool, request.args);
     const { args, call: allowed } = servedRoots ? await confine(tool, given, call, servedRoots) : { args: given, call };
+    if (request.needsFullIndex) await openProject.run({ wait: true }, allowed);
     const result: { notes?: string[] } = await tool.run(args, allowed);
     if (format === 'json') return { text: JSON.stringify(result), notes: [] };
     const notes = (result.notes ?? []).slice(0, MAX_NOTES).map((note) => clip(note, 500));

@@ -81,8 +81,9 @@ describe('a query', () => {
     expect(await callForText('find_code_pointers', { query: '"advance(input"' })).toMatch(
       /also on lines (\d+, )+\d+ and 380 more/,
     );
-    const all = (await find('"return"', { limit: 200 })).results.length;
-    expect((await find('"return"', { limit: 2 })).notes.join()).toContain(`${all} hits hold the quoted text`);
+    expect((await find('"event.kind"')).notes.join()).toContain(
+      '220 hits hold the quoted text, and these are the best 10',
+    );
   });
 
   it('in quotes shows the match on a very long line', async () => {

@@ -32,6 +32,12 @@ describe('the command line', () => {
     expect(await sandbox.json(['index', cwd, '--force'])).toMatchObject({ parsed: 7 });
   });
 
+  it('refuses a wrong flag before it indexes anything', async () => {
+    const other = sandbox.project('other', { 'a.py': 'x = 1\n' });
+    expect((await fovea('search', 'x', '--limit', '0', '--root', other)).code).toBe(2);
+    expect((await fovea('projects')).stdout).not.toContain(other);
+  });
+
   it('keeps notes off standard output', async () => {
     const { stdout, stderr } = await fovea('search', 'invoice', '--language', 'cobol');
     expect(stdout).toBe(`No code found in ${cwd}.\n`);
@@ -91,7 +97,9 @@ describe('the command line', () => {
     [['drill', 'find_memory'], 1, '"find_memory" was not found'],
     [['forget', 'abc'], 1, 'list with "fovea recall".'],
     [['search'], 2, 'missing required argument'],
-    [['search', 'x', '--limit', 'many'], 2, '"limit" must be a number'],
+    [['search', 'x', '--limit', 'many'], 2, '--limit must be a number, not "many".\nRun "fovea search --help"'],
+    [['projects', 'prune', '--days', 'x'], 2, 'Run "fovea projects prune --help"'],
+    [['search', 'invoice', '--file-pattern', '*.zig'], 0, 'No indexed file matches --file-pattern "*.zig"'],
     [['call', 'status', '{oops'], 2, 'not JSON'],
     [['index', '--wait', 'forever'], 2, 'keywords, vectors'],
     [['index', 'missing'], 1, 'there is no folder'],

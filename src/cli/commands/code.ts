@@ -2,16 +2,11 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type Command, Option } from 'commander';
 import { realFolder } from '../../common/roots.js';
+import { parseMemoryId } from '../../drilldown/ids.js';
 import { fromRoot } from '../place.js';
-import { askTool, rootOf, runTool } from '../run-tool.js';
+import { rootOf, runOnFullIndex, runTool } from '../run-tool.js';
 
 type Options = Record<string, string | boolean | undefined>;
-
-/** A person would rather watch a progress bar than get a partial answer. Failures are left to the tool to report. */
-export async function runOnFullIndex(command: Command, tool: string, args: object): Promise<void> {
-  await askTool(command, 'open_project', { wait: true });
-  await runTool(command, tool, args);
-}
 
 /** Commands that index and search code. The tools check the values. */
 export function addCodeCommands(program: Command): void {
@@ -55,9 +50,10 @@ export function addCodeCommands(program: Command): void {
     .argument('<id>', 'an ID from a search, a symbol name, a path, path:line or a memory id')
     .option('--zoom-level <level>', 'ultra-wide (folder), wide (file), normal, close or macro (source only)')
     .option('--offset <count>', 'how much to skip')
-    .action((drilldownID: string, options: Options, command: Command) =>
-      runTool(command, 'drill_down', { ...options, drilldownID: fromRoot(drilldownID, rootOf(command)) }),
-    );
+    .action((id: string, options: Options, command: Command) => {
+      const args = { ...options, drilldownID: fromRoot(id, rootOf(command)) };
+      return runTool(command, 'drill_down', args, { needsFullIndex: !parseMemoryId(id) });
+    });
 
   program
     .command('status')

@@ -7,8 +7,7 @@ import type { Cursor } from '../../graph/listing.js';
 import type { GraphPage } from '../../tools/graph-page.js';
 import { withDaemon } from '../exchange/transfer.js';
 import { fromRoot } from '../place.js';
-import { askTool, formatOf, printReply, rootOf } from '../run-tool.js';
-import { runOnFullIndex } from './code.js';
+import { askTool, formatOf, printReply, rootOf, runOnFullIndex } from '../run-tool.js';
 
 type Options = Record<string, string | boolean | undefined>;
 
