@@ -107,6 +107,13 @@ describe('ignore rules', () => {
     remove(process.env.HOME, '.config');
   });
 
+  it("include the excludes file that the repository's own config names", async () => {
+    const root = bench.folder({ ...empty('a.ts', 'b.ts'), '../mine': 'b.ts\n' });
+    git(root, 'init');
+    git(root, 'config', 'core.excludesFile', '../mine');
+    expect(await sourcesOf(await bench.open(root))).toEqual(['a.ts']);
+  });
+
   it('leave out a nested worktree, but not a nested clone', async () => {
     const root = bench.folder(empty('a.ts'));
     git(root, 'init');

@@ -21,10 +21,13 @@ export function gitExcludeFiles(worktree: string): string[] {
   const gitDir = gitDirOf(worktree);
   const commonDir = resolve(gitDir, readRuleFile(join(gitDir, 'commondir')).trim());
   const userDir = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
-  const configured = [join(homedir(), '.gitconfig'), join(userDir, 'config')]
+  const configured = [join(commonDir, 'config'), join(homedir(), '.gitconfig'), join(userDir, 'config')]
     .map((config) => /^\s*excludesfile\s*=\s*"?(.+?)"?\s*$/im.exec(readRuleFile(followed(config)))?.[1])
     .find(Boolean);
-  return [followed(configured ? expandHome(configured) : join(userDir, 'ignore')), join(commonDir, 'info', 'exclude')];
+  return [
+    followed(configured ? resolve(worktree, expandHome(configured)) : join(userDir, 'ignore')),
+    join(commonDir, 'info', 'exclude'),
+  ];
 }
 
 /** The user's own dotfiles are often links. */
