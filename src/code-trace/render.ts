@@ -14,6 +14,8 @@ export interface TraceView extends TraceRequest {
 /** What stands beside the edges gets at most this share of a reply. */
 const CONTEXT_SHARE = 0.4;
 const MAX_LISTED = 15;
+/** A limit that lengthens the lists beside the edges too. */
+const LONG_LIMIT = 200;
 
 const WORDS: Record<Direction, { title: string; unit: string; none: string }> = {
   callers: { title: 'Callers of', unit: 'call', none: 'no known callers' },
@@ -111,6 +113,9 @@ function contextLines(trace: Trace, view: TraceView, listed: number): string[] {
     hidden.tests > 0 && `${counted(hidden.tests, 'edge')} in tests left out.`,
     depthLine(trace, view),
     ...(direction === 'impact' ? testLines(trace, view, listed) : []),
+    Math.max(unresolvedCount, trace.changedCount ?? 0, direction === 'impact' ? trace.testFiles.length : 0) > listed &&
+      view.limit < LONG_LIMIT &&
+      `For longer lists, ${again(view, 'limit', LONG_LIMIT)}.`,
     ...memories.slice(0, listed).map(memoryLine),
   ].filter((line) => line !== false);
 }

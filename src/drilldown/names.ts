@@ -7,14 +7,19 @@ import type { Place } from '../search/code-index.js';
 import { symbolParts } from '../search/code-query.js';
 
 /** What comes along when a name is copied from a declaration or a call. */
-const LEAD = /^(?:(?:async|class|const|def|enum|fn|func|function|interface|new|struct|trait|type) +)+|^(?:this|self)\./;
+const LEAD =
+  /^(?:(?:async|class|const|def|enum|fn|func|function|interface|new|struct|trait|type) +)+|^(?:this|self|crate|super)(?:\.|::)/;
+/** Go's `(c *Context) JSON`, and `(*Context).JSON` in its stack traces. */
+const RECEIVER = /\.?\((?:\w+ )?\*?(\w+)\)[. ](?=\w)/;
+const TYPE_ARGUMENTS = /(?<=\w)<[\w\s,']*>/g;
 const PARAMETERS = /(?<=[^\s(])\(.*\)$/;
 
 const squeezed = (text: string): string => text.replace(/\s+/g, '');
 
-/** The parts of a name, without a keyword before it or parameters after it. */
+/** The parts of a name, without the rest of its declaration. */
 export function partsOfName(text: string): string[] | undefined {
-  return symbolParts(text.replace(LEAD, '').replace(PARAMETERS, ''));
+  const dotted = text.replace(LEAD, '').replace(RECEIVER, '.$1.').replace(/^\./, '');
+  return symbolParts(dotted.replace(PARAMETERS, '').replace(TYPE_ARGUMENTS, ''));
 }
 
 /** The closest fits only: the right letter case beats another, and a full qualified name beats a member of that name. */

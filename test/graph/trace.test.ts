@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { renderTrace } from '../../src/code-trace/render.js';
+import { REPLY_BUDGET } from '../../src/drilldown/budget.js';
 import { arrows, names, sharedDaemon, sources } from './support.js';
 
 const crowd = Object.fromEntries(
@@ -10,6 +12,10 @@ const crowd = Object.fromEntries(
 
 const daemon = sharedDaemon({
   ...crowd,
+  ...Object.fromEntries(
+    Array.from({ length: 20 }, (_, n) => [`test/test_${n}.py`, 'from books.tried import tried\ntried()\n']),
+  ),
+  'books/tried.py': 'def tried():\n    pass\n',
   'crowd/hub.py': 'def hub():\n    pass\n',
   'books/ledger.py': 'class Ledger:\n    def append(self, entry):\n        pass\n',
   'books/post.py': 'from books.ledger import Ledger\n\ndef post(ledger: Ledger):\n    ledger.append(1)\n',
@@ -175,6 +181,15 @@ describe('drill_down and search hits', () => {
 });
 
 describe('naming the symbol', () => {
+  it.each([
+    ['func (t *Till) Unlock()', 'Till.Unlock'],
+    ['till.(*Till).Unlock', 'Till.Unlock'],
+    ['crate::halve', 'halve'],
+    ['Money<T>::zero', 'Money.zero'],
+  ])('reads %s as its language does', async (symbol, qualifiedName) => {
+    expect((await trace(symbol)).target.qualifiedName).toBe(qualifiedName);
+  });
+
   it('suggests what a misspelling means', async () => {
     expect((await trace('apend')).error).toMatchObject({
       code: 'not_found',
@@ -284,6 +299,18 @@ Tests that reach it, nearest first (1 file):
 });
 
 describe('bounds', () => {
+  it('says how to see the tests that it had no room to list', async () => {
+    expect(await said('tried', { direction: 'impact' })).toMatch(/and 5 more\nFor longer lists, .* limit 200/);
+    expect((await said('tried', { direction: 'impact', limit: 200 })).match(/^ {2}test\S+\.py$/gm)).toHaveLength(20);
+  });
+
+  it('does not call a graph that is still being built empty', async () => {
+    const view = { offset: 0, limit: 50, depth: 1, budget: REPLY_BUDGET, audience: 'agent' };
+    const none = await trace('outer');
+    expect(renderTrace(none, view)).toContain('no known callers');
+    expect(renderTrace({ ...none, partial: true }, view)).toContain('not known yet');
+  });
+
   it.each(['callers', 'callees', 'impact'])('ends a cycle of %s', async (direction) => {
     const edges = arrows(await trace('ping', { direction, depth: 10 }));
     expect(edges.sort()).toEqual(['ping > pong', 'pong > ping', 'pong > pong']);
