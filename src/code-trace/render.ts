@@ -14,6 +14,8 @@ export interface TraceView extends TraceRequest {
 /** What stands beside the edges gets at most this share of a reply. */
 const CONTEXT_SHARE = 0.4;
 const MAX_LISTED = 15;
+/** A limit that lengthens the lists beside the edges too. */
+const LONG_LIMIT = 200;
 
 const WORDS: Record<Direction, { title: string; unit: string; none: string }> = {
   callers: { title: 'Callers of', unit: 'call', none: 'no known callers' },
@@ -59,12 +61,18 @@ function again({ audience }: TraceView, name: string, value: string | number): s
   return `add --${name.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`)} ${value}`;
 }
 
-function titleOf({ root, direction, target, to, total, changedCount }: Trace, { since, depth }: TraceView): string {
+function titleOf(trace: Trace, { since, depth }: TraceView): string {
+  const { root, direction, target, to, total, changedCount, partial } = trace;
   const { title, unit, none } = WORDS[direction];
   const changes = since === 'HEAD' ? 'uncommitted changes' : `the changes since ${since}`;
   const subject = `${target ? describeRef(target) : changes}${to ? ` to ${describeRef(to)}` : ''}`;
   const reach = depth > 1 && (direction === 'path' ? total === 0 : total > 0) ? ` within depth ${depth}` : '';
-  const found = changedCount === 0 ? 'no code has changed' : total > 0 ? counted(total, unit) : none;
+  const nothing = partial
+    ? 'not known yet, since the index is incomplete'
+    : changedCount === 0
+      ? 'no code has changed'
+      : none;
+  const found = total > 0 ? counted(total, unit) : nothing;
   return `${title} ${subject} in ${root}: ${found}${reach}.`;
 }
 
@@ -105,6 +113,9 @@ function contextLines(trace: Trace, view: TraceView, listed: number): string[] {
     hidden.tests > 0 && `${counted(hidden.tests, 'edge')} in tests left out.`,
     depthLine(trace, view),
     ...(direction === 'impact' ? testLines(trace, view, listed) : []),
+    Math.max(unresolvedCount, trace.changedCount ?? 0, direction === 'impact' ? trace.testFiles.length : 0) > listed &&
+      view.limit < LONG_LIMIT &&
+      `For longer lists, ${again(view, 'limit', LONG_LIMIT)}.`,
     ...memories.slice(0, listed).map(memoryLine),
   ].filter((line) => line !== false);
 }

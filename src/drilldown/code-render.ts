@@ -11,8 +11,8 @@ import { numbered, someOf } from './source-text.js';
 const MAX_LISTED = 20;
 /** Long source leaves this share of a reply to the callers and memories. */
 const CONTEXT_SHARE = 0.35;
-/** A line longer than this would not fit in a reply by itself. */
-const MAX_LINE_LENGTH = 2000;
+/** A line of more bytes than this would not fit in a reply. A character takes up to three. */
+const MAX_LINE_BYTES = 6000;
 
 export interface CodeRenderOptions {
   offset: number;
@@ -21,7 +21,7 @@ export interface CodeRenderOptions {
 }
 
 export function renderCodeView(view: CodeView, { offset, budget, audience }: CodeRenderOptions): string {
-  const lines = view.content === '' ? [] : view.content.split('\n').map((line) => clip(line, MAX_LINE_LENGTH));
+  const lines = view.content === '' ? [] : view.content.split('\n').map((line) => fitted(line, budget));
   const head = [titleOf(view), offset === 0 && view.doc && clip(oneLine(view.doc), 600)].filter(Boolean).join('\n');
   const page = (count: number): string => {
     const shown = lines.slice(0, count);
@@ -45,6 +45,12 @@ export function renderCodeView(view: CodeView, { offset, budget, audience }: Cod
   return tail ? `${source}\n\n${tail}` : source;
 }
 
+function fitted(line: string, budget: Budget): string {
+  if (budget.bytes === Infinity || Buffer.byteLength(line) <= MAX_LINE_BYTES) return line;
+  const head = clip(line, MAX_LINE_BYTES / 3);
+  return `${head} [${counted(line.length - head.length + 1, 'more character')}: read this line in the file]`;
+}
+
 function titleOf({ target, root, zoomLevel }: CodeView): string {
   if (zoomLevel === 'wide') return `Outline of ${target.path} in ${root}`;
   if (zoomLevel !== 'ultra-wide') return `${describeRef(target)} in ${root}`;
@@ -52,7 +58,17 @@ function titleOf({ target, root, zoomLevel }: CodeView): string {
 }
 
 function contextOf(view: CodeView, listed: number, isPaged: boolean, audience: CodeRenderOptions['audience']): string {
-  const { target, callers, callerCount, callees, unresolved, memories, zoomLevel } = view;
+  const {
+    target,
+    callers,
+    callerCount,
+    indirectCallers,
+    indirectCallerCount,
+    callees,
+    unresolved,
+    memories,
+    zoomLevel,
+  } = view;
   if (zoomLevel === 'macro') return '';
   const related = (relation: RelatedRef['relation']): RelatedRef[] =>
     view.related.filter((ref) => ref.relation === relation);
@@ -69,16 +85,24 @@ function contextOf(view: CodeView, listed: number, isPaged: boolean, audience: C
     )}`;
   const isCallable =
     zoomLevel !== 'wide' && zoomLevel !== 'ultra-wide' && /function|method|constructor/.test(target.kind);
+  const inTrace = (direction: string): string =>
+    `: ${audience === 'agent' ? `trace_code with direction "${direction}"` : `"fovea trace -d ${direction}"`} lists them all`;
+  const inOutline = `: ${audience === 'agent' ? 'zoomLevel "wide"' : '--zoom-level wide'} lists them all`;
+  const isMethod = target.kind === 'method';
   const sites = unresolved.map(({ path, line }) => `${path}:${line}`);
   return [
     memories.slice(0, listed).map(memoryLine).join('\n'),
     audience === 'agent' && staleAdvice(memories.slice(0, listed)),
-    section('Called by', callers, callerCount, ': trace_code lists them all') || (isCallable && 'No known callers.'),
+    section('Called by', callers, callerCount, inTrace('callers')),
+    section('May be called, through what it implements, by', indirectCallers, indirectCallerCount, inTrace('impact')),
+    isCallable && callerCount + indirectCallerCount === 0 && 'No known callers.',
     sites.length > 0 &&
       `Calls of this name that could not be bound, and may be to it: ${someOf(sites, Math.min(listed, 5))}`,
-    section('Used by', related('user'), undefined, ': trace_code with direction "references" lists them all'),
-    section('Calls', callees, undefined, ': trace_code with direction "callees" lists them all'),
-    isPaged && section('Members', related('member'), undefined, ': zoomLevel "wide" lists them all'),
+    section('Used by', related('user'), view.userCount, inTrace('references')),
+    section('Calls', callees, undefined, inTrace('callees')),
+    section(isMethod ? 'Implements' : 'Inherits from', related('base')),
+    section(isMethod ? 'Implemented by' : 'Subtypes', related('implementer'), undefined, inTrace('implementations')),
+    isPaged && section('Members', related('member'), undefined, inOutline),
     related('container').map((ref) => `Part of ${describeRef(ref)}`)[0],
     paths('Imports', related('import')),
     paths('Imported by', related('importer')),
@@ -92,22 +116,4 @@ function neighbourLine(ref: RelatedRef): string {
   const detail = ref.callSite ?? ref.signature;
   const name = isFileRef(ref) ? '' : `${ref.qualifiedName} `;
   return `${name}${where}${idSuffix(ref)}${ref.confidence === 'likely' ? ' (likely)' : ''}${detail ? `\n    ${detail}` : ''}`;
-}
-
-/** Asks the caller to choose, when a name means several things. */
-export function renderCandidates(
-  text: string,
-  root: string,
-  candidates: readonly RelatedRef[],
-  budget: Budget,
-): string {
-  const render = (count: number): string => {
-    const lines = candidates
-      .slice(0, count)
-      .map((ref) => `  ${describeRef(ref)}${ref.signature ? ` ${clip(ref.signature, 100)}` : ''}`);
-    if (count < candidates.length)
-      lines.push(`  … and ${candidates.length - count} more. Qualify the name, as in Class.name or path:name.`);
-    return [`"${text}" has ${candidates.length} matches in ${root}. Ask again with one's ID:`, ...lines].join('\n');
-  };
-  return render(largestFitting(1, candidates.length, budget, render));
 }

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { renderTrace } from '../../src/code-trace/render.js';
+import { REPLY_BUDGET } from '../../src/drilldown/budget.js';
 import { arrows, names, sharedDaemon, sources } from './support.js';
 
 const crowd = Object.fromEntries(
@@ -10,6 +12,10 @@ const crowd = Object.fromEntries(
 
 const daemon = sharedDaemon({
   ...crowd,
+  ...Object.fromEntries(
+    Array.from({ length: 20 }, (_, n) => [`test/test_${n}.py`, 'from books.tried import tried\ntried()\n']),
+  ),
+  'books/tried.py': 'def tried():\n    pass\n',
   'crowd/hub.py': 'def hub():\n    pass\n',
   'books/ledger.py': 'class Ledger:\n    def append(self, entry):\n        pass\n',
   'books/post.py': 'from books.ledger import Ledger\n\ndef post(ledger: Ledger):\n    ledger.append(1)\n',
@@ -82,6 +88,13 @@ export function jot(memo: Memo) {
   'till/till.go': 'package till\n\ntype Till struct{}\n',
   'till/open.go': 'package till\n\nfunc (t *Till) Unlock() {}\n',
   'till/day.go': 'package till\n\nvar main Till\n\nfunc Morning() {\n\tmain.Unlock()\n}\n',
+  'Money.java': `class Money {
+  Money(int cents) {}
+  Money(String text) {}
+  static Money zero() { return new Money(0); }
+  static Money read() { return new Money("1"); }
+}
+`,
   'Cargo.toml': '[package]\nname = "app"\n',
   'src/lib.rs':
     'pub fn halve() {}\n#[cfg(test)]\nmod tests {\n    use super::*;\n    #[test]\n    fn halves() {\n        halve();\n    }\n}\n',
@@ -137,7 +150,46 @@ describe('callers', () => {
   });
 });
 
+describe('drill_down and search hits', () => {
+  const drill = (drilldownID) => daemon.json('drill_down', { drilldownID });
+
+  it.each([
+    ['Money.java:2', ['Money.zero']],
+    ['Shape.__init__', ['plain', 'square']],
+  ])('give the constructor %s the callers that a trace does', async (symbol, expected) => {
+    expect(names((await drill(symbol)).callers)).toEqual(expected);
+    expect(sources(await trace(symbol))).toEqual(expected);
+  });
+
+  it('show who may call an implementer through its interface', async () => {
+    const text = await daemon.text('drill_down', { drilldownID: 'Smtp.send' });
+    expect(text).toMatch(
+      /through what it implements, by \(1\):\n {2}Notifier.send .*Implements \(1\):\n {2}Mailer.send/s,
+    );
+    expect(text).not.toContain('No known callers');
+    const hit = await daemon.text('find_code_pointers', { query: 'Smtp.send', limit: 1, galleryMode: true });
+    expect(hit).toContain('through what it implements, by Notifier.send');
+    expect(hit).not.toContain('entry point');
+  });
+
+  it('tell implementers from users, and leave out the IDs of both on request', async () => {
+    const { results } = await daemon.json('find_code_pointers', { query: 'Mailer', cameraRollMode: false });
+    const { implementers, users } = results.find(({ name }) => name === 'Mailer');
+    expect([names(implementers), users.length]).toEqual([['Smtp', 'Memo'], 1]);
+    expect(JSON.stringify(results)).not.toContain('drilldownID');
+  });
+});
+
 describe('naming the symbol', () => {
+  it.each([
+    ['func (t *Till) Unlock()', 'Till.Unlock'],
+    ['till.(*Till).Unlock', 'Till.Unlock'],
+    ['crate::halve', 'halve'],
+    ['Money<T>::zero', 'Money.zero'],
+  ])('reads %s as its language does', async (symbol, qualifiedName) => {
+    expect((await trace(symbol)).target.qualifiedName).toBe(qualifiedName);
+  });
+
   it('suggests what a misspelling means', async () => {
     expect((await trace('apend')).error).toMatchObject({
       code: 'not_found',
@@ -247,6 +299,18 @@ Tests that reach it, nearest first (1 file):
 });
 
 describe('bounds', () => {
+  it('says how to see the tests that it had no room to list', async () => {
+    expect(await said('tried', { direction: 'impact' })).toMatch(/and 5 more\nFor longer lists, .* limit 200/);
+    expect((await said('tried', { direction: 'impact', limit: 200 })).match(/^ {2}test\S+\.py$/gm)).toHaveLength(20);
+  });
+
+  it('does not call a graph that is still being built empty', async () => {
+    const view = { offset: 0, limit: 50, depth: 1, budget: REPLY_BUDGET, audience: 'agent' };
+    const none = await trace('outer');
+    expect(renderTrace(none, view)).toContain('no known callers');
+    expect(renderTrace({ ...none, partial: true }, view)).toContain('not known yet');
+  });
+
   it.each(['callers', 'callees', 'impact'])('ends a cycle of %s', async (direction) => {
     const edges = arrows(await trace('ping', { direction, depth: 10 }));
     expect(edges.sort()).toEqual(['ping > pong', 'pong > ping', 'pong > pong']);
