@@ -87,6 +87,45 @@ describe('the journal', () => {
     await fc.assert(property, { seed: 11, numRuns: 40 });
   });
 
+  it('keeps exactly what is still needed, whatever the ids and values look like', async () => {
+    const id = fc.constantFrom('a', 'b', 'c', 'd', 'a"', 'a\\', '验', '","value":', ',"parent":"a');
+    const lookalike = fc.record({ in: fc.constant('note'), id, parent: id, expiresAt: fc.constant(1) });
+    const change = fc.record(
+      {
+        parent: id,
+        id,
+        in: fc.constantFrom('note', 'event'),
+        value: fc.oneof(fc.nat(), fc.array(lookalike, { maxLength: 2 }), lookalike.map(JSON.stringify)),
+        expiresAt: fc.constantFrom(5, 10, 15, 1e21),
+      },
+      { requiredKeys: ['in', 'id'] },
+    );
+    const property = fc.asyncProperty(fc.array(fc.array(change, { maxLength: 2 }), { maxLength: 6 }), async (lists) => {
+      const journal = await journalOf(lists);
+      const before = await entriesIn(journal);
+      const isNeeded = (one, at) =>
+        one.value === undefined ||
+        !(
+          one.expiresAt <= 10 ||
+          lists
+            .slice(at + 1)
+            .flat()
+            .some((later) => later.in === one.in && later.id === one.id) ||
+          lists
+            .slice(at)
+            .flat()
+            .some((later) => later.value === undefined && later.id === one.parent)
+        );
+      const expected = before
+        .map(({ number, changes }, at) => ({ number, changes: changes.filter((one) => isNeeded(one, at)) }))
+        .filter(({ number, changes }) => changes.length > 0 || number === lists.length);
+      await compact(journal, 10);
+      const reopened = await Journal.open(journal.path);
+      expect([await entriesIn(reopened), reopened.awaitsErasure]).toEqual([expected, false]);
+    });
+    await fc.assert(property, { seed: 3, numRuns: 150 });
+  });
+
   it('drops replaced and expired values, and what belonged to something erased', async () => {
     const journal = await journalOf([
       [

@@ -34,6 +34,8 @@ export interface Header {
 export interface EntryLine {
   number: number;
   awaitsErasure: boolean;
+  /** Without its line break. */
+  line: Buffer;
   changes(): Change[];
 }
 
@@ -54,7 +56,15 @@ function checksumOf(body: Buffer): string {
 }
 
 export function encodeEntry({ number, changes }: Entry, awaitsErasure: boolean): Buffer {
-  const body = Buffer.from(`${number} ${awaitsErasure ? 'e' : 'w'} ${JSON.stringify(changes)}`);
+  // `skim` counts on this order.
+  const ordered = changes.map(({ in: name, id, value, parent, expiresAt }) => ({
+    in: name,
+    id,
+    value,
+    parent,
+    expiresAt,
+  }));
+  const body = Buffer.from(`${number} ${awaitsErasure ? 'e' : 'w'} ${JSON.stringify(ordered)}`);
   return Buffer.concat([Buffer.from(`${checksumOf(body)} `), body, Buffer.of(NEWLINE)]);
 }
 
@@ -65,6 +75,7 @@ export function decodeEntry(line: Buffer): EntryLine | undefined {
   return {
     number: Number(body.toString('latin1', 0, space)),
     awaitsErasure: body.toString('latin1', space + 1, space + 2) === 'e',
+    line,
     changes: () => JSON.parse(body.toString('utf8', space + 3)),
   };
 }
@@ -76,7 +87,8 @@ export async function* linesOf(path: string): AsyncGenerator<Buffer> {
   for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      yield Buffer.concat([...parts, chunk.subarray(start, end)]);
+      const last = chunk.subarray(start, end);
+      yield parts.length > 0 ? Buffer.concat([...parts, last]) : last;
       [parts, start] = [[], end + 1];
       await pace();
     }

@@ -16,6 +16,7 @@ import {
 
 const MIN_BYTES_TO_COMPACT = 4e6;
 const WRITE_BYTES = 1e6;
+const LINE_BREAK = Buffer.from('\n');
 
 /** An append-only file of checksummed entries. Calls must not overlap. */
 export class Journal {
@@ -90,8 +91,8 @@ export class Journal {
     this.awaitsErasure ||= erases;
   }
 
-  /** Replaces the whole file in one step. */
-  async rewrite(entries: AsyncIterable<Entry>): Promise<void> {
+  /** Replaces the whole file in one step. An entry that is given as its line is copied as it is. */
+  async rewrite(entries: AsyncIterable<Entry | EntryLine>): Promise<void> {
     const id = this.id ?? randomBytes(8).toString('hex');
     let written: { size: number; lastNumber: number };
     try {
@@ -147,16 +148,17 @@ export class Journal {
 async function writeJournal(
   path: string,
   id: string,
-  entries: AsyncIterable<Entry>,
+  entries: AsyncIterable<Entry | EntryLine>,
 ): Promise<{ size: number; lastNumber: number }> {
   const file = await open(path, 'w', 0o600);
   try {
     let pending = [encodeHeader(id, 0)];
     let [pendingBytes, lastNumber] = [0, 0];
     for await (const entry of entries) {
-      const line = encodeEntry(entry, false);
-      pending.push(line);
-      pendingBytes += line.length;
+      for (const bytes of 'line' in entry ? [entry.line, LINE_BREAK] : [encodeEntry(entry, false)]) {
+        pending.push(bytes);
+        pendingBytes += bytes.length;
+      }
       lastNumber = entry.number;
       if (pendingBytes < WRITE_BYTES) continue;
       await file.writeFile(Buffer.concat(pending));
