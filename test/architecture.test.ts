@@ -47,9 +47,8 @@ describe('the layers', () => {
   });
 
   it.each(['cli/main.ts', 'mcp/server.ts'])('%s starts without the daemon’s dependencies', (entry) => {
-    expect(loadedBy(entry).filter((name) => /^(pg|piscina|zod|stemmer|yaml|tools\/registry.ts)$/.test(name))).toEqual(
-      [],
-    );
+    const slow = /^(pg|piscina|zod|stemmer|yaml|chrono-node.*|cli-progress|tools\/registry.ts)$/;
+    expect(loadedBy(entry).filter((name) => slow.test(name))).toEqual([]);
   });
 
   it('keep the parser, the database engine and the model off the daemon’s own thread', () => {
@@ -58,7 +57,8 @@ describe('the layers', () => {
     );
   });
 
-  it('load no provider’s SDK until it is asked something', () => {
-    expect(loadedBy('daemon/services.ts').filter((name) => /^(openai|ollama|@anthropic-ai)/.test(name))).toEqual([]);
+  it('load nothing for LLMs or for dates in words until it is used', () => {
+    const rare = /^(openai|ollama|@anthropic-ai|jsonrepair|chrono-node)/;
+    expect(loadedBy('daemon/services.ts').filter((name) => rare.test(name))).toEqual([]);
   });
 });

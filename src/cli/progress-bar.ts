@@ -1,4 +1,5 @@
-import { Presets, SingleBar } from 'cli-progress';
+import { createRequire } from 'node:module';
+import type { SingleBar } from 'cli-progress';
 import type { Progress } from '../common/progress.js';
 
 const LINE_INTERVAL_MS = 3000;
@@ -24,8 +25,13 @@ export class ProgressBar {
     if (isNewPhase || !this.bar) {
       this.stop();
       const format = total ? `${phase} {bar} {value}/{total}{left}` : `${phase}…`;
+      // Loaded only now, since most commands never draw one.
+      const bars: typeof import('cli-progress') = createRequire(import.meta.url)('cli-progress');
       // Without `linewrap` it changes a mode of the terminal, which a kill would leave changed.
-      this.bar = new SingleBar({ format, barsize: 24, clearOnComplete: true, linewrap: true }, Presets.shades_classic);
+      this.bar = new bars.SingleBar(
+        { format, barsize: 24, clearOnComplete: true, linewrap: true },
+        bars.Presets.shades_classic,
+      );
       this.bar.start(total ?? 1, done, { left });
       process.once('SIGINT', this.interrupt);
     }

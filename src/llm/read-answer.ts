@@ -1,4 +1,4 @@
-import { jsonrepair } from 'jsonrepair';
+import { createRequire } from 'node:module';
 import type { z } from 'zod';
 import { clip, oneLine, storable } from '../common/text.js';
 
@@ -70,6 +70,8 @@ function candidateAt(text: string, start: number): Candidate {
 }
 
 function parsed(json: string): unknown {
+  // Loaded only now, since most daemons never ask an LLM.
+  const { jsonrepair }: typeof import('jsonrepair') = createRequire(import.meta.url)('jsonrepair');
   try {
     return JSON.parse(jsonrepair(json), (_key, value) =>
       typeof value === 'string' ? storable(value) : (value ?? undefined),

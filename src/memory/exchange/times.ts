@@ -1,4 +1,4 @@
-import { strict as englishDates } from 'chrono-node/en';
+import { createRequire } from 'node:module';
 
 export type DateOrder = 'dmy' | 'mdy';
 
@@ -11,6 +11,9 @@ const NUMERIC_DATE = new RegExp(String.raw`^(\d{4}|\d\d?)([-/.]) ?(\d\d?)\2 ?(\d
 const UNREADABLE = { problem: 'is not a date. Write it as 2025-03-04, 2025-03-04T10:30:00Z or in Unix seconds' };
 /** 1954 to 2119 as a spreadsheet counts days. As Unix seconds these would all be on 1 January 1970. */
 const SPREADSHEET_DAYS = { from: 20_000, to: 80_000 };
+
+/** Loaded on first use: it takes 20 ms, and few dates are written in words. */
+let chrono: typeof import('chrono-node/en') | undefined;
 
 /** Reads Unix time in any unit, a spreadsheet's day number, or a written date. Without a zone it is local time. */
 export function readTime(value: string | number): TimeReading {
@@ -72,7 +75,8 @@ function build(year: number, month: number, day: number, clock: (string | undefi
 function fromWords(written: string): TimeReading {
   const text = written.replace(/ \(.*\)$/, '');
   if (!/[a-z]{3}/i.test(text) || /\d\/\d/.test(text)) return UNREADABLE;
-  const [found] = englishDates.parse(text);
+  chrono ??= createRequire(import.meta.url)('chrono-node/en') as NonNullable<typeof chrono>;
+  const [found] = chrono.strict.parse(text);
   if (!found || !(['year', 'month', 'day'] as const).every((part) => found.start.isCertain(part))) return UNREADABLE;
   if (/\d/.test(text.replace(found.text, '')) || / ago|^in /i.test(text)) return UNREADABLE;
   const time = found.start.date();
