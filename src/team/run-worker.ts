@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { abortable } from '../common/async.js';
 import { FoveaError, messageOf } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import { counted } from '../common/text.js';
@@ -35,9 +36,9 @@ export async function runWorker(
   };
   const { pinned, modelDir } = readDaemonSettings(home);
   const stopping = new AbortController();
-  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stopping.abort());
-
   const db = await openServer(url);
+  // Only now: until then there is nothing to give back, and a server may take long to answer.
+  for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => stopping.abort());
   // Not the daemon's marker: stopping a daemon's embedder is how its work is left to workers.
   const stopMarkerPath = join(home.dir, 'worker.stopped');
   const embedder = new EmbeddingSupervisor({ model: pinned.FOVEA_EMBEDDING_MODEL, modelDir, stopMarkerPath, log });
@@ -50,13 +51,16 @@ export async function runWorker(
   try {
     if (heartbeat) worker.onAlive = () => writeFileSync(heartbeat, '');
     const { role, readsTeamCode } = await readServerFacts(db);
-    const { state, lastError } = await embedder.start();
+    const { state, lastError } = await abortable(embedder.start(), stopping.signal);
     if (state === 'failed') throw new FoveaError('refused', lastError ?? 'The model cannot be loaded.');
     log.info(`Taking jobs for ${embedder.modelId} as ${role}`);
     if (!readsTeamCode) log.info(`${role} is not a member of fovea_worker, so it gets no code from other roles`);
     worker.onAlive?.();
     await worker.run(stopping.signal, once);
     return worker.embedded;
+  } catch (error) {
+    if (stopping.signal.aborted) return worker.embedded;
+    throw error;
   } finally {
     clearInterval(reporter);
     await embedder.close();

@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { EmbeddingJobs } from '../../src/store/embedding-jobs.js';
 import { describeWithServer } from '../support/postgres.js';
 import { CLI, eventually, Sandbox } from '../support/sandbox.js';
@@ -83,6 +85,23 @@ describeWithServer('fovea worker', () => {
     });
     await expect(failing).rejects.toThrow('The model broke');
     expect(await jobs.claimAny(100)).toHaveLength(10);
+  });
+
+  it('stops on the first signal while its model is starting', async () => {
+    const silentHub = createServer().listen(0, '127.0.0.1');
+    await once(silentHub, 'listening');
+    const env = {
+      HF_ENDPOINT: `http://127.0.0.1:${silentHub.address().port}`,
+      FOVEA_MODEL_DIR: join(sandbox.dir, 'no-models'),
+    };
+    const worker = spawn(process.execPath, [CLI, 'worker'], { env: { ...sandbox.env, ...envOf('alice'), ...env } });
+    onTestFinished(() => {
+      worker.kill('SIGKILL');
+      silentHub.close().closeAllConnections();
+    });
+    await once(silentHub, 'request');
+    worker.kill('SIGTERM');
+    await eventually(() => expect(worker.exitCode).toBe(0));
   });
 
   it('needs a server', async () => {
