@@ -12,14 +12,19 @@ export async function derivedFrom(context: MemoryContext, tx: Sql, ids: readonly
   const { cache } = context.memories;
   // A summary that was written a moment ago is not in the cache yet.
   const unread = await readMemories(tx, await cache.unread(tx));
-  const derived: MemoryFacts[] = [...unread, ...cache.index.filter(({ sourceIds }) => sourceIds !== undefined)];
+  const derived = [...unread, ...cache.index.filter(({ sourceIds }) => sourceIds !== undefined)];
+  return readMemories(tx, descendantsOf(ids, derived));
+}
+
+/** The ids of those among `derived` that were written from these memories, or from what was. */
+export function descendantsOf(ids: readonly string[], derived: readonly MemoryFacts[]): string[] {
   const reached = new Set(ids);
   const given = reached.size;
   for (let size = 0; size < reached.size; ) {
     size = reached.size;
     for (const { id, sourceIds } of derived) if (sourceIds?.some((source) => reached.has(source))) reached.add(id);
   }
-  return readMemories(tx, [...reached].slice(given));
+  return [...reached].slice(given);
 }
 
 export function alsoErasedNotes(ids: readonly string[]): string[] {

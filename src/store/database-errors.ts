@@ -21,6 +21,10 @@ export function explained(error: unknown): unknown {
     new FoveaError('refused', `Cannot connect to Postgres: ${message}. ${fix}`, options);
 
   if (code === '53100') return new FoveaError('storage', `The database's disk is full: ${message}`, options);
+  if (/client password must be a (?:non-empty )?string/.test(message)) {
+    const fix = 'Put it in FOVEA_DATABASE_URL, or in ~/.pgpass.';
+    return new FoveaError('refused', `Cannot connect to Postgres: it asks for a password. ${fix}`, options);
+  }
   // PgBouncer reports these under the code of a protocol violation.
   if (code === '28P01' || /^SASL|authentication failed/.test(message)) {
     return refused('Check the user and the password in FOVEA_DATABASE_URL.');

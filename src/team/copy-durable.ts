@@ -1,9 +1,11 @@
 import { batches } from '../common/collections.js';
 import { FoveaError } from '../common/errors.js';
+import { descendantsOf } from '../memory/derived.js';
 import { applyChanges, dumpChanges, erase, put } from '../memory/journal/collections.js';
 import type { Change } from '../memory/journal/format.js';
 import { erasureOfKnowledge } from '../memory/knowledge/erasure.js';
 import type { Tally } from '../store/copy-rows.js';
+import { readDerivedMemories } from '../store/copy-summaries.js';
 import type { Database, Sql } from '../store/database.js';
 import { nextRevision, RECEIPTS } from '../store/ledger-table.js';
 import { ERASED_MEMORIES, MEMORIES, PAGE_SIZE } from '../store/memory-table.js';
@@ -21,7 +23,8 @@ const NEVER = Date.UTC(9999, 0);
 
 /**
  * Copies everything that is journaled, then reads the server again to check it. Of two versions of a record the later
- * wins. What was deleted on the server stays deleted, and so does a memory that was erased on either side.
+ * wins. What was deleted on the server stays deleted, and so does a memory that was erased on either side,
+ * with whatever was written from it.
  */
 export async function copyDurable(
   source: Database,
@@ -51,8 +54,10 @@ export async function copyDurable(
     tallies[name] = { total: total + page.length, copied: copied + wanted.length };
     onPage(name, total + page.length);
   }
-  // Last, so that an entity which newer memories mention too is seen to rest on those.
-  for (const ids of batches(erasures, PAGE_SIZE))
+  const derived = erasures.length > 0 ? descendantsOf(erasures, await readDerivedMemories(target)) : [];
+  // Last, so that an entity which newer memories mention too is seen to rest on those. Sources go after what was
+  // written from them, so that an interrupted run finds the rest again.
+  for (const ids of batches([...derived.reverse(), ...erasures], PAGE_SIZE))
     await write(async (tx) => [...ids.map((id) => erase(MEMORIES, id)), ...(await erasureOfKnowledge(tx, ids))]);
 
   const hasWritten = Object.values(tallies).some(({ copied }) => copied > 0);

@@ -1,8 +1,10 @@
 import type { RelationshipRecord } from '../common/knowledge.js';
 import type { RepositoryRecord } from '../common/memory.js';
+import { descendantsOf } from '../memory/derived.js';
 import { put } from '../memory/journal/collections.js';
 import type { Change } from '../memory/journal/format.js';
 import { erasureOfKnowledge } from '../memory/knowledge/erasure.js';
+import { readDerivedMemories } from '../store/copy-summaries.js';
 import type { Sql } from '../store/database.js';
 import { ENTITIES } from '../store/entity-table.js';
 import { RECEIPTS } from '../store/ledger-table.js';
@@ -33,7 +35,11 @@ export class Selection {
 
   static async between(source: Sql, target: Sql): Promise<Selection> {
     const server = await Inventory.of(target);
-    const erased = [...server.in(ERASED_MEMORIES.name).keys()].filter((id) => !server.in(MEMORIES.name).has(id));
+    const isThere = (id: string): boolean => server.in(MEMORIES.name).has(id);
+    const gone = [...server.in(ERASED_MEMORIES.name).keys()].filter((id) => !isThere(id));
+    // What was written from them here since the last copy may repeat their words.
+    const derived = gone.length > 0 ? descendantsOf(gone, await readDerivedMemories(source)) : [];
+    const erased = [...gone, ...derived.filter((id) => !isThere(id))];
     const amendments = await erasureOfKnowledge(source, erased);
     return new Selection(server, new Set(erased), new Map(amendments.map((change) => [keyOf(change), change])));
   }

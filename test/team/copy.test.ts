@@ -1,5 +1,7 @@
+import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { withShellPassword } from '../../src/settings/database-url.js';
+import { explained } from '../../src/store/database-errors.js';
 import { describeWithServer } from '../support/postgres.js';
 import { fillWithEverything, Team } from './support.js';
 
@@ -104,12 +106,38 @@ describeWithServer('copy-to', () => {
     for (const person of ['bob', 'alice']) expect(String(await entitiesOf(person))).not.toMatch(/resignation|landlord/);
   });
 
+  it('erases a summary that only one side has, when the other erased its source', async () => {
+    const summaryOf = (sourceId, topic) => ({
+      content: `In short: ${topic}`,
+      memoryType: 'consolidated',
+      sourceIds: [sourceId],
+    });
+    const [here, there, kept] = ['aaaaaaaaaaa1', 'aaaaaaaaaaa2', 'aaaaaaaaaaa3'];
+    await laptop.bulk([here, there, kept].map((id) => ({ id, content: `Source ${id}` })));
+    await copy();
+    await moved.bulk([summaryOf(here, 'quokka'), summaryOf(kept, 'numbat')]);
+    await laptop.bulk([{ ...summaryOf(there, 'wombat'), id: 'aaaaaaaaaaa4' }, summaryOf('aaaaaaaaaaa4', 'wombats')]);
+    await laptop.know('wombat', 'aaaaaaaaaaa4');
+    await laptop.call('memory_delete', { memoryId: here, hard: true });
+    await moved.call('memory_delete', { memoryId: there, hard: true });
+    expect(await copy()).toMatchObject({ verified: true });
+    expect((await team.everythingSeenBy('alice')).match(/quokka|wombat|numbat/g)).toEqual(['numbat']);
+    expect(copiedBy(await copy())).toBe(0);
+  });
+
   it("takes the password from the shell's PGPASSWORD, unless the URL has one", async () => {
     const bare = Object.assign(new URL(team.url('alice')), { password: '' }).href;
     const env = { PGPASSWORD: team.password };
     for (const url of [bare, `${bare}?sslmode=prefer`])
       expect(await laptop.call('copy_to', { url: withShellPassword(url, env) })).toMatchObject({ verified: true });
     expect(withShellPassword(team.url('alice'), { PGPASSWORD: 'other' })).toBe(team.url('alice'));
+  });
+
+  it('says so when the server asks for a password and there is none', async () => {
+    const client = new pg.Client(Object.assign(new URL(team.url('alice')), { password: '' }).href);
+    const error = await client.connect().catch(explained);
+    client.connection.stream.destroy();
+    expect(error.message).toMatch(/^Cannot connect to Postgres: it asks for a password/);
   });
 
   it('writes again what did not arrive intact', async () => {
