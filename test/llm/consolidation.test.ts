@@ -119,6 +119,16 @@ describe('a summary', () => {
     expect(await summaries()).toEqual([expect.not.stringContaining('quokka')]);
   });
 
+  it('is neither written again nor listed as due once it was erased', async () => {
+    await remember(REDIS);
+    const [{ summaryId }] = (await summarise()).groups;
+    await harness.call('memory_delete', { memoryId: summaryId, hard: true });
+    expect((await summarise({ dryRun: true })).groups).toEqual([]);
+    expect((await summarise()).groups).toEqual([]);
+    await remember([MORE_REDIS]);
+    expect((await summarise({ dryRun: true })).groups).toHaveLength(1);
+  });
+
   it('is not stored if a source is erased while it is being written', async () => {
     const [id] = await remember(REDIS);
     server.script(async (request) => {
@@ -214,18 +224,19 @@ describe('without an LLM', () => {
 });
 
 it('the switch consolidates once a day, also across restarts', async () => {
-  const runAt = (now, enabled = 'true') =>
+  const runAt = (now, env = { FOVEA_CONSOLIDATION_ENABLED: 'true' }) =>
     new DailyConsolidation(harness.home.dir, harness.memories, new Activity(1e9, () => undefined)).runIfDue(
-      harness.caller({ env: { ...server.env, FOVEA_CONSOLIDATION_ENABLED: enabled } }),
+      harness.caller({ env: { ...server.env, ...env } }),
       now,
     );
   await remember(REDIS);
-  await runAt(Date.now(), 'false');
+  await runAt(Date.now(), {});
+  await runAt(Date.now(), { FOVEA_CONSOLIDATION_ENABLED: 'false', SUBCOG_CONSOLIDATION_ENABLED: 'true' });
   expect(await summaries()).toHaveLength(0);
   await runAt(Date.now());
   await remember(INVOICES);
   await runAt(Date.now() + DAY_MS / 2);
   expect(await summaries()).toHaveLength(1);
-  await runAt(Date.now() + DAY_MS);
+  await runAt(Date.now() + DAY_MS, { SUBCOG_CONSOLIDATION_ENABLED: 'true' });
   expect(await summaries()).toHaveLength(2);
 });

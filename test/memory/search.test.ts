@@ -107,6 +107,17 @@ describe('scores', () => {
     ]);
     expect((await fovea.call('memory_recall', { query: 'how to deploy', detail: 'light' })).intent).toBe('howto');
   });
+
+  it.each(['FOVEA', 'SUBCOG'])('favours no namespace with %s_SEARCH_INTENT_ENABLED off', async (prefix) => {
+    fovea.newProject();
+    await fovea.capture('Deploy the shop by script.', { namespace: 'patterns', occurredAt: '2024-01-15' });
+    await fovea.capture('Deploy the blog by hand.', { namespace: 'context', occurredAt: '2024-01-15' });
+    const recall = (env) => fovea.call('memory_recall', { query: 'how to deploy a service', mode: 'text' }, { env });
+    const [on, off] = [await recall({}), await recall({ [`${prefix}_SEARCH_INTENT_ENABLED`]: 'false' })];
+    const scoreIn = ({ results }, wanted) => results.find(({ namespace }) => namespace === wanted).score;
+    expect(scoreIn(on, 'patterns')).toBeGreaterThan(scoreIn(on, 'context'));
+    expect([off.intent, scoreIn(off, 'patterns')]).toEqual(['general', scoreIn(off, 'context')]);
+  });
 });
 
 describe('find_memory', () => {

@@ -10,7 +10,7 @@ import { readMemories } from '../../store/memory-table.js';
 import type { MemoryContext } from '../context.js';
 import { countUnembedded } from '../listing.js';
 import { findGroups, type Group, type Grouping, isGroupable } from './groups.js';
-import { linking, summarise } from './summaries.js';
+import { isSummaryErased, linking, summarise } from './summaries.js';
 
 const VECTOR_WAIT = { maxMs: 20_000, pollMs: 100 };
 const GROUPS_PER_WRITE = 20;
@@ -59,7 +59,10 @@ export async function consolidate(
   if (!llm) result.notes.push(`No LLM is configured, so groups are linked and not summarised. ${HOW_TO_CONFIGURE}`);
 
   const summariesOf = summariesByGroup(context);
-  const due = groups.filter((group) => !isLinked(group) || (llm && !isSummarised(group, summariesOf(group))));
+  const lacksSummary = async (group: Group): Promise<boolean> =>
+    !isSummarised(group, summariesOf(group)) && !(await isSummaryErased(context, group));
+  const due: Group[] = [];
+  for (const group of groups) if (!isLinked(group) || (llm && (await lacksSummary(group)))) due.push(group);
   if (llm && !dryRun) await summariseAll(context, llm, due, summariesOf, result, progress);
   else result.groups = due.map((group) => presented(group));
   if (!llm && !dryRun) await linkAll(context, due, progress);

@@ -41,6 +41,12 @@ function summaryIdOf(sources: readonly MemoryRecord[]): string {
   return derivedId('summary', ...sources.map(({ id, content }) => `${id} ${contentHash(content)}`).sort());
 }
 
+/** Whoever erased a group's summary does not want it written again. */
+export async function isSummaryErased(context: MemoryContext, group: Group): Promise<boolean> {
+  const id = summaryIdOf(await context.read(group.members));
+  return (await readTakenIds(context.db, [id])).get(id) === 'erased';
+}
+
 /** Links a group and gives it a summary, in one write. Returns the summary's id, unless it was not written. */
 export async function summarise(
   context: MemoryContext,
