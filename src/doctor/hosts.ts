@@ -9,7 +9,8 @@ import { readConfigFile } from '../setup/config-file.js';
 import { findHooks, hookCommand } from '../setup/hook-entry.js';
 import { filesOf, HOST_NAMES, type Host, isInstalled, knownHosts, type Scope } from '../setup/hosts.js';
 import { launcherFor } from '../setup/launcher.js';
-import { isOverHttp, isSwitchedOff, readServer } from '../setup/server-entry.js';
+import { REMOVE_LOCAL_ENTRY, readLocalServer } from '../setup/local-entry.js';
+import { isOverHttp, isSwitchedOff, readServer, type ServerConfig } from '../setup/server-entry.js';
 import { expandPlaceholders } from './placeholders.js';
 import { askServer, hostEnvironment, type ServerAnswer } from './server-probe.js';
 
@@ -58,31 +59,36 @@ export class HostChecker {
     const setup = `fovea setup ${host.name}${scope === 'project' ? ' --scope project' : ''}`;
     const inFile = async (
       path: string | undefined,
-      check: (text: string) => Promise<Finding | undefined>,
+      check: (text: string) => Promise<(Finding | undefined)[]>,
     ): Promise<Finding[]> => {
       if (path === undefined) return [];
       try {
-        const finding = await check(readConfigFile(path).text);
-        if (!finding) return [];
-        return [
-          {
-            ...finding,
-            detail: `${path}: ${finding.detail}`,
-            fix: finding.status === 'ok' ? undefined : (finding.fix ?? setup),
-          },
-        ];
+        const findings = (await check(readConfigFile(path).text)).filter((finding) => finding !== undefined);
+        return findings.map((finding) => ({
+          ...finding,
+          detail: `${path}: ${finding.detail}`,
+          fix: finding.status === 'ok' ? undefined : (finding.fix ?? setup),
+        }));
       } catch (error) {
         return [{ status: 'fail', detail: `${path}: ${messageOf(error)}`, fix: `Correct the file, then: ${setup}` }];
       }
     };
     return [
-      ...(await inFile(files.server, (text) => this.checkServer(host, scope, text))),
-      ...(await inFile(files.hooks, (text) => checkHooks(scope, text))),
+      ...(await inFile(files.server, async (text) => [
+        await this.checkServer(host, scope, readServer(host, text)),
+        scope === 'user' ? await this.checkLocalServer(host, text) : undefined,
+      ])),
+      ...(await inFile(files.hooks, async (text) => [await checkHooks(scope, text)])),
     ];
   }
 
-  private async checkServer(host: Host, scope: Scope, text: string): Promise<Finding | undefined> {
-    const config = readServer(host, text);
+  private async checkLocalServer(host: Host, text: string): Promise<Finding | undefined> {
+    const finding = await this.checkServer(host, 'user', readLocalServer(host, text, this.root));
+    const fix = finding?.fix ?? `${REMOVE_LOCAL_ENTRY}, then: fovea setup ${host.name}`;
+    return finding && { ...finding, detail: `in this project's own entry, ${finding.detail}`, fix };
+  }
+
+  private async checkServer(host: Host, scope: Scope, config: ServerConfig | undefined): Promise<Finding | undefined> {
     if (!config) return undefined;
     if (isSwitchedOff(config))
       return { status: 'warn', detail: 'the entry is switched off', fix: `Switch Fovea on in ${host.title}.` };

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { createDatabase, describeWithServer } from '../support/postgres.js';
@@ -77,6 +77,18 @@ describe('fovea doctor', () => {
     expect(['llm', 'gemini', 'cursor'].map(statuses)).toEqual([['fail'], ['fail'], ['warn']]);
     expect(named('codex')).toMatchObject([{ status: 'warn', detail: expect.stringContaining('switched off') }]);
     expect(existsSync(marker)).toBe(false);
+  });
+
+  it('tries the entry that Claude Code keeps for this project alone', async () => {
+    const entry = (fovea) => ({ mcpServers: { fovea } });
+    const projects = {
+      [realpathSync(cwd)]: entry({ command: join(sandbox.dir, 'gone') }),
+      [sandbox.dir]: entry({ url: `http://${CLOSED}/mcp` }),
+    };
+    const { env } = userHome(sandbox, 'local', { '.claude.json': JSON.stringify({ projects }) });
+    expect((await doctor(env)).named('claude-code')).toMatchObject([
+      { status: 'fail', fix: expect.stringContaining('claude mcp remove fovea --scope local') },
+    ]);
   });
 
   it('stops at a bad setting, and at a daemon with other settings', async () => {
