@@ -226,6 +226,29 @@ describe('redactSecrets', () => {
     fc.assert(settles, { seed: 7, numRuns: 2000 });
   });
 
+  test('still judges each value of a long list', () => {
+    const lines = (i) => [
+      `token: Token${'s'.repeat(i % 9)},`,
+      `{"key":"uploads/2024/IMG_${i}.JPG"},`,
+      `cache_key: item${i}`,
+    ];
+    for (const kind of [0, 1, 2]) {
+      const list = Array.from({ length: 12_000 }, (_, i) => lines(i)[kind]).join('\n');
+      expect(redactSecrets(`${list}\npassword=hunter2`)).toEqual({ text: `${list}\npassword=[REDACTED]`, count: 1 });
+    }
+  });
+
+  test('lets no secret through behind more names than it can judge', () => {
+    const secrets = `DB_PASSWORD=swordfish "secret": "keyboard cat" setPassword("Winter2024")`;
+    expect(redactSecrets(`${'token=('.repeat(50_000)} ${secrets}`).text).not.toMatch(/swordfish|cat|Winter/);
+  });
+
+  test('finds what a replacement uncovers, in a long text as in a short one', () => {
+    const glued = `${TOKENS[0].replace(/.$/, 'Z')}_ ${armour('BEGIN')}\n${keyLines.join('\n')}\n${armour('END')}${githubToken('c')}`;
+    const padding = 'Nothing to see here. '.repeat(5000);
+    expect(redactSecrets(padding + glued).text).toBe(padding + redactSecrets(glued).text);
+  });
+
   // A quadratic pattern would need minutes for these, and so run into the test's time limit.
   test.each([
     'eyJ',

@@ -1,6 +1,7 @@
 // Secrets that only their name gives away: `DB_PASSWORD=…`, `"apiKey": "…"`, `--token …`, "the password is …".
+import { Allowance } from './allowance.js';
 import { type Assignment, isSecretBare, isSecretLiteral } from './assigned-values.js';
-import { isPlaceholder, looksScrambled, onlySoundsSecret, type Span, withoutPunctuation } from './values.js';
+import { isPlaceholder, looksScrambled, onlySoundsSecret, REDACTED, type Span, withoutPunctuation } from './values.js';
 
 const PASSWORD =
   /pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd|pw)|secret(?:[_ -]?(?:access[_ -]?)?key(?:_base)?)?/;
@@ -25,17 +26,40 @@ const NEXT_FIELD = /[&;,][A-Za-z_][\w.-]{0,40}[=:]|;[A-Z][a-z]+$|\\[nr]/;
 /** A generated password holds separators by chance, so only one with a whole word after it ends the value. */
 const WORD_FIELD = /[&;,][A-Za-z][a-z]{2}[\w.-]{0,40}[=:]/;
 
+/** With only a space after the name, a secret is in quotes, follows a flag, or has more than small letters. */
+const PLAIN_WORD = /[a-z]*[.,]?(?:\s|$)/y;
+const RUN = /[^\s"'`]{0,200}/y;
+const ANY_VALUE = /(["'`]?)([^\s"'`]{4,})/y;
+
 export function findAssignedSecrets(text: string): Span[] {
   const spans: Span[] = [];
+  const allowance = new Allowance();
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
-    const assignment = classify(text, match);
-    const span = assignment && secretAt(text, NAME.lastIndex, assignment);
+    if (isInSentence(text, match) || text.startsWith(REDACTED, NAME.lastIndex)) continue;
+    const from = NAME.lastIndex;
+    RUN.lastIndex = from;
+    const isJudged = allowance.covers(RUN.exec(text)?.[0].length ?? 0, from);
+    const assignment = isJudged ? classify(text, match) : undefined;
+    const span = isJudged ? assignment && secretAt(text, from, assignment) : valueAt(text, from);
     if (!span) continue;
     spans.push(span);
     NAME.lastIndex = span.end;
   }
   return spans;
+}
+
+/** As in "the token expires". */
+function isInSentence(text: string, { 0: name, 3: operator, 4: verb, index }: RegExpExecArray): boolean {
+  PLAIN_WORD.lastIndex = index + name.length;
+  return !operator && !verb && text[index - 1] === ' ' && PLAIN_WORD.test(text);
+}
+
+function valueAt(text: string, from: number): Span | undefined {
+  QUOTED.lastIndex = ANY_VALUE.lastIndex = from;
+  const [, quote = '', value] = QUOTED.exec(text) ?? ANY_VALUE.exec(text) ?? [];
+  const start = from + quote.length;
+  return value && !value.startsWith(REDACTED) ? { start, end: start + value.length } : undefined;
 }
 
 function classify(text: string, match: RegExpExecArray): Assignment | undefined {

@@ -10,43 +10,6 @@ import {
   type Span,
 } from './values.js';
 
-const TOKENS: Record<string, RegExp> = {
-  aws: /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
-  alibaba: /LTAI[A-Za-z\d]{16,20}\b/,
-  google: /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|1\/\/0[\w-]{40,}/,
-  azureClientSecret: /[\w~.]{3}\dQ~[\w~.-]{31,34}/,
-  digitalOcean: /do[opr]_v1_[a-f\d]{40,}/,
-  github: /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}/,
-  gitlab: /gl(?:pat|dt|rt|ptt|cbt|oas)-[\w-]{20,}(?:\.\w{2}\.\w{9})?/,
-  atlassian: /ATATT3[\w=-]{40,}/,
-  slack: /xox[abeoprs]-\d[A-Za-z\d-]{9,}|xapp-\d-[A-Za-z\d-]{10,}/,
-  stripe: /[sr]k_(?:live|test)_[A-Za-z\d]{10,}|whsec_[A-Za-z\d+/=]{20,}/,
-  llm: /sk-(?:ant|proj|svcacct|admin|or-v1)-[\w-]{16,}|sk-[A-Za-z\d]{20,}|(?:gsk_|xai-|pplx-|r8_)[A-Za-z\d]{32,}/,
-  huggingFace: /hf_[A-Za-z\d]{30,}/,
-  packages: /npm_[A-Za-z\d]{30,}|pypi-AgE[\w-]{40,}|rubygems_[a-f\d]{48}|dckr_pat_[\w-]{20,}/,
-  mail: /SG\.[\w-]{16,32}\.[\w-]{16,}|xkeysib-[a-f\d]{64}-\w{16}|[a-f\d]{32}-us\d{1,2}\b/,
-  twilio: /SK[a-f\d]{32}\b/,
-  shops: /shp(?:at|ca|pa|ss)_[a-fA-F\d]{32}|sq0(?:atp|csp)-[\w-]{22,}/,
-  vaults: /hv[sbr]\.[\w-]{24,}|dp\.(?:pt|st|sa|ct)\.[\w.-]{40,}|ops_eyJ[\w+/=-]{40,}|AGE-SECRET-KEY-1[A-Z\d]{58}/,
-  platforms:
-    /dapi[a-f\d]{32}|sbp_[a-f\d]{40}|sb_secret_[\w-]{20,}|pscale_(?:tkn|pw)_[\w.-]{32,}|tskey-[a-z]{3,8}-[\w-]{20,}/,
-  services: /(?:lin_api_|ntn_|glsa_|glc_|sntry[su]_|figd_|nfp_|PMAK-)[\w+/=-]{32,}/,
-  aiServices: /(?:tvly-|nvapi-|pcsk_|lsv2_(?:pt|sk)_)[\w-]{30,}|sk_[a-f\d]{48}/,
-  hosting:
-    /pul-[a-f\d]{40}|[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}|fm2_[\w+/=]{80,}|npg_(?=[a-z]{0,11}[A-Z\d])[A-Za-z\d]{12}\b|NRAK-[A-Z\d]{27}/,
-  workplace: /secret_[A-Za-z\d]{43}\b|ATBB[A-Za-z\d]{32}|pat-(?:na|eu)\d-[a-f\d-]{36}/,
-  resend: /re_(?=[a-z]{0,7}[A-Z\d])[A-Za-z\d]{8}_[A-Za-z\d]{24}\b/,
-  telegram: /\d{8,10}:AA[\w-]{33}/,
-};
-
-/** A token may follow an escaped line break or a percent-encoded separator, but not be the tail of a longer word. */
-const TOKEN = new RegExp(
-  `(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${Object.values(TOKENS)
-    .map(({ source }) => source)
-    .join('|')})`,
-  'g',
-);
-
 interface Context {
   /** Its first group is the secret. */
   pattern: RegExp;
@@ -65,7 +28,7 @@ const CONTEXTS: Context[] = [
     accepts: (value) => !/^\d{1,5}[/?#,<>]|^\$?\{(?!\w+\}\d)/.test(value),
   },
   { pattern: /:\/\/([\w-]{20,300})(?::|:x-oauth-basic)?@/dg, accepts: looksRandom },
-  { pattern: /\b\w{1,64}:([^\s@:]{1,100})@(?:tcp|unix)\(/dg },
+  { pattern: /@(?:tcp|unix)\((?<=\w:([^\s@:]{1,100})@\w+\()/dg },
   { pattern: /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/dg },
   { pattern: /webhook\.office\.com\/webhookb2\/([\w@/-]{40,})/dg },
   { pattern: /\bjdbc:oracle:\w{1,8}:\w{1,64}\/([^\s@]{1,100})@/dg },
@@ -96,8 +59,23 @@ const CONTEXTS: Context[] = [
   },
   {
     pattern: /\bBasic ([A-Za-z\d+/]{8,}={0,2})/dg,
-    accepts: (value) => /^[ -~]+$/.test(decoded(value)) && decoded(value).includes(':'),
+    accepts: (value) => /^(?=.*:)[ -~]+$/.test(decoded(value)),
   },
+  { pattern: /\bConvertTo-SecureString (?:-String )?["']([^"'\n]{3,200})["']/dgi },
+  {
+    pattern:
+      /(?:auth ?= ?|(?:Auth|Credentials?|login|authenticate))\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{3,200})["']/dg,
+    accepts: looksChosen,
+  },
+  { pattern: /\b(?:create|alter) (?:role|user) [^\n;]{1,200}?password '([^'\n]{1,200})'/dgi },
+  { pattern: /\bidentified (?:with \w{1,40} )?by '([^'\n]{1,200})'/dgi },
+  { pattern: /<(?:password|passphrase|secret|apikey|token)>([^<\s]{4,200})<\//dgi },
+  { pattern: /"auth": ?"([A-Za-z\d+/]{12,}={0,2})"/dg },
+];
+
+/** Each of these needs a flag, which most texts lack. */
+const FLAG = / -[-\w]/;
+const COMMANDS: Context[] = [
   { pattern: /\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:"']{0,100}:([^\s"']+)/dg },
   {
     pattern: /\b(?:mysql|mysqldump|mysqladmin|mariadb)\b[^\n]{0,200}? -p["']?([^\s"']{3,})/dg,
@@ -110,18 +88,10 @@ const CONTEXTS: Context[] = [
   },
   { pattern: /\bhtpasswd -\w{0,4}b\w{0,4} (?:\S{1,100} ){1,2}["']?([^\s"']{3,})/dg, accepts: looksChosen },
   { pattern: /\becho (?:-n )?["']?([^\s"']{6,200})["']? ?\|[^\n|]{0,100}?(?:sudo -S|--password-stdin|--with-token)/dg },
-  { pattern: /\bConvertTo-SecureString (?:-String )?["']([^"'\n]{3,200})["']/dgi },
-  {
-    pattern:
-      /(?:auth ?= ?|(?:Auth|Credentials?|login|authenticate))\(["'][^"'\n]{1,100}["'], ?["']([^"'\n]{3,200})["']/dg,
-    accepts: looksChosen,
-  },
-  { pattern: /\b(?:create|alter) (?:role|user) [^\n;]{1,200}?password '([^'\n]{1,200})'/dgi },
   { pattern: /\b(?:sshpass -p ?|docker login[^\n]{0,200}? -p |redis-cli[^\n]{0,200}? -a )["']?([^\s"']{3,})/dg },
-  { pattern: /\bidentified (?:with \w{1,40} )?by '([^'\n]{1,200})'/dgi },
-  { pattern: /<(?:password|passphrase|secret|apikey|token)>([^<\s]{4,200})<\//dgi },
-  { pattern: /"auth": ?"([A-Za-z\d+/]{12,}={0,2})"/dg },
 ];
+
+const ALL = [...CONTEXTS, ...COMMANDS];
 
 function decoded(base64: string): string {
   return Buffer.from(base64, 'base64').toString('latin1');
@@ -129,10 +99,7 @@ function decoded(base64: string): string {
 
 export function findKnownFormats(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { 0: token, index } of matchesOf(TOKEN, text)) {
-    spans.push({ start: index, end: index + token.length });
-  }
-  for (const { pattern, accepts } of CONTEXTS) {
+  for (const { pattern, accepts } of FLAG.test(text) ? ALL : CONTEXTS) {
     for (const { 1: found = '', indices } of matchesOf(pattern, text)) {
       const value = found.slice(0, 2000);
       if ((isPlaceholder(value.slice(0, 300)) || accepts?.(value) === false) && !looksScrambled(value)) continue;

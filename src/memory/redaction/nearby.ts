@@ -1,6 +1,15 @@
 // Secrets that stand near their name without being assigned to it: in a call, a table, an attribute or on the next
 // line. So little says that they are secrets that the value has to look like one.
-import { looksChosen, looksGenerated, matchesOf, onlySoundsSecret, type Span, withoutPunctuation } from './values.js';
+import { Allowance } from './allowance.js';
+import {
+  looksChosen,
+  looksGenerated,
+  matchesOf,
+  onlySoundsSecret,
+  REDACTED,
+  type Span,
+  withoutPunctuation,
+} from './values.js';
 
 const PASSWORD =
   /pass(?:word|wd|phrase|code|wort)|(?:store|key|require)pass|(?<![a-z])(?:pass|pwd?|psk|creds|login(?=:? [\w.@-]{1,40} \/ ))|secret|credentials?|contraseña|mot de passe|senha|пароль|密码|パスワード|비밀번호/;
@@ -35,17 +44,25 @@ const AFTER_VALUE = /[&;,][A-Za-z_][\w-]{0,40}[=:]|\\[nr]|%26|\]\]>|[，。]|\*\
 const NAMED_AFTERWARDS =
   / [ia]s (?:the|my|our) (?:[\w-]{1,20} ){0,2}pass(?:word|phrase)(?= (?:for|of|to|on)\b|[.,;]|$)/gm;
 
+const WORD_BEFORE = /(?<=(([^\s"'`]{1,100})["'`]?))/y;
+
 export function findNearbySecrets(text: string): Span[] {
   const spans: Span[] = [];
+  const allowance = new Allowance();
   NAMED.lastIndex = 0;
   for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
-    const span = secretAfter(text, match);
+    const head = match[5] ?? '';
+    const span =
+      allowance.covers(head.length, match.index) || head.includes(REDACTED)
+        ? secretAfter(text, match)
+        : spanOf(text, match, head);
     if (span) spans.push(span);
     // A better name may lie inside this one, as in `keystorePassword`.
     NAMED.lastIndex = span?.end ?? match.index + 1;
   }
   for (const { index } of matchesOf(NAMED_AFTERWARDS, text)) {
-    const [written = '', value = ''] = /([^\s"'`]+)["'`]?$/.exec(text.slice(Math.max(0, index - 100), index)) ?? [];
+    WORD_BEFORE.lastIndex = index;
+    const [, written = '', value = ''] = WORD_BEFORE.exec(text) ?? [];
     const start = index - written.length;
     if (looksChosen(value)) spans.push({ start, end: start + value.length });
   }
@@ -63,6 +80,11 @@ function secretAfter(text: string, match: RegExpExecArray): Span | undefined {
   const isMereWord = /^(?:pass|secret|credentials?) $/i.test(name) && !/(?:_|, |-)$/.test(lead);
   const isHexKey = /^[a-f\d]{32,}$/.test(value) && TAKES_HEX.test(lead.slice(-5) + name);
   if (!(password && !isMereWord && looksChosen(value)) && !looksGenerated(value) && !isHexKey) return undefined;
+  return spanOf(text, match, value);
+}
+
+function spanOf(text: string, match: RegExpExecArray, value: string): Span {
+  const { 0: name, 4: opening = '', 5: head = '' } = match;
   const start = match.index + name.length + opening.length;
   KEY_REST.lastIndex = start;
   const isCut = head.length === HEAD_LENGTH && value.length >= HEAD_LENGTH - 1;

@@ -2,6 +2,7 @@ import { findAssignedSecrets } from './assignments.js';
 import { findKnownFormats } from './formats.js';
 import { findNearbySecrets } from './nearby.js';
 import { findPrivateKeys } from './private-keys.js';
+import { findTokens } from './tokens.js';
 import { REDACTED, type Span } from './values.js';
 
 export interface Redaction {
@@ -14,24 +15,37 @@ export interface Redaction {
 const MAX_PASSES = 8;
 /** No secret fits in less together with what gives it away, and most tags are shorter. */
 const MIN_LENGTH = 8;
+/** A secret is known by no more than this much of the text to either side. */
+const REACH = 2500;
 
 /** Replaces each secret with `[REDACTED]`, in time linear in the text. Redacting the result again changes nothing. */
 export function redactSecrets(original: string): Redaction {
   let text = original;
   let count = 0;
   for (let pass = 0; pass < MAX_PASSES && text.length >= MIN_LENGTH; pass++) {
-    const spans = merged([
-      ...findPrivateKeys(text),
-      ...findKnownFormats(text),
-      ...findAssignedSecrets(text),
-      ...findNearbySecrets(text),
-    ]);
+    const spans = secretsIn(text);
     if (spans.length === 0) break;
     const kept = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
     text = [...kept, text.slice(spans.at(-1)?.end)].join(REDACTED);
     count += spans.length;
+    if (isSettled(text, kept)) break;
   }
   return { text, count };
+}
+
+function secretsIn(text: string): Span[] {
+  const finders = [findPrivateKeys, findTokens, findKnownFormats, findAssignedSecrets, findNearbySecrets];
+  return merged(finders.flatMap((find) => find(text)));
+}
+
+/** Spares a long text with few secrets a second pass. `kept` is what stands before each replacement. */
+function isSettled(text: string, kept: readonly string[]): boolean {
+  if (text.length < kept.length * REACH * 4) return false;
+  let at = 0;
+  return kept.every((before) => {
+    at += before.length + REDACTED.length;
+    return secretsIn(text.slice(Math.max(0, at - REACH), at + REACH)).length === 0;
+  });
 }
 
 function merged(spans: Span[]): Span[] {
