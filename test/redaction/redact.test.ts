@@ -21,6 +21,9 @@ const TOKENS = [
   `npm${'_'}${noise(36)}`,
   `tv${'ly'}-${noise(32)}`,
   `secret${'_'}${noise(43)}`,
+  `key${'-'}${hex(32)}`,
+  `${hex(32)}-${hex(8)}-${hex(8)}`,
+  `${btoa('1098765432109876543').replace(/=/g, '')}.${noise(6)}.${noise(38)}`,
   btoa([armour('BEGIN'), ...keyLines].join('\n')),
   `S${'G'}.${noise(22)}.${noise(43)}`,
   `${base64url({ alg: 'HS256' })}.${base64url({ sub: 'ada' })}.${noise(43)}`,
@@ -156,6 +159,16 @@ const PLACES = [
   ['Log in with password § today', 'Mc<bDBNwrwd@[5V'],
   ['API key for Datadog: §', hex(32)],
   ["CREATE ROLE ada WITH PASSWORD '§';", 'swordfish'],
+  ...['pw: §', 'pwd: §', 'db pw=§', 'the pw is §', 'user: ada, pass: §', 'user: ada\npass: "§"'].map((place) => [
+    place,
+    'hunter2',
+  ]),
+  ['secret: §', 'correct-horse-battery'],
+  ['PW=§', 'swordfish'],
+  ['secret: §', 'my-jwt-secret-v2'],
+  ['secret: §', 'shop-tls-x8f3k2'],
+  ['jwt_secret: §', 'my-app-tls-v2'],
+  ['Log in with the password §.', 'postgres123'],
   ['--set auth.password=§,auth.user=ada', 'hunter2'],
 ];
 
@@ -192,6 +205,13 @@ const HARMLESS = [
   'existingSecret: postgres-auth\nnextPageToken: page2Token\nSECRET_NAME=Shop2024\nkey: uploads/2024/03/IMG_4821.JPG',
   'Login Safari17 bug: the first pass Chrome120 makes misses the password input#login2',
   'password: Option<&T>, secret: Map<K,V>[] = x, password={form.pw} e.password=t.pw||n(r)',
+  'secret: my-app-tls-v2\nsecret: "shop-tls"\nsecret: prod/db/password-v2\nThe TLS secret is ingress-tls-2024.',
+  'password: vault:secret/data/db2#password password=ssm:/prod/db2/password secret: projects/1234/secrets/db/versions/3',
+  'All tests pass (Python311), the second pass (Stage22) too.\nPASS: test_login_1234\nCompiler pass: mem2reg\npw: playwright',
+  'Fix password issue123 and password bug#1234. Reset password Office365 tenant. Secret - Project2025 launches in May.',
+  '| password | varchar100 |\npassword: Utf8String\nprivateKey: Ed25519PrivateKey\ntoken = auth0Client\ntoken: o200k_base',
+  'The primary key is order_2024_Q1_archive_v2. The key is X25519Kyber768Draft00. The password is SCRAM-SHA-256.',
+  `token: 2024-03-04T10:30:00Z secret-scanning: ${hex(40)} cache-key-${hex(32)}`,
   'docker run mysql -p3306:3306 && echo yes | sudo -S ls',
 ];
 

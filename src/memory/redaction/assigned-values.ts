@@ -4,12 +4,22 @@ import { isPlaceholder, looksRandom, withoutTechnicalDigits } from './values.js'
 /** Calls, members, indexing, generics, sigils and paths: code that names a secret without spelling it out. */
 const EXPRESSION =
   /^[([{<|>=]|^[!&*@:~-]{1,2}[A-Za-z_.]+$|^[!&*@:]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*!?[([<]|^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)+[?!]?$/;
-const LOCATION = /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^[a-z]+:\/\/|^arn:|\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
+const LOCATION =
+  /^(?:~|\.{1,2})?\/[\w.-]+(?:\/[\w.-]+)*\/?$|^[a-z]+:\/\/|^arn:|^(?:vault|ssm|secretsmanager):[\w.-]*\/|^projects\/[\w-]+\/secrets\/|\.(?:pem|key|json|txt|ya?ml|env|p12)$/;
 const SOURCE_FILE = /^[\w.-]+(?:\/[\w.-]+)+\.[a-z]{1,4}(?::\d+)*$/;
 const WORDS = /^[a-z]{2,}(?:[A-Z_][a-z]+)*[A-Z_][a-z]{3,}(?:_?[vV])?\d?$/;
 const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?<!_\d{4})$/;
 const TECHNICAL_TERM =
-  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc|erc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|\d{4}-\d\d-\d\d|[~^v]?\d+(?:\.\d+){2,}|k8s|2fa|1password)$/i;
+  /^(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|oauth|ed|u?int|float|[uifvsk]|x|bytes|ec|auth|rfc|erc)-?\d+[a-z]{0,5}(?:-\w+)*|\d+-?(?:bits?|bytes?|char\w*|digits?|[smhd]|min|days?|hours?)|(?:pbkdf2-)?(?:scram|hmac)-sha-?\d+|\d{4}-\d\d-\d\d|[~^v]?\d+(?:\.\d+){2,}|k8s|2fa|1password)$/i;
+/** `Utf8String` and `Ed25519PrivateKey` are types, and `cl100k_base` a tokenizer. */
+const TECHNICAL_NAME =
+  /^(?:Utf|Ed|X|Secp|Bls|Sha|Aes|Rsa|Base|ERC|Argon|[aA]uth|OAuth)\d+(?:[a-z]\d?){0,2}(?:[A-Z][a-z]{2,})+$|^[a-z]{1,2}\d+k_base$/;
+/** `shop-tls-v2` and `prod/db/password`, as Kubernetes and the clouds name the secrets that they hold. */
+const RESOURCE = {
+  words: /^[a-z]{2,}(?:[/-](?:[a-z]{2,}|v\d{1,2}|20\d\d|k8s|s3))+$/,
+  sign: /\/|\b(?:tls|ssl|certs?|creds|credentials|config|registry)\b|^(?!.*(?:secret|pass|key)).*-v\d+$/,
+};
+const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.+-]+Z?$/;
 const ORDINARY_WORD =
   /^(?:str(?:ing)?|text|bytes|bool(?:ean)?|int(?:eger)?|number|object|any|unknown|never|void|char|optional|required|empty|unset|missing|hidden|default|same|yes|no|off|include|omit|inherit|read|write|await|function|self|this|options?|flags?|argument|credentials?)$/i;
 const INFLECTED = /^[a-z]+(?:ed|ing|ly|able)$/i;
@@ -23,10 +33,17 @@ export interface Assignment {
   kind: 'password' | 'token' | 'key';
   /** In `env` (`NAME=value`) and `setting` (`name=value`, `--name=value`), a bare word is no variable. */
   form: 'env' | 'setting' | 'field' | 'code' | 'prose' | 'adjacent';
+  /** Values that are no secret after this particular name. */
+  spares?(value: string): boolean;
+}
+
+export function namesStoredSecret(value: string): boolean {
+  return RESOURCE.words.test(value) && RESOURCE.sign.test(value);
 }
 
 function namesSomethingElse(value: string): boolean {
   if (value.length < 4 || SOURCE_FILE.test(value) || isPlaceholder(value.slice(0, 300))) return true;
+  if (TECHNICAL_NAME.test(value) || TIMESTAMP.test(value)) return true;
   return [LOCATION, CONSTANT_NAME, TECHNICAL_TERM].some((pattern) => pattern.test(value)) && !looksRandom(value);
 }
 

@@ -1,6 +1,6 @@
 // Secrets that only their name gives away: `DB_PASSWORD=…`, `"apiKey": "…"`, `--token …`, "the password is …".
 import { Allowance } from './allowance.js';
-import { type Assignment, isSecretBare, isSecretLiteral } from './assigned-values.js';
+import { type Assignment, isSecretBare, isSecretLiteral, namesStoredSecret } from './assigned-values.js';
 import { isPlaceholder, looksScrambled, onlySoundsSecret, REDACTED, type Span, withoutPunctuation } from './values.js';
 
 const PASSWORD =
@@ -28,6 +28,8 @@ const WORD_FIELD = /[&;,][A-Za-z][a-z]{2}[\w.-]{0,40}[=:]/;
 
 /** With only a space after the name, a secret is in quotes, follows a flag, or has more than small letters. */
 const PLAIN_WORD = /[a-z]*[.,]?(?:\s|$)/y;
+/** What makes "pass" a password. */
+const NEAR_USER = /\b(?:user(?:name)?|login)["']? ?[:=]/i;
 const RUN = /[^\s"'`]{0,200}/y;
 const ANY_VALUE = /(["'`]?)([^\s"'`]{4,})/y;
 
@@ -42,7 +44,7 @@ export function findAssignedSecrets(text: string): Span[] {
     const isJudged = allowance.covers(RUN.exec(text)?.[0].length ?? 0, from);
     const assignment = isJudged ? classify(text, match) : undefined;
     const span = isJudged ? assignment && secretAt(text, from, assignment) : valueAt(text, from);
-    if (!span) continue;
+    if (!span || assignment?.spares?.(text.slice(span.start, span.end))) continue;
     spans.push(span);
     NAME.lastIndex = span.end;
   }
@@ -71,17 +73,27 @@ function classify(text: string, match: RegExpExecArray): Assignment | undefined 
   if (onlySoundsSecret(before + (word ?? '_key'))) return undefined;
   // Any `_KEY` setting may be a secret, but a `cache_key` in code is not.
   if (!word) return operator && match[0].startsWith('_KEY') ? { kind: 'key', form: 'code' } : undefined;
-  const isUpperCase = word === word.toUpperCase();
   // Alone, "pass" is usually a test result and PWD a folder.
   const isWeak = /^(?:pass|pwd|pw)$/i.test(word) && !/_$/.test(prefix) && !lead.endsWith(';');
-  const kind = password && !isWeak ? 'password' : 'token';
-  if (verb) return { kind, form: 'prose' };
-  if (!operator) return { kind, form: prefix.startsWith('--') && !prefix.startsWith('--no-') ? 'field' : 'adjacent' };
-  if (operator === '=' && isUpperCase) return { kind, form: 'env' };
-  if (operator === '=' && (prefix.startsWith('-') || /(?:^|[\n;?&]|; |\w )$/.test(lead))) {
-    return { kind, form: 'setting' };
+  const form = verb ? 'prose' : formOf(operator, word, prefix, lead);
+  if (isWeak && prefix === '' && ['field', 'setting', 'prose'].includes(form)) {
+    const isLogin = /^pwd?$/i.test(word) ? word !== 'PWD' : NEAR_USER.test(lead);
+    if (isLogin) return { kind: 'password', form, spares: (value) => !/[\d!@#$%^&*]/.test(value) && value.length < 20 };
+    if (word === 'PASS' && form === 'field') return { kind: 'token', form, spares: (value) => /^test/i.test(value) };
   }
-  return { kind, form: operator.includes('=') ? 'code' : 'field' };
+  const mayBeResource = /^[Ss]ecret$/.test(word) && prefix === '' && (form === 'field' || form === 'prose');
+  return {
+    kind: password && !isWeak ? 'password' : 'token',
+    form,
+    spares: mayBeResource ? namesStoredSecret : undefined,
+  };
+}
+
+function formOf(operator: string | undefined, word: string, prefix: string, lead: string): Assignment['form'] {
+  if (!operator) return prefix.startsWith('--') && !prefix.startsWith('--no-') ? 'field' : 'adjacent';
+  if (operator === '=' && word === word.toUpperCase()) return 'env';
+  if (operator === '=' && (prefix.startsWith('-') || /(?:^|[\n;?&]|; |\w )$/.test(lead))) return 'setting';
+  return operator.includes('=') ? 'code' : 'field';
 }
 
 function secretAt(text: string, from: number, assignment: Assignment): Span | undefined {

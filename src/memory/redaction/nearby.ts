@@ -37,7 +37,7 @@ const NAMED = new RegExp(
 );
 /** How a name goes on when it holds something about the secret, as `TOKEN_URL` does. */
 const ABOUT =
-  /file|path|dir|ur[il]|name|ids?$|arn|ref|type|hash|digest|sha|alg|len|ttl|polic|field|label|version|header|prefix|regex|pattern|error|class|provider|address|fingerprint|commit|^(?!s$)[a-z]/;
+  /file|path|dir|ur[il]|name|ids?$|arn|ref|type|hash|digest|sha|alg|len|ttl|polic|field|label|version|header|prefix|regex|pattern|error|class|provider|address|fingerprint|commit|scan|^(?!s$)[a-z]/;
 /** After a mere "key", or "token" in a sentence, hex digits may be a checksum or a commit. */
 const TAKES_HEX = /(?:api|hmac)[_ -]?key|(?:secret|token).*[:=,|]|_(?:secret|token)/is;
 const AFTER_VALUE = /[&;,][A-Za-z_][\w-]{0,40}[=:]|\\[nr]|%26|\]\]>|[，。]|\*\*$/;
@@ -77,7 +77,7 @@ function secretAfter(text: string, match: RegExpExecArray): Span | undefined {
   if (isAboutSecret(suffix) || onlySoundsSecret(lead + (password ?? token))) return undefined;
   const value = withoutPunctuation(head.split(AFTER_VALUE, 1)[0] ?? '');
   // In "the first pass Chrome120 makes", the word is no name.
-  const isMereWord = /^(?:pass|secret|credentials?) $/i.test(name) && !/(?:_|, |-)$/.test(lead);
+  const isMereWord = /^(?:pass|secrets?|credentials?) (?:\(|[-–—] )?$/i.test(name) && !/(?:_|, |-)$/.test(lead);
   const isHexKey = /^[a-f\d]{32,}$/.test(value) && TAKES_HEX.test(lead.slice(-5) + name);
   if (!(password && !isMereWord && looksChosen(value)) && !looksGenerated(value) && !isHexKey) return undefined;
   return spanOf(text, match, value);

@@ -16,6 +16,8 @@ const TOKENS: Record<string, RegExp> = {
   huggingFace: /hf_[A-Za-z\d]{30,}/,
   packages: /npm_[A-Za-z\d]{30,}|pypi-AgE[\w-]{40,}|rubygems_[a-f\d]{48}|dckr_pat_[\w-]{20,}/,
   mail: /SG\.[\w-]{16,32}\.[\w-]{16,}|xkeysib-[a-f\d]{64}-\w{16}|[a-f\d]{32}-us\d{1,2}\b/,
+  mailgun: /(?<![_-])key-[a-f\d]{32}(?![\w-])|[a-f\d]{32}-[a-f\d]{8}-[a-f\d]{8}(?![\w-])/,
+  discord: /[MNO][DTjz][A-Za-z\d]{22,26}\.[\w-]{6}\.(?=[a-z_-]{0,26}[A-Z\d])[\w-]{27,}|mfa\.[\w-]{84}/,
   twilio: /SK[a-f\d]{32}\b/,
   shops: /shp(?:at|ca|pa|ss)_[a-fA-F\d]{32}|sq0(?:atp|csp)-[\w-]{22,}/,
   vaults: /hv[sbr]\.[\w-]{24,}|dp\.(?:pt|st|sa|ct)\.[\w.-]{40,}|ops_eyJ[\w+/=-]{40,}|AGE-SECRET-KEY-1[A-Z\d]{58}/,

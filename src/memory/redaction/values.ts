@@ -50,6 +50,11 @@ const TECHNICAL_DIGITS =
 const NAMES_SOMETHING = /^[a-z]+:\/\/|^[\w.~@-]*(?:\/[\w.@-]+)*\.[A-Za-z]{1,4}(?::\d+)*$|^[A-Z]+-\d+$|\bv\d/;
 const WORD_AND_NUMBER = /^[A-Z][a-z]{3,}[._]?\d+\W*$|^[A-Za-z]{4,}\d{2,}[A-Za-z]?$/;
 const WITH_SYMBOL = /^[A-Z].*[!@#$%^&*]|\w[!@#$%^&*]\d*$/;
+/** A product with its version, a column's type, a ticket. */
+const NUMBERED_THING =
+  /^(?:(?:chrom(?:e|ium)|firefox|safari|android|windows|ubuntu|debian|python|java|postgres|mysql|redis|bcrypt|varchar)(?!123)\d{1,3}|office365|(?:issue|bug|ticket)#?\d+)$/i;
+/** Between its separators it has only words and numbers, as in `order_2024_Q1_archive_v2`. */
+const JOINED_WORDS = /^(?:(?:[A-Z]?[a-z]+|[A-Z]+|[A-Za-z]?\d+)(?:[_./-]|$))+$/;
 const DIGITS_FOR_LETTERS = /[a-z][0134]\w?[a-z]+[0134]/;
 
 export function withoutTechnicalDigits(value: string): string {
@@ -59,6 +64,7 @@ export function withoutTechnicalDigits(value: string): string {
 /** Whether a value reads as a password even with nothing else to go by: `Winter2024`, `S3cr3t!`, `Welcome1`. */
 export function looksChosen(value: string): boolean {
   if (value.length < 7 || value.length > 100 || isPlaceholder(value) || NAMES_SOMETHING.test(value)) return false;
+  if (NUMBERED_THING.test(value)) return false;
   const plain = withoutTechnicalDigits(value);
   if (!/\d/.test(plain) || !/[a-z]/.test(plain) || /^[a-f\d-]+$|^0x|^\W?\d|[=(,[{\\/]/.test(plain)) return false;
   return [WORD_AND_NUMBER, WITH_SYMBOL, DIGITS_FOR_LETTERS].some((pattern) => pattern.test(plain));
@@ -71,7 +77,8 @@ export function looksGenerated(value: string): boolean {
     /\d/.test(value) &&
     !/^0x|^sha\d|^AAAA[BCE]\d|[a-z]{12}/.test(value) &&
     !NAMES_SOMETHING.test(value) &&
-    looksRandom(value)
+    !JOINED_WORDS.test(value) &&
+    looksRandom(withoutTechnicalDigits(value))
   );
 }
 
