@@ -65,7 +65,7 @@ function unusedIn<Args extends object>(
 ): string[] {
   const own = [...(action.needs ?? []), ...(action.takes ?? [])];
   const unused = (Object.keys(args) as (keyof Args)[]).filter(
-    (name) => args[name] !== defaults[name] && !own.includes(name),
+    (name) => args[name] !== defaults[name] && !own.includes(name) && !isBlank(args[name]),
   );
   if (unused.length === 0) return [];
   const problem = `${args[selector]} does not use "${unused.join('" or "')}". It takes ${own.join(', ') || 'nothing else'}.`;
@@ -73,6 +73,11 @@ function unusedIn<Args extends object>(
     throw new FoveaError('invalid_argument', `Nothing was changed: ${problem}`);
   }
   return [`The ${String(selector)} ${problem}`];
+}
+
+/** Some models fill in every argument, and an empty one asks for nothing. */
+function isBlank(value: unknown): boolean {
+  return value === '' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
 }
 
 /** A heading and as many lines as fit. With `page`, it says how to get the rest of the list. */

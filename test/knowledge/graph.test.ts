@@ -100,6 +100,9 @@ describeOnBothStores('the knowledge graph', (kind) => {
       total: 1,
       notes: [expect.stringContaining('list does not use "domain". It takes entityType')],
     });
+    // Some models fill in every argument.
+    const blanks = { aliases: [], attributes: {}, entityIds: [], dryRun: false, limit: 20, content: null };
+    expect(await entities('delete', { entityId: 'Ledger', ...blanks })).toMatchObject({ deleted: true, notes: [] });
   });
 
   it('merges without losing a name, an attribute, a relationship or a memory', async () => {
