@@ -7,10 +7,26 @@ import { migrate } from './migrate.js';
 const REPLY_TIMEOUT_MS = 30_000;
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full', 'no-verify'];
 
+/** When the driver itself gives up signing in, it leaves its socket open, and the process could not end. */
+class ClosingClient extends pg.Client {
+  override connect(): Promise<pg.Client>;
+  override connect(done: (error: Error) => void): void;
+  override connect(done?: (error: Error) => void): Promise<pg.Client> | undefined {
+    const connecting = super.connect().catch((error) => {
+      this.connection.stream.destroy();
+      throw error;
+    });
+    if (!done) return connecting;
+    connecting.then(() => (done as () => void)(), done);
+    return undefined;
+  }
+}
+
 /** Connects to a Postgres server and brings its schema up to date. */
 export async function openServer(text: string, replyTimeoutMs = REPLY_TIMEOUT_MS): Promise<Database> {
   const url = withLibpqTls(text);
   const pool = new pg.Pool({
+    Client: ClosingClient,
     connectionString: url,
     application_name: 'fovea',
     max: 6,

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { migrate } from '../../src/store/migrate.js';
@@ -136,5 +138,21 @@ describeWithServer('a store on a server', () => {
     const error = await new Store({ ...handle.options, url }).open().catch((failure) => failure);
     expect(error.message).toMatch(/FOVEA_DATABASE_URL/);
     expect(error.message).not.toMatch(/hunter2/);
+  });
+
+  it('leaves no connection open when a password is asked for and there is none', async () => {
+    handle = await createStore('server');
+    const url = new URL(handle.options.url);
+    const sockets = [];
+    const relay = createServer((socket) => {
+      sockets.push(socket);
+      socket.pipe(connect(port, hostname)).pipe(socket);
+    }).listen(0, '127.0.0.1');
+    const { port, hostname } = url;
+    await once(relay, 'listening');
+    Object.assign(url, { password: '', hostname: '127.0.0.1', port: relay.address().port });
+    await expect(new Store({ ...handle.options, url: url.href }).open()).rejects.toThrow(/asks for a password/);
+    await vi.waitFor(() => expect(sockets.map(({ readableEnded }) => readableEnded)).toEqual([true]));
+    relay.close();
   });
 });
