@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { clip } from '../common/text.js';
 import { withinRoot } from '../drilldown/paths.js';
 import type { Project } from '../indexer/project.js';
-import { type CodeFilters, chunkFilter, isOfLanguage, pathMatcher } from '../search/code-filters.js';
+import { type CodeFilters, isOfLanguage, pathMatcher } from '../search/code-filters.js';
 import type { Chunk, IndexedFile } from '../search/code-index.js';
 
 /** Splits at commas, but not at those of `{a,b}`. */
@@ -33,7 +33,8 @@ export function filterOf(
   root: string,
   { language, filePattern, definitionTypes }: CodeFilters,
 ): (chunk: Chunk) => boolean {
-  const isOfKind = chunkFilter({ definitionTypes });
+  const kinds = new Set(definitionTypes);
+  const isOfKind = ({ definition }: Chunk): boolean => kinds.size === 0 || kinds.has(definition.kind);
   if (!language && !filePattern) return isOfKind;
   const languages = listIn(language);
   const matchesPath = matcherOf(root, filePattern);

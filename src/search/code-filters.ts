@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { FoveaError } from '../common/errors.js';
-import type { Chunk, IndexedFile } from './code-index.js';
+import type { IndexedFile } from './code-index.js';
 
 export interface CodeFilters {
   language?: string;
@@ -61,18 +61,4 @@ export function pathMatcher(pattern: string): (path: string) => boolean {
     forms.flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true, noextglob: true },
   );
-}
-
-/** Whether a chunk passes every filter. Each file is judged once. */
-export function chunkFilter({ language, filePattern, definitionTypes }: CodeFilters): (chunk: Chunk) => boolean {
-  const matchesPath = filePattern ? pathMatcher(filePattern) : undefined;
-  const kinds = definitionTypes?.length ? new Set(definitionTypes) : undefined;
-  if (!language && !matchesPath && !kinds) return () => true;
-  const verdicts = new Map<IndexedFile, boolean>();
-  return ({ file, definition }) => {
-    if (kinds && !kinds.has(definition.kind)) return false;
-    if (!verdicts.has(file))
-      verdicts.set(file, (!language || isOfLanguage(file, language)) && (matchesPath?.(file.path) ?? true));
-    return verdicts.get(file) as boolean;
-  };
 }
