@@ -1,5 +1,5 @@
 import { Best } from './best.js';
-import type { Chunk, CodeIndex } from './code-index.js';
+import type { Chunk, CodeIndex, IndexedFile } from './code-index.js';
 import type { CodeQuery } from './code-query.js';
 import { type Bm25, inverseFrequency, type KeywordIndex, type KeywordMatches, saturation } from './keyword-index.js';
 import { tokenOf } from './tokens.js';
@@ -23,6 +23,8 @@ export interface Evidence {
   fileBody: Float32Array;
   fileNames: Float32Array;
   path: KeywordMatches;
+  /** The first chunk of each file that the query is the name or path of. */
+  namedFiles: Chunk[];
 }
 
 /** The query's terms, and its neighbouring words joined where the project writes them so, as in `filename`. */
@@ -42,7 +44,16 @@ export function gatherEvidence(index: CodeIndex, query: CodeQuery): Evidence {
     fileBody: matchWholeFiles(index, index.body, terms),
     fileNames: matchWholeFiles(index, index.names, terms),
     path: index.paths.match(terms, SHORT_FIELD, weights),
+    namedFiles: filesNamed(index, query.text.trim()).flatMap(({ chunks }) => chunks.slice(0, 1)),
   };
+}
+
+/** The file at that path, or else those whose paths end so. A bare word means a file only if no definition has it. */
+function filesNamed(index: CodeIndex, text: string): IndexedFile[] {
+  if (/\s/.test(text) || (!/[./]/.test(text) && index.named(text).length > 0)) return [];
+  const path = text.replace(/^\.\//, '');
+  const [file, ending] = [index.files.get(path), `/${path}`];
+  return file ? [file] : [...index.files.values()].filter((each) => each.path.endsWith(ending));
 }
 
 /** BM25 with each file as one document, added up from its chunks' postings so that no second index is kept. */
@@ -120,5 +131,6 @@ export function keywordCandidates(
     namesakes.sort((a, b) => damping(b.file.id) - damping(a.file.id) || weightOf(b) - weightOf(a));
     for (const chunk of namesakes.slice(0, MAX_NAMESAKES + limit)) candidates.add(chunk);
   }
+  for (const chunk of evidence.namedFiles.filter(accept).slice(0, MAX_NAMESAKES + limit)) candidates.add(chunk);
   return candidates;
 }

@@ -77,6 +77,7 @@ function topicSignals(
 
 class Meter {
   private readonly exact: ReadonlySet<Chunk>;
+  private readonly namedFiles: ReadonlySet<Chunk>;
   private readonly joinedWords: string;
   private readonly askedWords = new Map<string, number>();
 
@@ -84,7 +85,8 @@ class Meter {
     private readonly sources: SignalSources,
     private readonly bestCoverage: number,
   ) {
-    const { index, query } = sources;
+    const { index, query, evidence } = sources;
+    this.namedFiles = new Set(evidence.namedFiles);
     this.exact = new Set(query.symbol ? placesNamed(index, query.symbol) : []);
     this.joinedWords = query.words.join('');
   }
@@ -143,7 +145,7 @@ class Meter {
       words: at(evidence.body.strength, id),
       allWords: at(evidence.body.coverage, id) ** 2,
       name: nameCoverage && (nameCoverage * this.shareAsked(definition.name)) ** 2,
-      exactName: this.exact.has(chunk) ? (isSameCase ? 1 : 0.5) : 0,
+      exactName: this.namedFiles.has(chunk) ? 1 : this.exact.has(chunk) ? (isSameCase ? 1 : 0.5) : 0,
       mentioned: Number(!query.symbol && query.identifiers.includes(definition.name)),
       behaviour: CALLABLE.has(definition.kind) ? 1 + lengthOf(chunk) : 0,
       path: at(evidence.path.coverage, file.id),

@@ -22,7 +22,7 @@ export interface DefinitionSignals extends RoleSignals {
   allWords: number;
   /** The query's words and its name's words are the same. */
   name: number;
-  /** The query is its name: 1, or 0.5 in another letter case. */
+  /** The query is its name, or that of the file that it opens: 1, or 0.5 in another letter case. */
   exactName: number;
   /** The query has its name among other words. */
   mentioned: number;

@@ -51,6 +51,15 @@ describe('a query', () => {
     },
   );
 
+  it.each(['operations.md', 'http/client.ts', './test/invoice.check.ts'])(
+    'that is the file %s finds it',
+    async (query) => {
+      const [first] = (await find(query, { zoomLevel: 'macro', keywordFallback: false })).results;
+      expect(`/${first.path}`.endsWith(query.replace(/^\./, ''))).toBe(true);
+      expect(first.startLine).toBe(1);
+    },
+  );
+
   it('that is an operator is taken for a name', () => {
     for (const name of [':=', 'operator()', '<=>']) expect(parseCodeQuery(name).symbol).toEqual([name]);
   });
