@@ -88,7 +88,9 @@ async function readAll(suspects: string[], options: UpdateOptions): Promise<Map<
     } else if (known && result.outcome === 'gone') {
       live.remove(path);
       writer.add('removed', path);
-    } else if (known && result.outcome === 'unchanged' && known.stamp !== result.stamp) {
+    } else if (known && result.outcome === 'unchanged') {
+      // A file that was written just now has no stamp, before or after.
+      if (known.stamp === result.stamp && known.modifiedAt === result.modifiedAt) return;
       const times = { stamp: result.stamp, modifiedAt: result.modifiedAt };
       Object.assign(known, times);
       writer.add('touched', { path, ...times });

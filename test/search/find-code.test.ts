@@ -220,10 +220,12 @@ describe('the results', () => {
   });
 
   it('can include the newest files whatever their score', async () => {
-    const later = new Date(Date.now() + 1000);
-    utimesSync(join(root, 'src/auth/passwords.py'), later, later);
-    const { results } = await find('invoiceTotal', { limit: 1, includeRecent: 1 });
-    expect(results).toMatchObject([{ name: 'invoiceTotal' }, { path: 'src/auth/passwords.py', recent: true }]);
+    for (const [step, path] of ['src/auth/passwords.py', 'src/server.js', 'src/auth/passwords.py'].entries()) {
+      const later = new Date(Date.now() + 1000 + step * 100);
+      utimesSync(join(root, path), later, later);
+      const { results } = await find('invoiceTotal', { limit: 1, includeRecent: 1 });
+      expect(results).toMatchObject([{ name: 'invoiceTotal' }, { path, recent: true }]);
+    }
   });
 
   it('can come from other projects, and their IDs open from here', async () => {
