@@ -80,11 +80,12 @@ export interface SameText {
   revision: number;
 }
 
-/** Memories other than turns that have one of these content hashes. */
+/** Memories other than turns that have one of these content hashes, the longest unchanged first. */
 export async function readByHash(sql: Sql, hashes: readonly string[]): Promise<SameText[]> {
   const rows = await sql.query<MemoryRow & { hash: string; revision: number }>(
     prepared(`select ${MEMORY_COLUMNS}, content_hash as hash, (revision * (owner = current_user)::int)::float8 as revision
-     from memories m where content_hash = any(${list(1)}) and ${isVisible('m')} and not is_turn`),
+     from memories m where content_hash = any(${list(1)}) and ${isVisible('m')} and not is_turn
+     order by m.revision, id`),
     [hashes],
   );
   return rows.map((row) => ({ record: recordOf(row), hash: row.hash, revision: row.revision }));

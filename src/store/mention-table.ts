@@ -7,11 +7,11 @@ import { PAGE_SIZE } from './memory-table.js';
 const SELECT = 'select memory_id as "memoryId", subject_id as "subjectId" from mentions where owner = current_user';
 
 export function readMentionsIn(sql: Sql, memoryIds: readonly string[]): Promise<Mention[]> {
-  return sql.query(`${SELECT} and memory_id = any($1)`, [memoryIds]);
+  return sql.query(`${SELECT} and memory_id = any($1) order by 1, 2`, [memoryIds]);
 }
 
 export function readMentionsOf(sql: Sql, subjectIds: readonly string[]): Promise<Mention[]> {
-  return sql.query(`${SELECT} and subject_id = any($1)`, [subjectIds]);
+  return sql.query(`${SELECT} and subject_id = any($1) order by 1, 2`, [subjectIds]);
 }
 
 export const MENTIONS: Collection<Mention> = {

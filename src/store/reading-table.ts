@@ -15,11 +15,12 @@ export interface Reading {
   bestDropped?: number;
 }
 
+/** In the order of `ids`. */
 export async function readReadings(sql: Sql, ids: readonly string[]): Promise<Map<string, Reading>> {
   const readings = new Map<string, Reading>();
   for (const page of batches(ids, PAGE_SIZE)) {
     const rows = await sql.query<{ record: Reading }>(
-      'select record from readings where id = any($1) and owner = current_user',
+      'select record from readings where id = any($1) and owner = current_user order by array_position($1, id)',
       [page],
     );
     for (const { record } of rows) readings.set(record.id, record);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Connection } from '../../src/client/connection.js';
 import { connectOrLaunch } from '../../src/client/launch.js';
 import { isRunning } from '../../src/client/stop.js';
@@ -121,7 +121,8 @@ describe('when the daemon ends', () => {
 
   it('gives way when its home is deleted, without writing there again', async () => {
     const pid = await daemonPid();
-    rmSync(home.dir, { recursive: true, maxRetries: 5 });
+    // Until it finds its lock gone, the daemon may still be writing its store.
+    await vi.waitFor(() => rmSync(home.dir, { recursive: true }));
     await expectGone(pid);
     expect(existsSync(home.dir)).toBe(false);
     rmSync(home.socket, { force: true });

@@ -38,7 +38,9 @@ export async function extractConversation(
   if (saved.some(({ record }) => record.anchors)) await context.checkAnchors();
   const records = [...(await context.read(ids.map((id) => ({ id })))), ...asIfStored(unsaved)];
   const turns = new Map(kept.map(({ record, fact }) => [record.id, [...new Set(fact.pieces.map(({ turn }) => turn))]]));
-  const mentioned = new Set((await readMentionsIn(context.db, ids)).map(({ subjectId }) => subjectId));
+  const mentions = await readMentionsIn(context.db, ids);
+  mentions.sort((a, b) => ids.indexOf(a.memoryId) - ids.indexOf(b.memoryId));
+  const mentioned = new Set(mentions.map(({ subjectId }) => subjectId));
   return {
     memories: records.map((record) => ({ ...context.present(record), turns: turns.get(record.id) })),
     entities: [...(await entitiesById(context, [...mentioned])).map(presentEntity), ...entitiesIn(unsaved)],
