@@ -1,6 +1,7 @@
 // Fills a store with generated memories, then measures captures and searches over MCP, and what kills lose.
 // The filler's vectors are blends of real ones, since embedding 100,000 texts takes half an hour; the rest is real.
-// Usage: npm run build && npx tsx bench/memory.ts [MEMORIES] [CALLS] [KILLS]
+// Each start of a full store takes seconds, so most kills are of a new one.
+// Usage: npm run build && npx tsx bench/memory.ts [MEMORIES] [CALLS] [KILLS] [KILLS_WHEN_FULL]
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
@@ -20,7 +21,7 @@ import { MODEL, MODEL_DIR } from '../test/support/model.js';
 import { BenchHome } from './support/daemon.js';
 import { millisecondsOf, percentile } from './support/statistics.js';
 
-const [size = 100_000, calls = 200, kills = 200] = process.argv.slice(2).map(Number);
+const [size = 100_000, calls = 200, kills = 200, fullKills = 20] = process.argv.slice(2).map(Number);
 const WRITERS = 4;
 const COMMON =
   `service cache database request queue user token build deploy test error config index worker session client
@@ -121,8 +122,7 @@ function cpuMsOf(pid: number): number {
   return (Number(fields[11]) + Number(fields[12])) * 10;
 }
 
-async function measureCalls(bench: BenchHome): Promise<void> {
-  const root = projectIn(bench);
+async function measureCalls(bench: BenchHome, root: string): Promise<void> {
   await fill(bench, root);
   const session = await bench.mcp(root);
   const startMs = await millisecondsOf(() => session.json('find_memory', { query: sentence(4) }));
@@ -154,10 +154,12 @@ async function measureCalls(bench: BenchHome): Promise<void> {
   await session.client.close();
 }
 
-async function measureKills(bench: BenchHome): Promise<void> {
+async function measureKills(bench: BenchHome, root: string, count: number): Promise<void> {
   bench.env.FOVEA_DEDUP_ENABLED = 'false';
   await bench.cli('embedding', 'stop');
-  const session = await bench.mcp(projectIn(bench));
+  const session = await bench.mcp(root);
+  const total = async (): Promise<number> => (await session.json<{ total: number }>('memory_recall')).total;
+  const storedBefore = await total();
   const acknowledged = new Set<string>();
   let isWriting = true;
   const write = async (): Promise<void> => {
@@ -165,7 +167,7 @@ async function measureKills(bench: BenchHome): Promise<void> {
       acknowledged.add((await session.json<{ id: string }>('memory_capture', { content: sentence(16) })).id);
   };
   const writers = Promise.all(Array.from({ length: WRITERS }, write));
-  for (let kill = 0; kill < kills; kill++) {
+  for (let kill = 0; kill < count; kill++) {
     // More replies than were on their way show that a new daemon is writing.
     const before = acknowledged.size;
     while (acknowledged.size <= before + WRITERS * 2) await Promise.race([writers, sleep(5)]);
@@ -175,23 +177,25 @@ async function measureKills(bench: BenchHome): Promise<void> {
   }
   isWriting = false;
   await writers;
-  const stored = new Set<string>();
-  for (let offset = 0; offset === stored.size; offset += 1000) {
-    const page = await session.json<{ results: { id: string }[] }>('memory_recall', {
-      offset,
-      limit: 1000,
-      detail: 'light',
-    });
-    for (const { id } of page.results) stored.add(id);
-  }
-  const lost = [...acknowledged].filter((id) => !stored.has(id)).length;
-  const extra = stored.size - (acknowledged.size - lost);
-  console.log(`${kills} kills: ${acknowledged.size} writes acknowledged, ${lost} lost, ${extra} applied twice`);
+  let lost = 0;
+  for (const memoryId of acknowledged) await session.json('memory_get', { memoryId }).catch(() => lost++);
+  const extra = (await total()) - storedBefore - (acknowledged.size - lost);
+  console.log(
+    `${count} kills among ${storedBefore} memories: ${acknowledged.size} writes acknowledged, ${lost} lost, ${extra} applied twice`,
+  );
   if (lost > 0 || extra > 0) process.exitCode = 1;
   await session.client.close();
 }
 
-for (const phase of [size > 0 && measureCalls, kills > 0 && measureKills]) {
-  const bench = phase && new BenchHome();
-  if (bench) await phase(bench).finally(() => bench.dispose());
+async function inHome(work: (bench: BenchHome, root: string) => Promise<void>): Promise<void> {
+  const bench = new BenchHome();
+  await work(bench, projectIn(bench)).finally(() => bench.dispose());
 }
+
+if (size > 0) {
+  await inHome(async (bench, root) => {
+    await measureCalls(bench, root);
+    if (fullKills > 0) await measureKills(bench, root, fullKills);
+  });
+}
+if (kills > 0) await inHome((bench, root) => measureKills(bench, root, kills));
