@@ -42,7 +42,7 @@ export class Session {
         ...settings,
         intraOpNumThreads: options.threadsPerBatch,
         // A helper thread would otherwise keep its core busy while it waits for the next batch.
-        extra: { session: { intra_op: { allow_spinning: '0' } } },
+        extra: { session: { force_spinning_stop: '1' } },
       });
       return new Session('onnxruntime-node', native, session, options);
     }
