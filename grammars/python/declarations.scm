@@ -28,19 +28,31 @@
 ((for_in_clause left: (_) @local right: (_) @value) (#set! element))
 ((with_statement "async" (with_clause (with_item (as_pattern . (_) @value alias: (_) @local)))) (#set! through "__aenter__"))
 ((with_item (as_pattern . (_) @value alias: (_) @local)) (#set! through "__enter__"))
-(except_clause (as_pattern . (_) @type alias: (_) @local))
+(except_clause (as_pattern . [(identifier) @type (attribute) @type (tuple (_) @type)] alias: (_) @local))
 (named_expression) @local
-((if_statement
-  condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . [(identifier) (attribute)] @type)) @local
-  consequence: (_) @within)
-  (#eq? @_test "isinstance"))
-((assert_statement . (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . [(identifier) (attribute)] @type)) @local)
-  (#eq? @_test "isinstance"))
 [(pattern_list) (tuple_pattern) (list_pattern)] @pattern.tuple
 (as_pattern_target (tuple) @pattern.tuple)
 (as_pattern_target) @pattern.each
 [(list_splat_pattern) (dictionary_splat_pattern)] @pattern.each
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
+
+[(if_statement) (elif_clause)] @branch
+(conditional_expression . (_) @then . (_) @condition) @branch
+(boolean_operator operator: "and") @branch.and
+(boolean_operator operator: "or") @branch.or
+(not_operator) @branch.not
+(while_statement body: (_) @then) @branch.loop
+[(list_comprehension body: (_) @then (if_clause (_) @condition) @branch.loop)
+  (set_comprehension body: (_) @then (if_clause (_) @condition) @branch.loop)
+  (dictionary_comprehension body: (_) @then (if_clause (_) @condition) @branch.loop)
+  (generator_expression body: (_) @then (if_clause (_) @condition) @branch.loop)]
+(assert_statement . (_) @condition) @branch.assert
+((call function: (identifier) @_test arguments: (argument_list . (_) @name . [(identifier) @type (attribute) @type (tuple (_) @type)])) @test
+  (#eq? @_test "isinstance"))
+(match_statement subject: (_) @name body: (block (case_clause
+  (case_pattern (class_pattern (dotted_name . (identifier) @type .))) consequence: (_) @within) @test))
+(case_pattern (as_pattern (case_pattern (class_pattern (dotted_name . (identifier) @type .))) (identifier) @local))
+[(return_statement) (raise_statement) (continue_statement) (break_statement)] @exit
 
 ((import_statement name: (dotted_name) @import) (#set! binds "first"))
 (import_statement name: (aliased_import name: (_) @source alias: (_) @alias) @import)

@@ -4,7 +4,7 @@
 (identifier) @identifier
 (attribute) @member
 (member_type (type) @receiver (identifier) @name) @member
-(call) @call
+((call) @call (#set! guard))
 (decorator [(identifier) (attribute)] @callee) @call
 
 [(parenthesized_expression) (type)] @same

@@ -55,14 +55,14 @@
 ((for_in_statement kind: _ left: (_) @local "of" right: (_) @value) (#set! element))
 (for_in_statement kind: _ left: (_) @local "in")
 (assignment_expression left: (_) @name right: (_) @value) @assignment
-((if_statement
-  condition: (parenthesized_expression (binary_expression left: (identifier) @name "instanceof" right: (_) @type) @local)
-  consequence: (_) @within))
 
-((if_statement
-  condition: (parenthesized_expression (call_expression arguments: (arguments . (identifier) @name .)) @value @local)
-  consequence: (_) @within)
-  (#set! guard))
+[(if_statement) (ternary_expression)] @branch
+(binary_expression operator: "&&") @branch.and
+(binary_expression operator: "||") @branch.or
+(unary_expression operator: "!") @branch.not
+(while_statement body: (_) @then) @branch.loop
+(binary_expression left: (_) @name operator: "instanceof" right: (_) @type) @test
+[(return_statement) (throw_statement) (continue_statement) (break_statement)] @exit
 
 (object_pattern) @pattern.each
 (array_pattern) @pattern.tuple

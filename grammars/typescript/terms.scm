@@ -3,7 +3,7 @@
 [(member_expression) (nested_identifier)] @member
 (nested_type_identifier module: (_) @receiver) @member.path
 (lookup_type . (_) @receiver (literal_type (string) @name)) @member.field
-(call_expression) @call
+((call_expression) @call (#set! guard))
 (new_expression) @new
 (decorator [(identifier) (member_expression)] @callee) @call
 [(this) (this_type)] @self

@@ -35,6 +35,8 @@ export type Term =
   /** `first` is the first of its items that is known; `branches` all have one type, which any of them may show. */
   | [op: 'tuple' | 'union' | 'intersection' | 'first' | 'branches' | 'widest', ...items: TermId[]]
   | [op: 'element' | 'key' | 'index' | 'unwrap' | 'returned' | 'guarded', of: TermId]
+  /** A value that has passed, or failed, a test for a type. */
+  | [op: 'narrowed' | 'excluding', value: TermId, type: TermId]
   /** An item of a sequence, one of a call's several results, or a parameter of a function type. */
   | [op: 'at' | 'result' | 'parameter', of: TermId, position: number]
   /** What a pattern such as `Some(x)` takes out of a value. */

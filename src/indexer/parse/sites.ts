@@ -109,7 +109,7 @@ class SiteFinder {
     const name = mark.part('name');
     if (name && mark.is('silent')) this.file.claimed.add(name.startIndex);
     else if (name && this.isReference(name.startIndex))
-      this.addAt('reference', this.writer.terms.value(mark.node), name);
+      this.addAt('reference', this.writer.terms.written(mark.node), name);
   }
 
   private identifier(mark: Mark): void {
@@ -120,7 +120,7 @@ class SiteFinder {
     const found = file.lookUp(name, mark.start, want);
     if ('local' in found && found.local.definition === undefined && found.local.kind !== 'import') return;
     const { terms, tables } = this.writer;
-    const term = terms.value(mark.node);
+    const term = terms.written(mark.node);
     this.add(tables.terms[term]?.[0] === 'call' ? 'call' : 'reference', term, mark.start, name);
   }
 }

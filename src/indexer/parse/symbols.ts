@@ -179,7 +179,6 @@ export class SymbolWriter {
       // A default value is only one of the things that may be passed.
       value = tables.combine('first', [this.givenTo(declaration), tables.combine('union', [value, UNKNOWN])]);
     }
-    if (mark.is('guard')) value = tables.add(['guarded', value]);
     if (mark.is('key')) value = tables.add(['key', value]);
     if (mark.is('element')) value = tables.add(['element', value]);
     if (mark.settings.through && value !== UNKNOWN) {

@@ -1,5 +1,6 @@
 import { SPREAD, type SymbolId, type TermId, TRAILING, UNKNOWN, type Want, wordsOf } from './links.js';
 import type { Mark } from './marks.js';
+import { Narrowings } from './narrowing.js';
 import type { Declaration, FileScopes } from './scopes.js';
 import { unquoted } from './source.js';
 import type { Node } from './syntax.js';
@@ -12,13 +13,16 @@ const MAX_ITEMS = 12;
 /** Reduces expressions and types to terms. */
 export class TermBuilder {
   private readonly known: Record<Want, Map<number, TermId>> = { value: new Map(), type: new Map(), call: new Map() };
+  private readonly narrowings: Narrowings;
   private depth = 0;
 
   constructor(
     private readonly file: FileScopes,
     private readonly tables: Tables,
     private readonly symbolOf: (declaration: Declaration) => SymbolId,
-  ) {}
+  ) {
+    this.narrowings = new Narrowings(file);
+  }
 
   /** What an expression stands for. For a type's name that is the type itself, not a value of it. */
   value(node: Node | undefined, want: Want = 'value'): TermId {
@@ -29,6 +33,16 @@ export class TermBuilder {
       id = this.buildValue(node, want);
       this.depth--;
       this.known[want].set(node.id, id);
+    }
+    return id;
+  }
+
+  /** What a name or a member refers to, whatever the conditions around it say of its type. */
+  written(node: Node): TermId {
+    let id = this.value(node);
+    for (let term = this.tables.terms[id]; term?.[0] === 'narrowed' || term?.[0] === 'excluding'; ) {
+      id = term[1];
+      term = this.tables.terms[id];
     }
     return id;
   }
@@ -144,6 +158,16 @@ export class TermBuilder {
     return this.name(text, mark.start, mark.variant === 'type' ? 'type' : want);
   }
 
+  private narrowed(value: TermId, mark: Mark, want: Want): TermId {
+    const facts = want === 'value' ? this.narrowings.at(mark) : undefined;
+    if (!facts) return value;
+    return facts.reduce((known, { test, holds }) => {
+      const types = test.role === 'test' ? test.parts('type').map((node) => this.type(node)) : undefined;
+      const type = types ? this.tables.combine('union', types) : this.tables.add(['guarded', this.value(test.node)]);
+      return this.tables.add([holds ? 'narrowed' : 'excluding', known, type]);
+    }, value);
+  }
+
   private textOf(mark: Mark): string {
     return this.file.source.text.slice(mark.start, mark.end);
   }
@@ -157,9 +181,9 @@ export class TermBuilder {
     const inner = (): Node[] => mark.partsOrChildren('inner').slice(0, MAX_ITEMS);
     switch (mark.role) {
       case 'identifier':
-        return this.identifier(mark, want);
+        return this.narrowed(this.identifier(mark, want), mark, want);
       case 'member':
-        return this.member(mark, want);
+        return this.narrowed(this.member(mark, want), mark, want);
       case 'call':
       case 'new':
         return this.call(mark);

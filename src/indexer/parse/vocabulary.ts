@@ -46,6 +46,9 @@ const OTHER_ROLES = [
   'implements',
   'return',
   'assignment',
+  'branch',
+  'test',
+  'exit',
   'pattern',
   'wrapper',
   'decorator',
@@ -74,5 +77,7 @@ export const PARTS = [
   'source',
   'alias',
   'within',
+  'condition',
+  'then',
 ] as const;
 export type Part = (typeof PARTS)[number];

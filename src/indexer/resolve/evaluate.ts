@@ -5,6 +5,7 @@ import { memberOf } from './members.js';
 import { widestOf } from './misfit.js';
 import { ruleFor } from './modules/index.js';
 import { lookUp } from './names.js';
+import { excluding, narrowed } from './narrowing.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
 import { instanceOf, selfOf, unionOf } from './types.js';
@@ -121,6 +122,10 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       const test = operand();
       return test?.kind === 'external' && /^(guard|TypeGuard|TypeIs)$/.test(test.name) ? test.args[0] : undefined;
     }
+    case 'narrowed':
+      return narrowed(session, operand(), evaluate(session, file, term[2]));
+    case 'excluding':
+      return excluding(session, operand(), () => evaluate(session, file, term[2]));
     case 'returned':
       return returnedBy(session, operand());
     case 'at':

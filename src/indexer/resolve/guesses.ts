@@ -24,6 +24,7 @@ function wordsIn(name: string): string[] {
 /** The name that the receiver of a call goes by: `mailer` in `this.mailer.send()`. */
 function receiverName(session: Session, id: TermId): string {
   const term = session.term(session.file, id);
+  if (term?.[0] === 'narrowed' || term?.[0] === 'excluding') return receiverName(session, term[1]);
   if (term?.[0] === 'symbol') return session.entity(session.file, term[1]).symbol.name;
   return term?.[0] === 'name' || term?.[0] === 'member' ? term[2] : '';
 }
