@@ -1,5 +1,5 @@
 (package_clause (package_identifier) @name) @package
-((source_file (comment) @package) (#match? @package "^//go:build ([^!]|.*!(linux|unix|amd64|go1)\\b)")
+((source_file (comment) @package) (#match? @package "^//(go:build| [+]build) ([^!]|.*!(linux|unix|amd64|go1)\\b)")
   (#not-match? @package "[^!]\\b(linux|unix|amd64|go1)\\b") (#set! conditional))
 ((import_spec name: (dot)) @import (#set! wildcard))
 ((import_spec name: (blank_identifier)) @import (#set! binds "nothing"))
@@ -13,7 +13,7 @@
 (type_spec type: (interface_type)) @definition.interface
 ((type_spec) @definition.type (#set! distinct))
 (type_alias) @definition.type
-((const_spec (identifier) @name) @definition.constant (#set! results))
+((const_spec (identifier) @name) @definition.constant (#set! results) (#set! repeats))
 ((var_spec (identifier) @name) @definition.variable (#set! results))
 [(type_declaration) (const_declaration) (var_declaration)] @wrapper
 
@@ -21,9 +21,12 @@
 (field_declaration !name type: (_) @name @extends) @field
 (interface_type (constraint_elem . (_) @extends .))
 [(func_literal) (function_type)] @function
-[(composite_literal type: (struct_type) @object) (slice_type element: (struct_type) @object) (field_declaration type: (struct_type) @object)]
-[(var_spec type: (struct_type) @object) (map_type value: (struct_type) @object) (type_assertion_expression type: (interface_type) @object)]
-[(type_case (interface_type) @object) (parameter_declaration (interface_type) @object) (field_declaration (interface_type) @object)]
+[(composite_literal type: (struct_type) @object) (field_declaration type: [(struct_type) (interface_type)] @object)]
+[(slice_type element: [(struct_type) (interface_type)] @object) (array_type element: (struct_type) @object)]
+[(implicit_length_array_type element: (struct_type) @object) (pointer_type (struct_type) @object) (channel_type (struct_type) @object)]
+[(var_spec type: [(struct_type) (interface_type)] @object) (map_type value: (struct_type) @object)]
+[(type_assertion_expression type: (interface_type) @object) (type_case (interface_type) @object)]
+(parameter_declaration [(struct_type) (interface_type)] @object)
 
 (type_parameter_list (parameter_declaration name: (_) @name) @type_parameter)
 (method_declaration receiver: (parameter_list (parameter_declaration type: [

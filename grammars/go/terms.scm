@@ -1,7 +1,8 @@
 (keyed_element . (literal_element (identifier) @ignore))
 [(identifier) (package_identifier)] @identifier
 (type_identifier) @identifier.type
-[(selector_expression) (qualified_type)] @member
+(selector_expression) @member
+(qualified_type) @member.path
 (call_expression) @call
 [(composite_literal) (type_assertion_expression) (type_conversion_expression)] @cast
 
@@ -9,6 +10,7 @@
 [(parenthesized_expression) (unary_expression) (slice_expression) (pointer_type) (parenthesized_type)] @same
 (parameter_declaration type: (_) @inner) @same
 ((index_expression) @index (#set! generic))
+(binary_expression operator: ["+" "-" "*" "/" "%" "|" "&" "^" "&^"]) @union.branches
 (variadic_argument) @spread
 [(expression_list) (parameter_list)] @tuple.results
 (generic_type) @generic

@@ -13,7 +13,8 @@
 [(field_declaration) (constant_declaration)] @wrapper
 (record_declaration parameters: (formal_parameters (formal_parameter) @field) (#set! getter))
 (enum_constant) @variant
-(enum_constant body: (_) @object)
+((enum_declaration name: (_) @inner body: (enum_body (enum_constant body: (_) @object @extends))) (#set! silent))
+((enum_declaration name: (_) @extends) (#set! container "Enum") (#set! silent))
 (object_creation_expression type: (_) @inner (class_body) @object @extends)
 
 (superclass (_) @extends)
@@ -22,6 +23,8 @@
 (type_parameter (type_identifier) @name (type_bound)? @type) @type_parameter
 
 (lambda_expression body: (_) @value) @function
+(return_statement (_) @value) @return
+(assignment_expression left: (_) @name right: (lambda_expression) @value) @assignment
 ((formal_parameter dimensions: (_)) @parameter (#set! container "array"))
 ((local_variable_declaration (variable_declarator dimensions: (_)) @local) (#set! container "array"))
 ((field_declaration (variable_declarator dimensions: (_)) @definition) (#set! container "array"))

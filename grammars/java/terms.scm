@@ -5,6 +5,7 @@
 [(field_access) (scoped_identifier)] @member
 (scoped_type_identifier . (_) @receiver (type_identifier) @name .) @member.path
 (method_reference . (_) @receiver (identifier) @name) @member.function
+(method_reference . (_) @inner "new") @same
 [(method_invocation) (explicit_constructor_invocation)] @call
 (object_creation_expression) @new
 (this) @self
@@ -19,6 +20,7 @@
 (cast_expression) @cast
 (array_access) @index
 (ternary_expression consequence: (_) @inner alternative: (_) @inner) @union
+(switch_expression body: (switch_block (switch_rule (expression_statement (_) @inner)))) @union.branches
 (catch_type) @union
 (type_bound) @intersection
 (generic_type . (_) @type (type_arguments) @arguments) @generic

@@ -5,7 +5,7 @@
   (#match? @_maker "TypeVar$"))
 (function_definition type_parameters: (type_parameter (type (identifier) @type_parameter)))
 (class_definition type_parameters: (type_parameter (type (identifier) @type_parameter)))
-((assignment left: [(identifier) (pattern_list) (tuple_pattern)]) @definition.variable (#set! narrowed) (#set! mayAlias))
+((assignment left: [(identifier) (pattern_list) (tuple_pattern)]) @definition.variable (#set! narrowed) (#set! mayAlias) (#set! attribute))
 ((assignment left: (attribute object: (identifier) @_self attribute: (_) @name)) @field (#any-of? @_self "self" "cls"))
 
 ((decorated_definition (decorator) @_decorator definition: (_) @definition) (#match? @_decorator "\\boverload$") (#set! merge))
@@ -15,6 +15,7 @@
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @extends))
 (lambda body: (_) @value) @function
 (return_statement (_) @value) @return
+(expression_statement (yield) @return)
 
 (parameters [(identifier) (default_parameter) (typed_default_parameter)] @parameter)
 (lambda_parameters [(identifier) (default_parameter)] @parameter)

@@ -19,12 +19,17 @@
 (conditional_expression . (_) @inner (_) @inner .) @union
 [(boolean_operator) (union_type)] @union
 (binary_operator operator: "|") @union
+((binary_operator left: (_) @receiver operator: ["+" "-" "*" "/"] @name right: (_) @argument) @call (#set! operator) (#set! silent))
 [(tuple) (expression_list)] @tuple
 
+(yield "from" (_) @inner) @same
+((expression_statement (yield (_) @argument) @builtin) (#set! type "Generator"))
+(list . (list_splat (_) @inner)) @same
 ((list . (_)? @argument) @builtin (#set! type "list"))
 ([(list_comprehension body: (_) @argument) (generator_expression body: (_) @argument)] @builtin (#set! type "list"))
-([(set) (set_comprehension)] @builtin (#set! type "set"))
-([(dictionary) (dictionary_comprehension)] @builtin (#set! type "dict"))
+([(set . (_) @argument) (set_comprehension body: (_) @argument)] @builtin (#set! type "set"))
+([(dictionary . (pair key: (_) @argument value: (_) @argument)?) (dictionary_comprehension body: (pair key: (_) @argument value: (_) @argument))]
+  @builtin (#set! type "dict"))
 ([(string) (concatenated_string)] @builtin (#set! type "str") (#set! quoted))
 ((integer) @builtin (#set! type "int"))
 ((float) @builtin (#set! type "float"))

@@ -1,6 +1,5 @@
 [(function_item) (function_signature_item)] @definition.function
-((attribute_item (attribute arguments: (_) @_condition)) @decorator
-  (#match? @_condition "^\\((windows|not\\((any\\()?(unix|feature|test)|target_(os|arch) = .(win|mac|wasm))") (#set! conditional))
+((attribute_item (attribute (identifier) @_name arguments: (_) @condition)) @decorator (#eq? @_name "cfg") (#set! conditional))
 ((macro_definition) @definition.function (#set! suffix "!"))
 [(struct_item) (union_item)] @definition.class
 (enum_item) @definition.enum
@@ -29,7 +28,7 @@
 
 (type_parameters (type_identifier) @type_parameter)
 (constrained_type_parameter left: (type_identifier) @name bounds: (_) @type) @type_parameter
-(optional_type_parameter name: (type_identifier)) @type_parameter
+(optional_type_parameter name: (type_identifier) default_type: (_) @inner) @type_parameter
 ((where_predicate left: (type_identifier) @name bounds: (_) @type) @type_parameter (#set! constraint))
 
 (closure_expression body: (_) @value) @function
@@ -37,7 +36,12 @@
 (parameter) @parameter
 (closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (struct_pattern) (tuple_struct_pattern) "_"] @parameter)
 (function_type parameters: (parameters (_) @type @parameter) (#set! positional))
-[(let_declaration) (let_condition)] @local
+((let_declaration) @local (#set! oneType))
+((let_declaration type: (generic_type) @_type) @local (#match? @_type "\\b_\\b") (#set! narrowed))
+(let_condition) @local
+(assignment_expression left: (identifier) @name right: (_) @value) @assignment
+((call_expression function: (field_expression value: (identifier) @name field: (_) @_method) arguments: (arguments . (_) @value .)) @assignment
+  (#any-of? @_method "push" "push_back") (#set! element))
 ((for_expression pattern: (_) @local value: (_) @value) (#set! element))
 ((match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @local))))
   (#not-match? @local "^([A-Z]\\w*|\\w*(::\\w+)+)$"))

@@ -1,16 +1,21 @@
 [(lifetime) (mutable_specifier) (remaining_field_pattern) (attribute_item) (inner_attribute_item) (token_tree) (macro_rule)] @ignore
+((type_arguments (type_identifier) @ignore) (#eq? @ignore "_"))
 ([(identifier) (type_identifier)] @self (#eq? @self "Self"))
 (self) @self
 [(crate) (super)] @require
 (identifier) @identifier
 (type_identifier) @identifier.type
 (field_expression) @member
-[(scoped_identifier) (scoped_type_identifier)] @member.path
+([(scoped_identifier) (scoped_type_identifier)] @member.path (#set! noField))
 (call_expression) @call
+((macro_invocation macro: (identifier) @_macro (token_tree) @inner) @same (#eq? @_macro "vec"))
 ((macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)]) @call (#set! suffix "!"))
+((binary_expression left: (_) @receiver operator: ["+" "-" "*" "/"] @name right: (_) @argument) @call (#set! operator) (#set! silent))
 (struct_expression name: (_) @type) @cast
 (type_cast_expression) @cast
 
+; The grammar reads `..a.b()` as `(..a).b()`.
+(field_expression value: (range_expression (_) @inner .) @same)
 [(parenthesized_expression) (await_expression) (unary_expression) (bracketed_type) (unsafe_block) (async_block) (else_clause)] @same
 [(reference_expression value: (_) @inner) (reference_type type: (_) @inner) (pointer_type type: (_) @inner)] @same
 [(abstract_type trait: (_) @inner) (dynamic_type trait: (_) @inner) (higher_ranked_trait_bound type: (_) @inner)] @same
@@ -28,5 +33,7 @@
 
 ((array_type element: (_) @argument) @builtin (#set! type "slice"))
 ((array_expression . (_)? @argument) @builtin (#set! type "slice"))
+((range_expression "..=") @builtin (#set! type "RangeInclusive"))
+((range_expression) @builtin (#set! type "Range"))
 ([(string_literal) (raw_string_literal)] @builtin (#set! type "str"))
 [(primitive_type) (unit_type) (unit_expression)] @builtin

@@ -44,7 +44,7 @@
 (extends_clause value: (_) @extends . (type_arguments)? @arguments)
 (extends_type_clause type: (_) @extends)
 (implements_clause (_) @implements)
-(type_parameter name: (_) constraint: (_)? @type) @type_parameter
+(type_parameter name: (_) constraint: (_)? @type value: (default_type (_) @inner)?) @type_parameter
 
 ((required_parameter pattern: (this)) @parameter (#set! self))
 ((required_parameter pattern: (rest_pattern)) @parameter (#set! variadic))
@@ -54,6 +54,7 @@
 (catch_clause parameter: (_) @local)
 ((for_in_statement kind: _ left: (_) @local "of" right: (_) @value) (#set! element))
 (for_in_statement kind: _ left: (_) @local "in")
+(assignment_expression "using" left: (_) @name right: (_) @value) @local
 (assignment_expression left: (_) @name right: (_) @value) @assignment
 
 [(if_statement) (ternary_expression)] @branch

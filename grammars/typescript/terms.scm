@@ -9,12 +9,15 @@
 [(this) (this_type)] @self
 (super) @super
 
+; The grammar reads `a + b!` as `(a + b)!`.
+(non_null_expression [(binary_expression right: (_) @inner) (unary_expression argument: (_) @inner)]) @same
 [(parenthesized_expression) (non_null_expression) (satisfies_expression) (instantiation_expression)] @same
 [(type_annotation) (parenthesized_type) (readonly_type) (optional_type) (constraint) (literal_type)] @same
 (assignment_expression right: (_) @inner) @same
 (as_expression . (_) (_) @type) @cast
 (as_expression) @same
 (await_expression) @unwrap
+(subscript_expression index: (string (string_fragment) @name)) @member
 [(subscript_expression) (lookup_type)] @index
 (spread_element) @spread
 (ternary_expression consequence: (_) @inner alternative: (_) @inner) @union

@@ -23,7 +23,13 @@ export function attach(file: FileScopes): void {
     const declaration = node && file.declarationOf(node);
     return declaration?.kind === 'variable' ? declaration : undefined;
   };
-  for (const mark of marks.all('assignment')) addExtra(variableAt(mark.part('name')), mark.part('value'));
+  for (const mark of marks.all('assignment')) {
+    const variable = variableAt(mark.part('name'));
+    // What is assigned to a name out of a pattern says nothing about the whole that was taken apart.
+    if (!variable || variable.steps?.length) continue;
+    if (!mark.is('element')) addExtra(variable, mark.part('value'));
+    else if (!variable.items) variable.items = mark.parts('value');
+  }
   for (const { ownerName, mark } of file.declarations) {
     const owner = ownerName ? variableAt(mark?.part('owner')) : undefined;
     if (owner?.parent?.isOpen) owner.extended = true;

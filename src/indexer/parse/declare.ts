@@ -1,4 +1,5 @@
 import { attach } from './attach.js';
+import { markConditional } from './build-conditions.js';
 import { definitionKindOf, isRequired, nameNodeOf, ownerNameOf, symbolKindOf, wrappersOf } from './classify.js';
 import { readDeclarators } from './declarators.js';
 import { nameBoundBy, specifierOf } from './imports.js';
@@ -21,6 +22,8 @@ class Declarer {
   private readonly embedded: Set<number>;
   /** Where the section ends whose members are all static. */
   private staticEnd = 0;
+  /** The last definition that later ones may repeat. */
+  private repeated: Mark | undefined;
 
   constructor(private readonly file: FileScopes) {
     this.open = [file.root];
@@ -169,6 +172,7 @@ class Declarer {
     if (file.marks.on(mark.node, 'type_parameter') && this.scope.kind === 'module') return;
     const parent = this.parentOf(mark);
     if (!parent) return;
+    if (mark.is('repeats')) this.repeat(mark);
     const bound: Partial<Bound>[] = this.boundBy(mark);
     if (bound.length === 0 && (mark.role === 'field' || mark.is('name'))) bound.push({});
     let first: Declaration | undefined;
@@ -185,6 +189,12 @@ class Declarer {
     if (!first || first.kind === 'import') return;
     if (first.kind !== 'variable') file.byNode.set(mark.node.id, first);
     this.enter(first);
+  }
+
+  /** A constant without a value has the type of the one above it. */
+  private repeat(mark: Mark): void {
+    if (mark.part('value')) this.repeated = mark;
+    else mark.replace('type', this.repeated?.part('type'));
   }
 
   private parentOf(mark: Mark): Declaration | undefined {
@@ -283,5 +293,6 @@ export function declare(input: FileInput): FileScopes {
   readDeclarators(file);
   new Declarer(file).run();
   attach(file);
+  markConditional(file);
   return file;
 }

@@ -73,7 +73,6 @@ export function listDefinitions(file: FileScopes, path: string, text: string): D
       continue;
     }
     const header = headers.of(declaration, mark);
-    declaration.conditional = header.conditional;
     const definition: Definition = {
       name: writtenName(declaration),
       qualifiedName: qualifiedNameOf(declaration),

@@ -41,8 +41,6 @@ export interface Header extends Span {
   docStart: number;
   doc: string;
   signature: string;
-  /** One of its decorators is marked `conditional`. */
-  conditional: boolean;
 }
 
 /** Reads what stands around a definition: its wrappers, decorators and comments. */
@@ -74,7 +72,6 @@ export class Headers {
     const comments: string[] = [];
     let start = offset;
     let docStart = offset;
-    let conditional = false;
     for (;;) {
       const end = source.skipSpaceBack(docStart);
       const mark = this.byEnd.get(end);
@@ -83,11 +80,10 @@ export class Headers {
       else if (source.startsLine(mark.start)) comments.push(source.textOf(mark.part('inner') ?? mark.node));
       else break;
       docStart = mark.start;
-      conditional ||= mark.is('conditional');
       // A doc block is whole; what stands above it is about something else.
       if (mark.role === 'comment' && source.text.startsWith('/**', mark.start)) break;
     }
-    return { start, docStart, conditional, doc: docText(comments.reverse().slice(0, 100)) };
+    return { start, docStart, doc: docText(comments.reverse().slice(0, 100)) };
   }
 
   private wrappedSpan(mark: Mark): Span {

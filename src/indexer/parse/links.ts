@@ -26,6 +26,8 @@ export type Term =
   | [op: 'import', scope: SymbolId, specifier: string]
   | [op: 'member', object: TermId, name: string, want: Want]
   | [op: 'call' | 'new', callee: TermId, ...args: TermId[]]
+  /** Stands in for a lambda that must not be looked into, with the number of its parameters. */
+  | [op: 'lambda', arity: string]
   | [op: 'labelled', argument: TermId, label: string]
   /** A value of the named type. */
   | [op: 'type', named: TermId, ...typeArguments: TermId[]]
@@ -34,9 +36,11 @@ export type Term =
   | [op: 'builtin', name: string, ...typeArguments: TermId[]]
   /** `first` is the first of its items that is known; `branches` all have one type, which any of them may show. */
   | [op: 'tuple' | 'union' | 'intersection' | 'first' | 'branches' | 'widest', ...items: TermId[]]
-  | [op: 'element' | 'key' | 'index' | 'unwrap' | 'returned' | 'guarded', of: TermId]
+  | [op: 'element' | 'key' | 'unwrap' | 'returned' | 'guarded', of: TermId]
   /** A value that has passed, or failed, a test for a type. */
   | [op: 'narrowed' | 'excluding', value: TermId, type: TermId]
+  /** The position is -1 unless it is written as a digit. */
+  | [op: 'index', of: TermId, position: number]
   /** An item of a sequence, one of a call's several results, or a parameter of a function type. */
   | [op: 'at' | 'result' | 'parameter', of: TermId, position: number]
   /** What a pattern such as `Some(x)` takes out of a value. */
@@ -68,7 +72,7 @@ export interface CodeSymbol {
   definition?: number;
   /** A declared type, a function's return type, an alias's target or a type parameter's bound. */
   type?: TermId;
-  /** An initialiser, or what a function without a return type returns. */
+  /** An initialiser, what a function without a return type returns, or a type parameter's default. */
   value?: TermId;
   /** The type that a variable's value spells, in languages whose type aliases are assignments. */
   aliased?: TermId;
@@ -93,8 +97,12 @@ export interface CodeSymbol {
   static?: true;
   /** A class that is its own only instance. */
   singleton?: true;
+  /** An interface's method that has no body. */
+  abstract?: true;
   /** A function that is read like a field. */
   getter?: true;
+  /** Declared in a class's body, so that its value may say what reading it gives. */
+  attribute?: true;
   /** A declaration whose definition may be elsewhere. */
   prototype?: true;
   /** Only built under an unusual condition, so that a namesake is preferred. */
@@ -137,9 +145,11 @@ export function holdsTerm(term: Term, position: number): boolean {
     case 'super':
     case 'name':
     case 'import':
+    case 'lambda':
       return false;
     case 'member':
     case 'labelled':
+    case 'index':
     case 'at':
     case 'result':
     case 'parameter':

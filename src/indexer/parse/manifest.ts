@@ -34,6 +34,8 @@ export interface Manifest {
 
   /** A regular expression for files that are only built for other platforms than the usual one. */
   conditionalPaths?: string;
+  /** A regular expression for the options of build conditions, such as `unix`, that are taken to hold. */
+  usualBuild?: string;
   /** Who sees a top-level name without importing it. */
   visibility?: 'file' | 'directory' | 'global';
   /** Where a class's members can be used by their bare names. By default, nowhere. */
@@ -65,6 +67,8 @@ export interface Manifest {
   /** Dots and colons are part of a name. */
   plainNames?: boolean;
   constructors?: string[];
+  /** The method that each operator calls. */
+  operators?: Record<string, string>;
   /** What joins the parts of an import's path. By default, a dot. */
   separator?: string;
   /** The rule in src/indexer/resolve/modules/ that finds imported modules. By default, `namespace`. */
@@ -76,6 +80,8 @@ export interface Manifest {
 export interface Library {
   /** Namespaces such as `std`, which stay the library's when the project adds to them. */
   namespaces?: string[];
+  /** A capital letter does not show that a call makes a value of that name's type. */
+  capitalisedFunctions?: boolean;
   /** Types such as `null`, which are left out of unions. */
   empty?: string[];
   /** Types such as `any`, whose values may be the project's. */
@@ -89,11 +95,21 @@ export interface Library {
   wrappers?: string[];
   /** Function types whose arguments are the parameters' types and, last, the result's. */
   callables?: string[];
+  /** The types that lambdas can have, by the number of their parameters. */
+  lambdas?: Record<string, string[]>;
   /** Containers whose arguments are a key and a value, and what a loop over one yields. */
   maps?: string[];
   mapsYield?: 'keys' | 'values' | 'entries';
+  /** Fields that hold a container's content. */
+  contents?: string[];
+  /** Maps whose keys are read as members. */
+  records?: string[];
+  /** Types that yield their last argument, such as the iterator over a map's values. */
+  iterators?: string[];
   /** What the methods of containers return, by method name. */
   methods?: Partial<Record<LibraryResult, string[]>>;
+  /** What the methods of containers pass to a function, where it is not an element. */
+  callbacks?: Partial<Record<'keyAndValue' | 'valueAndKey' | 'error', string[]>>;
   /** What free functions return, in terms of their first argument. */
   functions?: Partial<Record<LibraryResult, string[]>>;
   /** What types such as `ReturnType<F>` stand for, in the same terms. */
@@ -106,8 +122,8 @@ export interface Library {
   promotions?: string[];
   /** For each type of argument, the other parameter types that accept it, best first. */
   conversions?: Record<string, string[]>;
-  /** The members that say what `x()`, `x[i]`, a loop and `await` give, and what a smart pointer stands for. */
-  protocols?: Partial<Record<'call' | 'index' | 'iterate' | 'unwrap' | 'dereference', string | string[]>>;
+  /** The members that say what `x()`, `x[i]`, a loop, `await` and a class's attribute give, and what a smart pointer stands for. */
+  protocols?: Partial<Record<'call' | 'index' | 'iterate' | 'unwrap' | 'dereference' | 'attribute', string | string[]>>;
   /** Method names so common in the standard library that they say nothing about an unknown receiver. */
   common?: string[];
 }
@@ -120,7 +136,14 @@ export type LibraryResult =
   | 'keys'
   | 'entries'
   | 'numbered'
+  | 'paired'
+  | 'iterated'
+  | 'listed'
+  | 'first'
+  | 'last'
+  | 'flattened'
   | 'mapped'
+  | 'flatMapped'
   | 'applied'
   | 'holder'
   | 'instance'

@@ -128,6 +128,15 @@ export class Marks {
     }
   }
 
+  /** Lets each of a macro's token lists that turned out to be a literal, such as `[a, b]`, stand for it. */
+  adoptLiterals(embedded: Mark[]): void {
+    const byStart = new Map(embedded.map((mark) => [mark.start, mark]));
+    for (const mark of this.terms.values()) {
+      const tokens = mark.role === 'builtin' ? byStart.get(mark.start) : undefined;
+      if (tokens?.end === mark.end) this.terms.set(tokens.node.id, mark);
+    }
+  }
+
   /** Adds one tree's matches. Earlier patterns win where two disagree. */
   add(byPattern: Capture[][][]): void {
     for (const [pattern, matches] of byPattern.entries()) {

@@ -88,14 +88,14 @@ export class Reading {
   private readEmbedded(text: string): void {
     const done = new Set<Mark>();
     for (let depth = 0; depth < EMBEDDING_DEPTH; depth++) {
-      const spans: Span[] = [];
+      const spans: Mark[] = [];
       let code = '';
       for (const mark of this.marks.all('embedded')) {
         if (done.has(mark)) continue;
         done.add(mark);
         if (mark.start <= code.length) continue;
         code += `${text.slice(code.length, mark.start - 1)};${text.slice(mark.start, mark.end)}`;
-        spans.push({ start: mark.start, end: mark.end });
+        spans.push(mark);
       }
       if (spans.length === 0) return;
       this.marks.forgetWithin(spans);
@@ -104,6 +104,7 @@ export class Reading {
         end: end === code.length ? end + 1 : end,
       }));
       this.mark(this.parse(`${code};`, withSemicolons));
+      this.marks.adoptLiterals(spans);
     }
   }
 }

@@ -48,6 +48,8 @@ export class Declaration {
   fields?: Declaration[];
   /** What a function returns, what a variable is assigned later, or a type parameter's further bounds. */
   extras?: Node[];
+  /** What is added to the container that a variable holds. */
+  items?: Node[];
 
   constructor(
     public kind: SymbolKind | 'block',

@@ -1,4 +1,5 @@
 import { ownerNameOf, unwrapped } from './classify.js';
+import { Expectations } from './expectations.js';
 import { ANY_OWNER, type CodeSymbol, type SymbolId, type SymbolKind, type TermId, UNKNOWN } from './links.js';
 import type { Mark } from './marks.js';
 import type { Declaration, FileScopes, Step } from './scopes.js';
@@ -22,11 +23,13 @@ function importedName(mark: Mark): Node | undefined {
 export class SymbolWriter {
   readonly tables = new Tables();
   readonly terms: TermBuilder;
+  private readonly expectations: Expectations;
   private readonly ids = new Map<Declaration, SymbolId>();
   private readonly pending: Declaration[] = [];
 
   constructor(private readonly file: FileScopes) {
     this.terms = new TermBuilder(file, this.tables, (declaration) => this.idOf(declaration));
+    this.expectations = new Expectations(file, this.tables, this.terms);
   }
 
   /** Numbers a declaration. It is described by the next `flush`, so long chains of locals need no recursion. */
@@ -50,10 +53,13 @@ export class SymbolWriter {
   base(mark: Mark): TermId {
     const node = mark.part('inner') ?? mark.node;
     if (mark.is('spread')) return this.terms.value(node);
+    if (mark.settings.container) return this.tables.add(['builtin', mark.settings.container, this.terms.type(node)]);
     if (this.file.marks.terms.get(node.id)?.role === 'generic') return this.terms.type(node);
     const args = this.terms.typeArguments(mark).map((argument) => this.terms.type(argument));
     const isCall = this.file.marks.terms.get(node.id)?.role === 'call';
-    return args.length > 0 || isCall
+    const held = this.file.declarationOf(node);
+    const isLocal = held?.kind === 'variable' && held.visibleFrom >= 0 && this.file.grammar.hoisting;
+    return args.length > 0 || isCall || isLocal
       ? this.tables.add(['type', this.terms.value(node), ...args])
       : this.terms.type(node);
   }
@@ -66,6 +72,8 @@ export class SymbolWriter {
     if (definition !== undefined) symbol.definition = definition;
     if (declaration.isOpen && declaration.names) {
       const members = [...declaration.names.values()].flat().filter((member) => this.isWorthKeeping(member));
+      // Of namesakes, those of the usual build come first.
+      members.sort((a, b) => Number(a.conditional) - Number(b.conditional));
       symbol.members = members.map((member) => this.idOf(member));
     }
     if (declaration.fields) symbol.members = declaration.fields.map((field) => this.idOf(field));
@@ -75,7 +83,7 @@ export class SymbolWriter {
     if (ownerName) {
       const owner = mark.part('owner');
       symbol.owner = declaration.kind === 'extension' ? this.terms.type(owner) : this.terms.value(owner);
-      symbol.ownerName = typeParameters?.some(({ name }) => name === ownerName) ? ANY_OWNER : ownerName;
+      symbol.ownerName = typeParameters?.some(({ name }) => name === ownerName) ? ANY_OWNER : this.unaliased(ownerName);
     }
     if (declaration.exported || mark.role === 'export') symbol.exported = true;
     if (mark.is('hidden') || mark.role === 'export') symbol.hidden = true;
@@ -83,19 +91,31 @@ export class SymbolWriter {
     if (declaration.isStatic && this.file.grammar.implicitSelf) symbol.static = true;
     if (mark.is('singleton')) symbol.singleton = true;
     if (mark.is('getter')) symbol.getter = true;
+    if (declaration.isFunction && parent?.kind === 'interface' && !mark.part('body')) symbol.abstract = true;
     if (mark.is('prototype')) symbol.prototype = true;
+    if (mark.is('attribute') && parent?.isType) symbol.attribute = true;
     if (declaration.conditional) symbol.conditional = true;
     if (declaration.extended) symbol.extended = true;
     if (declaration.isFunction) this.describeParameters(declaration, symbol);
 
     const type = this.typeOf(declaration, mark);
     if (type !== UNKNOWN) symbol.type = type;
-    const value = type === UNKNOWN || mark.is('narrowed') ? this.valueOf(declaration, mark) : UNKNOWN;
+    const value =
+      type === UNKNOWN || mark.is('narrowed') || declaration.kind === 'typeParameter'
+        ? this.valueOf(declaration, mark)
+        : UNKNOWN;
     if (value !== UNKNOWN) symbol.value = value;
     this.addAsExtension(declaration, symbol);
     const written = mark.is('mayAlias') && parent?.kind === 'module' ? mark.part('value') : undefined;
     const role = written && this.file.marks.terms.get(unwrapped(this.file, written).id)?.role;
     if (role === 'index' || role === 'union') symbol.aliased = this.terms.type(written);
+  }
+
+  /** The name of the type that an alias in this file stands for. Any other name is itself. */
+  private unaliased(name: string): string {
+    const alias = this.file.root.names?.get(name)?.find(({ kind }) => kind === 'alias');
+    const target = alias?.mark?.part('type');
+    return target ? ownerNameOf(this.file, target) : name;
   }
 
   /** A function whose first parameter is `extended` is also a member of that parameter's type, without the parameter. */
@@ -167,17 +187,22 @@ export class SymbolWriter {
       const self = terms.self('self', declaration.parent as Declaration);
       return declaration.parent?.mark?.is('classMethod') ? tables.add(['builtin', 'type', self]) : self;
     }
-    if (declaration.isOpen || declaration.kind === 'alias' || declaration.kind === 'typeParameter') return UNKNOWN;
+    if (declaration.kind === 'typeParameter') return terms.type(mark.part('inner'));
+    if (declaration.isOpen || declaration.kind === 'alias') return UNKNOWN;
     const written = mark.part('value') ?? (mark.role === 'export' ? mark.part('name') : undefined);
     const samples = [...(written ? [written] : []), ...(declaration.extras ?? [])].slice(0, MAX_SAMPLES);
-    let value = tables.combine(
-      'union',
-      samples.map((node) => terms.value(node)),
-    );
+    const filled = (declaration.items ?? []).map((node) => tables.add(['builtin', 'sequence', terms.value(node)]));
+    let value = tables.combine(mark.is('oneType') ? 'branches' : 'union', [
+      ...samples.map((node) => terms.value(node)),
+      ...filled,
+    ]);
     if (declaration.isFunction) return value;
     if (mark.role === 'parameter') {
       // A default value is only one of the things that may be passed.
-      value = tables.combine('first', [this.givenTo(declaration), tables.combine('union', [value, UNKNOWN])]);
+      value = tables.combine('first', [
+        this.expectations.givenTo(declaration),
+        tables.combine('union', [value, UNKNOWN]),
+      ]);
     }
     if (mark.is('key')) value = tables.add(['key', value]);
     if (mark.is('element')) value = tables.add(['element', value]);
@@ -200,54 +225,12 @@ export class SymbolWriter {
   private destructure(whole: TermId, steps: Step[] = []): TermId {
     return steps.reduce((term, step) => {
       if (step.op === 'type') return this.terms.type(step.type);
+      if (step.op === 'unknown' || term === UNKNOWN) return UNKNOWN;
       if (step.op === 'payload')
         return this.tables.add(['payload', term, this.terms.value(step.variant), step.position]);
-      if (step.op === 'unknown' || term === UNKNOWN) return UNKNOWN;
       return this.tables.add(
         step.op === 'member' ? ['member', term, step.name, 'value'] : [step.op, term, step.position],
       );
     }, whole);
-  }
-
-  /** The type of a parameter that declares none, from the place where its function is written. */
-  private givenTo({ parent, mark }: Declaration): TermId {
-    const position = parent?.parameters?.findIndex((parameter) => parameter.mark === mark) ?? -1;
-    if (!parent?.mark || position < 0 || (parent.name && parent.parent?.kind !== 'object')) return UNKNOWN;
-    return this.tables.add(['parameter', this.expectedOf(parent.mark.node, 0), position]);
-  }
-
-  /** The type that the code around a node expects of it. */
-  private expectedOf(node: Node, depth: number): TermId {
-    const { file, tables, terms } = this;
-    const outer = depth < 6 ? node.parent : null;
-    if (!outer) return UNKNOWN;
-    const object = file.byNode.get(outer.id);
-    if (object?.kind === 'object') {
-      const name = file.byNode.get(node.id)?.nameNode ?? file.marks.on(node, 'field')?.part('name');
-      const expected = name ? this.expectedOf(outer, depth + 1) : UNKNOWN;
-      return name && expected !== UNKNOWN
-        ? tables.add(['member', expected, unquoted(file.source.textOf(name)), 'value'])
-        : UNKNOWN;
-    }
-    const holder = file.marks.on(outer, 'definition') ?? file.marks.on(outer, 'local') ?? file.marks.on(outer, 'field');
-    if (holder?.part('type')) return terms.type(holder.part('type'));
-    if (holder?.role === 'field' || file.marks.terms.get(outer.id)?.role === 'same')
-      return this.expectedOf(outer, depth + 1);
-    const assignee = file.marks.on(outer, 'assignment')?.part('name');
-    if (assignee) return terms.value(assignee);
-    if (file.marks.on(outer, 'return') || object?.isFunction) {
-      const around = (object ?? file.scopeAt(outer.startIndex).closest(({ isFunction }) => isFunction))?.mark;
-      if (around?.part('type')) return terms.type(around.part('type'));
-      return around?.role === 'function' ? tables.add(['returned', this.expectedOf(around.node, depth + 1)]) : UNKNOWN;
-    }
-    for (const candidate of [outer, outer.parent]) {
-      const call = candidate ? file.marks.terms.get(candidate.id) : undefined;
-      if (call?.role !== 'call' && call?.role !== 'new') continue;
-      const position = call.arguments().findIndex(({ id }) => id === node.id);
-      const plain = (argument: Node): TermId => (file.byNode.has(argument.id) ? UNKNOWN : terms.value(argument));
-      if (position >= 0)
-        return tables.add(['expected', terms.call(call, plain), this.expectedOf(call.node, depth + 5), position]);
-    }
-    return UNKNOWN;
   }
 }

@@ -1,6 +1,7 @@
 import { SPREAD, type SymbolId, type TermId, TRAILING, UNKNOWN, type Want, wordsOf } from './links.js';
 import type { Mark } from './marks.js';
 import { Narrowings } from './narrowing.js';
+import { quotedType } from './quoted-types.js';
 import type { Declaration, FileScopes } from './scopes.js';
 import { unquoted } from './source.js';
 import type { Node } from './syntax.js';
@@ -123,7 +124,10 @@ export class TermBuilder {
     if (mark.is('overridden')) return this.overridden(this.file.scopeAt(mark.start));
     const name = mark.part('name');
     if (!name) return UNKNOWN;
-    const text = this.file.source.textOf(name) + (mark.settings.suffix ?? '');
+    const written = this.file.source.textOf(name);
+    const text = mark.is('operator')
+      ? (this.file.grammar.operators?.[written] ?? written)
+      : written + (mark.settings.suffix ?? '');
     const receiver = mark.part('receiver');
     return receiver
       ? this.tables.add(['member', this.value(receiver), text, 'call'])
@@ -221,8 +225,11 @@ export class TermBuilder {
           mark.variant === 'branches' || mark.variant === 'widest' ? mark.variant : mark.role,
           inner().map((item) => this.value(item)),
         );
-      case 'index':
-        return tables.add(['index', this.value(mark.part('receiver') ?? inner()[0])]);
+      case 'index': {
+        const whole = this.value(mark.part('receiver') ?? inner()[0]);
+        const position = Number(/\[(\d)\]$/.exec(file.source.text.slice(mark.end - 3, mark.end))?.[1] ?? -1);
+        return tables.add(['index', whole, position]);
+      }
       case 'unwrap':
         return tables.add(['unwrap', this.value(inner()[0])]);
       case 'spread':
@@ -246,15 +253,23 @@ export class TermBuilder {
       case 'index':
         return mark.is('generic')
           ? tables.add(['type', this.value(mark.part('receiver'), 'type'), ...types(mark.parts('argument'))])
-          : tables.add(['index', this.type(mark.part('receiver') ?? mark.partsOrChildren('inner')[0])]);
+          : tables.add(['index', this.type(mark.part('receiver') ?? mark.partsOrChildren('inner')[0]), -1]);
       case 'same':
         return this.type(mark.partsOrChildren('inner')[0]);
       case 'typeof':
         return this.value(mark.partsOrChildren('inner')[0]);
       case 'builtin':
-        return mark.is('quoted') ? this.quoted(mark) : this.builtin(mark, (argument) => this.type(argument));
-      case 'tuple':
-        return this.tuple(mark, types(mark.partsOrChildren('inner')));
+        return mark.is('quoted')
+          ? quotedType(this.tables, this.textOf(mark), (name) => this.name(name, mark.start, 'type'))
+          : this.builtin(mark, (argument) => this.type(argument));
+      case 'tuple': {
+        // `(a, b T)` is two results.
+        const eachName = (item: Node): Node[] => {
+          const names = file.marks.on(item, 'parameter')?.parts('name') ?? [];
+          return names.length > 1 ? names.map(() => item) : [item];
+        };
+        return this.tuple(mark, types(mark.partsOrChildren('inner').flatMap(eachName)));
+      }
       case 'union':
       case 'intersection':
         return tables.combine(mark.role, types(mark.partsOrChildren('inner')));
@@ -276,7 +291,8 @@ export class TermBuilder {
     if (!receiver) return this.name(text, mark.start, want);
     const object =
       mark.variant === 'field' ? this.type(receiver) : this.value(receiver, mark.variant === 'path' ? 'type' : 'value');
-    return this.tables.add(['member', object, text, mark.variant === 'function' ? 'call' : want]);
+    const isFunction = mark.variant === 'function' || (want === 'value' && mark.is('noField'));
+    return this.tables.add(['member', object, text, isFunction ? 'call' : want]);
   }
 
   private builtin(mark: Mark, termOf: (node: Node) => TermId): TermId {
@@ -289,20 +305,5 @@ export class TermBuilder {
     return items.length === 1 && mark.variant === 'results'
       ? (items[0] as TermId)
       : this.tables.add(['tuple', ...items]);
-  }
-
-  /** A type written as a string, such as `"Optional[app.Config]"` or `"Config | None"`. */
-  private quoted(mark: Mark): TermId {
-    const named = (name: string, ...args: TermId[]): TermId =>
-      /^[\p{L}_][\p{L}\d_.]*$/u.test(name)
-        ? this.tables.add(['type', this.name(name, mark.start, 'type'), ...args])
-        : UNKNOWN;
-    const text = unquoted(this.textOf(mark)).replace(/\s+/g, '');
-    const [, generic, list = ''] = /^([^[|]+)\[(.*)\]$/.exec(text) ?? [];
-    if (generic) return named(generic, ...list.split(',', MAX_ITEMS).map((item) => named(item)));
-    return this.tables.combine(
-      'union',
-      text.split('|', MAX_ITEMS).map((item) => named(item)),
-    );
   }
 }

@@ -2,7 +2,9 @@ import type { Term, TermId } from '../parse/links.js';
 import { contentOf, evaluate, load, refer } from './evaluate.js';
 import { isGeneric, unify } from './generics.js';
 import { positionsOf } from './labels.js';
-import { callbackType, isClassObject, libraryResult, protocolMember } from './library.js';
+import { abstractMethodOf } from './lambdas.js';
+import { isClassObject, protocolMember } from './library.js';
+import { callbackType, libraryResult } from './library-calls.js';
 import { inheritedMember, memberOf, moduleMember, ownMembers, wholeExport } from './members.js';
 import { accepts, type Choice, chooseOverload, parameterType } from './overloads.js';
 import type { Session } from './session.js';
@@ -56,16 +58,11 @@ function factoriesOf(session: Session, type: Maybe): Entity[] {
 
 /** The one method that a value of a callable type runs when it is called. */
 function callOperator(session: Session, type: Instance): Maybe {
-  const { entity } = type;
   const underlying = lineageOf(session, type).find((base) => base?.kind === 'named');
   if (underlying || session.library.protocols?.call) return underlying ?? protocolMember(session, type, 'call');
-  // An interface with one abstract method is what a lambda is in such languages.
-  const methods =
-    entity.symbol.kind === 'interface'
-      ? (entity.symbol.members ?? []).map((id) => session.entity(entity.file, id))
-      : [];
-  const method = methods.find(({ symbol }) => symbol.kind === 'function');
-  return method && inheritedMember(session, type, method.symbol.name, 'call');
+  const method = abstractMethodOf(session, type);
+  const found = method && inheritedMember(session, type, method.symbol.name, 'call');
+  return method && found?.kind === 'named' ? { ...found, entities: [method] } : undefined;
 }
 
 /** The functions behind a value that can be called. */
@@ -192,7 +189,7 @@ export function expectedArgument(
 ): Maybe {
   const term = session.term(file, call) as CallTerm;
   const callee = calleeOf(session, file, term);
-  if (callee?.kind === 'external') return callbackType(session, callee.source);
+  if (callee?.kind === 'external') return callbackType(session, callee.source, () => evaluate(session, file, term[2]));
   const chosen = callee?.kind === 'function' ? callee.chosen : callee?.choice?.chosen;
   if (!callee || !chosen) return undefined;
   const bindings = inferred(session, file, term.slice(2) as TermId[], chosen, callee.source);
@@ -208,9 +205,17 @@ export function parameterOf(session: Session, callable: Maybe, position: number)
   if (callable?.kind === 'tuple') return derived(callable.items[position], callable);
   if (callable?.kind === 'external' && session.library.callables?.includes(callable.name)) {
     const [first] = callable.args;
-    return first?.kind === 'external' && first.name === 'list' ? first.args[position] : callable.args[position];
+    return first?.kind === 'external' && first.name === 'list'
+      ? first.args[position]
+      : callable.args[Math.min(position, callable.args.length - 1)];
   }
   const functions = functionsOf(session, callable);
+  // The project's interface may get its method from the library's.
+  const base =
+    !functions &&
+    callable?.kind === 'instance' &&
+    lineageOf(session, callable).find((type) => type?.kind === 'external');
+  if (base) return parameterOf(session, base, position);
   return (
     functions &&
     derived(substitute(parameterType(session, functions.entities[0] as Entity, position), functions.bindings), callable)
@@ -219,6 +224,7 @@ export function parameterOf(session: Session, callable: Maybe, position: number)
 
 /** What calling a value gives, without regard to arguments. */
 export function returnedBy(session: Session, callable: Maybe): Maybe {
+  if (callable?.kind === 'external' && session.library.callables?.includes(callable.name)) return callable.args.at(-1);
   const first = callable?.kind === 'named' ? callable.entities[0] : undefined;
   if (first?.symbol.kind === 'class') return instanceOf(session, named([first]));
   const functions = functionsOf(session, callable);

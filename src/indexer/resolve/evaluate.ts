@@ -1,6 +1,17 @@
 import type { Term, TermId, Want } from '../parse/links.js';
 import { callResult, expectedArgument, parameterOf, returnedBy } from './calls.js';
-import { elementOf, indexOf, inLibraryNamespace, itemOf, keyOf, libraryType, payloadOf, unwrap } from './library.js';
+import {
+  asAttribute,
+  completed,
+  elementOf,
+  indexOf,
+  inLibraryNamespace,
+  itemOf,
+  keyOf,
+  libraryType,
+  payloadOf,
+  unwrap,
+} from './library.js';
 import { memberOf } from './members.js';
 import { widestOf } from './misfit.js';
 import { ruleFor } from './modules/index.js';
@@ -8,7 +19,7 @@ import { lookUp } from './names.js';
 import { excluding, narrowed } from './narrowing.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
-import { instanceOf, selfOf, unionOf } from './types.js';
+import { instanceOf, selfOf, unionOf, withDefaults } from './types.js';
 import {
   derived,
   doubted,
@@ -50,7 +61,8 @@ export function load(session: Session, value: Maybe): Maybe {
   const holders = value.entities.filter(holdsValue);
   const declared = holders.filter(({ symbol }) => symbol.type !== undefined);
   const content = firstOf(declared.length > 0 ? declared : holders, (entity) => {
-    const held = contentOf(session, entity);
+    const stored = contentOf(session, entity);
+    const held = entity.symbol.attribute ? asAttribute(session, stored) : stored;
     return held?.kind === 'external' && session.library.empty?.includes(held.name) ? undefined : held;
   });
   return derived(substitute(content, value.bindings), value);
@@ -61,11 +73,11 @@ export function contentOf(session: Session, entity: Entity): Maybe {
   const { file, symbol } = entity;
   if (symbol.kind === 'object' || symbol.extended) return instance(entity);
   if (symbol.kind === 'variant') return instance(session.parentOf(entity));
-  return session.once(
-    entity,
-    'content',
-    () => evaluate(session, file, symbol.type) ?? evaluate(session, file, symbol.value),
-  );
+  return session.once(entity, 'content', () => {
+    const value = (): Maybe => evaluate(session, file, symbol.value);
+    const type = evaluate(session, file, symbol.type);
+    return type && symbol.value !== undefined ? completed(session, type, value) : (type ?? value());
+  });
 }
 
 function compute(session: Session, file: SourceFile, term: Term, want: Want | undefined): Maybe {
@@ -78,6 +90,8 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       return lookUp(session, session.entity(file, term[1]), term[2], want ?? term[3]);
     case 'import':
       return ruleFor(file).find(session, term[2], session.entity(file, term[1]), want ?? 'value');
+    case 'lambda':
+      return undefined;
     case 'labelled':
       return operand();
     case 'member':
@@ -88,8 +102,10 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
     case 'call':
     case 'new':
       return callResult(session, file, term);
-    case 'type':
-      return instanceOf(session, refer(session, file, term[1], 'type'), operands(2));
+    case 'type': {
+      const type = refer(session, file, term[1], 'type');
+      return instanceOf(session, type, withDefaults(session, type, operands(2)));
+    }
     case 'applied': {
       const callee = refer(session, file, term[1]);
       if (callee?.kind === 'external') return { ...callee, args: operands(2) };
@@ -115,7 +131,7 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
     case 'key':
       return keyOf(session, operand());
     case 'index':
-      return indexOf(session, operand());
+      return indexOf(session, operand(), term[2]);
     case 'unwrap':
       return unwrap(session, operand());
     case 'guarded': {

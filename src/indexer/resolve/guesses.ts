@@ -1,6 +1,6 @@
 import type { TermId } from '../parse/links.js';
 import { calleeOf } from './calls.js';
-import { accepts } from './overloads.js';
+import { accepts, hasLibraryBase } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity } from './source-file.js';
 import { ancestorsOf } from './types.js';
@@ -90,8 +90,8 @@ export function guess(session: Session, name: string, receiver: TermId | undefin
     return { targets: candidates, isLikely: false };
   const [only] = candidates;
   const isOfClass = only && session.parentOf(only).symbol.kind !== 'object';
-  return {
-    targets: candidates,
-    isLikely: candidates.length === 1 && !!isOfClass && (wordsIn(name).length > 1 || name.startsWith('_')),
-  };
+  const isDistinctive = (wordsIn(name).length > 1 || name.startsWith('_')) && !name.endsWith('__');
+  if (candidates.length !== 1 || !isOfClass || !isDistinctive) return { targets: candidates, isLikely: false };
+  // A class that implements a library's interface has its names, and the receiver may be any other that does.
+  return { targets: candidates, isLikely: hoisting || !hasLibraryBase(session, session.parentOf(only)) };
 }

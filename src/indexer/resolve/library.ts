@@ -1,7 +1,8 @@
 // Follows the project's types through the standard library's containers and wrappers, by the manifest's tables.
-import type { Library, LibraryResult } from '../parse/manifest.js';
+import type { Library } from '../parse/manifest.js';
 import { returnedBy } from './calls.js';
 import { load } from './evaluate.js';
+import { resultKind, resultOf } from './library-calls.js';
 import { inheritedMember, memberOf } from './members.js';
 import type { Session } from './session.js';
 import { instanceOf, lineageOf, unionOf } from './types.js';
@@ -19,12 +20,13 @@ import {
 
 type Protocols = NonNullable<Library['protocols']>;
 
-const SEQUENCE = 'sequence';
+export const SEQUENCE = 'sequence';
 
 export function libraryType(session: Session, name: string, args: Maybe[]): Maybe {
-  const { dynamic, transparent, unions, tuples } = session.library;
+  const { dynamic, transparent, unions, tuples, iterators } = session.library;
   if (dynamic?.includes(name)) return undefined;
   if (transparent?.includes(name)) return args[0];
+  if (iterators?.includes(name)) return external(SEQUENCE, args.slice(-1));
   const computed = resultKind(session.library.types, (type) => type === name);
   if (computed) return resultOf(session, computed, args[0], () => args[0], name);
   if (unions?.includes(name)) return unionOf(session, args);
@@ -39,18 +41,22 @@ export function isClassObject({ name, isPath, receiver, args }: External): boole
 }
 
 /** The library container that a value is, or that its class is built on. */
-function containerOf(session: Session, value: Maybe): External | undefined {
+export function containerOf(session: Session, value: Maybe): External | undefined {
+  if (value?.kind === 'tuple') return derived(external(SEQUENCE, [unionOf(session, value.items)]), value);
   const candidates = value?.kind === 'instance' ? lineageOf(session, value) : [value];
   const found = candidates.find((type) => type?.kind === 'external' && (type.args.length > 0 || type === value));
+  const indexed =
+    !found && value?.kind === 'instance' && session.library.records && byProtocol(session, value, 'index');
+  if (indexed) return derived(external(session.library.records?.[0], [external(), indexed]), value);
   const item = !found && value?.kind === 'instance' ? protocolMember(session, value, 'iterate') : undefined;
   // An iterator that names the type of its items.
   const isIterator = item?.kind === 'named' && item.entities[0]?.symbol.kind === 'alias';
   return derived(isIterator ? external(SEQUENCE, [instanceOf(session, item)]) : (found as External | undefined), value);
 }
 
-function heldBy(session: Session, container: External): Maybe {
+export function heldBy(session: Session, container: External): Maybe {
   const { name, args } = container;
-  if (args.length === 0) return /^(str|string|String|bytes)$/.test(name) ? container : undefined;
+  if (args.length === 0) return /^(str|string|String|bytes|)$/.test(name) && !container.isPath ? container : undefined;
   return derived(args[session.library.maps?.includes(name) ? 1 : 0], container);
 }
 
@@ -73,6 +79,27 @@ function overUnion(session: Session, items: Maybe[], each: (session: Session, it
   return unionOf(session, items.map((item) => each(session, item)).filter(Boolean));
 }
 
+/** What reading a class's attribute gives, where its value has a say in that, as Python's descriptors do. */
+export function asAttribute(session: Session, value: Maybe): Maybe {
+  const read = value?.kind === 'instance' ? protocolMember(session, value, 'attribute') : undefined;
+  if (value?.kind !== 'instance' || read?.kind !== 'named') return value;
+  // One overload is for reading it from the class, and gives the attribute itself.
+  const isItself = (result: Maybe): boolean =>
+    result?.kind === 'instance' &&
+    lineageOf(session, value).some((type) => type?.kind === 'instance' && type.entity === result.entity);
+  const results = read.entities.map((overload) => returnedBy(session, { ...read, entities: [overload] }));
+  return results.find((result) => result && !isItself(result));
+}
+
+/** A container whose type leaves its arguments to its value, as `Vec<_>` does. */
+export function completed(session: Session, type: Maybe, value: () => Maybe): Maybe {
+  if (type?.kind !== 'external' || type.args.length > 0) return type;
+  const item = elementOf(session, value());
+  if (!isProjects(item)) return type;
+  if (!session.library.maps?.includes(type.name)) return { ...type, args: [item] };
+  return item?.kind === 'tuple' ? { ...type, args: item.items } : type;
+}
+
 /** What a loop over a value yields. */
 export function elementOf(session: Session, value: Maybe): Maybe {
   if (value?.kind === 'union') return overUnion(session, value.items, elementOf);
@@ -93,8 +120,9 @@ export function keyOf(session: Session, value: Maybe): Maybe {
   return container?.name === 'slice' ? external() : derived(container?.args[0], container);
 }
 
-export function indexOf(session: Session, value: Maybe): Maybe {
-  if (value?.kind === 'union') return overUnion(session, value.items, indexOf);
+export function indexOf(session: Session, value: Maybe, position = -1): Maybe {
+  if (value?.kind === 'union') return overUnion(session, value.items, (_, item) => indexOf(session, item, position));
+  if (value?.kind === 'tuple' && position >= 0) return derived(value.items[position], value);
   // A generic function with its type argument written out.
   if (value?.kind === 'named') return value;
   const own = value?.kind === 'instance' ? byProtocol(session, value, 'index') : undefined;
@@ -142,80 +170,6 @@ export function libraryMember(session: Session, object: External, name: string):
   if (session.library.dynamic?.includes(object.name) && object.isPath && object.name !== 'object') return undefined;
   if (object.name === 'array' && name === 'length') return external('int');
   if (object.isPath) return externalPath(`${object.name}.${name}`);
+  if (object.args.length > 0 && session.library.contents?.includes(name)) return heldBy(session, object);
   return object.receiver ? external() : { kind: 'external', name, args: [], receiver: object };
-}
-
-function resultKind(table: Library['methods'], matches: (name: string) => boolean): LibraryResult | undefined {
-  for (const [kind, names] of Object.entries(table ?? {})) if (names.some(matches)) return kind as LibraryResult;
-  return undefined;
-}
-
-function resultOf(session: Session, kind: LibraryResult, subject: Maybe, callback: () => Maybe, holder: string): Maybe {
-  if (kind === 'same') return subject;
-  if (kind === 'wrapped') return external(session.library.optional, [subject]);
-  if (kind === 'zipped')
-    return external(SEQUENCE, [
-      { kind: 'tuple', items: [elementOf(session, subject), elementOf(session, callback())] },
-    ]);
-  if (kind === 'unwrapped') return unwrap(session, subject);
-  if (kind === 'allUnwrapped') {
-    const all =
-      subject?.kind === 'tuple' ? { ...subject, items: subject.items.map((item) => unwrap(session, item)) } : undefined;
-    return all ?? external(SEQUENCE, [unwrap(session, elementOf(session, subject))]);
-  }
-  if (kind === 'holder') return external(holder, [subject]);
-  if (kind === 'instance') return instanceOf(session, subject);
-  if (kind === 'applied') return returnedBy(session, callback());
-  const container = containerOf(session, subject);
-  if (kind === 'mapped') return external(container?.name, [returnedBy(session, callback())]);
-  const held = container && heldBy(session, container);
-  if (kind === 'element') return held;
-  if (kind === 'optional') return external(session.library.optional, [held]);
-  if (kind === 'values') return external(SEQUENCE, [held ?? elementOf(session, subject)]);
-  if (kind === 'keys') return external(SEQUENCE, [container?.args[0]]);
-  const key = kind === 'entries' && container?.args.length === 2 ? container.args[0] : external();
-  return external(SEQUENCE, [{ kind: 'tuple', items: [key, held ?? elementOf(session, subject)] }]);
-}
-
-/** What a call of something outside the project gives. It is unknown where it may well be one of the project's values. */
-export function libraryResult(session: Session, callee: External, isNew: boolean, args: (() => Maybe)[]): Maybe {
-  const { name, receiver } = callee;
-  const { methods, functions, dynamic, returns } = session.library;
-  const first = (): Maybe => args[0]?.();
-  if (!receiver && session.library.callables?.includes(name)) return callee.args.at(-1);
-  if (!callee.isPath && !receiver) return isNew || name === '' ? callee : undefined;
-  const stated = returns && Object.keys(returns).find((type) => returns[type]?.includes(name));
-  if (stated) return external(stated);
-  const words = name.split('.');
-  const last = words.at(-1) ?? '';
-  if (receiver) {
-    const kind = resultKind(methods, (method) => method === name);
-    if (kind === 'optional' && callee.args.length > 0) return external(session.library.optional, callee.args);
-    const isContainer = receiver.kind === 'instance' || receiver.args.length > 0;
-    if (kind && (isContainer || kind === 'same')) return resultOf(session, kind, receiver, first, name);
-    if (isProjects(receiver)) return undefined;
-  } else {
-    if (dynamic?.includes(last)) return undefined;
-    if (callee.args.length > 0 && /^[A-Z]/.test(last)) return libraryType(session, last, callee.args);
-    const kind = resultKind(
-      functions,
-      (known) => known === name || (known.includes('.') && name.endsWith(`.${known}`)),
-    );
-    if (kind === 'merged') return { kind: 'intersection', items: args.map((arg) => arg()) };
-    if (kind && args.length > 0) return resultOf(session, kind, first(), args[1] ?? first, words.at(-2) ?? last);
-    if (isNew || /^[A-Z][a-z]/.test(last)) return external(last);
-    if (/^(new|default|with_capacity)$/.test(last)) return libraryType(session, words.at(-2) ?? '', []);
-  }
-  return firstOf([...callee.args.map((arg) => () => arg), ...args], (arg) => (isProjects(arg()) ? callee : undefined))
-    ? undefined
-    : external();
-}
-
-/** The parameters, as a tuple, of a function that is passed to a container's method such as `map` or `forEach`. */
-export function callbackType(session: Session, { receiver, name }: External): Maybe {
-  const container = containerOf(session, receiver);
-  if (!container || /^(catch|map_err|or_else|unwrap_or_else|set|push|add|insert|put)$/.test(name)) return undefined;
-  const held = heldBy(session, container);
-  if (/^(reduce|fold)/.test(name)) return { kind: 'tuple', items: [undefined, held] };
-  return { kind: 'tuple', items: /sort/i.test(name) ? [held, held] : [held] };
 }

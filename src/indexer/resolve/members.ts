@@ -2,7 +2,7 @@ import type { Want } from '../parse/links.js';
 import { blanketMethod } from './blankets.js';
 import { evaluate, load } from './evaluate.js';
 import { unify } from './generics.js';
-import { byProtocol, isClassObject, libraryMember } from './library.js';
+import { byProtocol, containerOf, isClassObject, libraryMember } from './library.js';
 import { ruleFor } from './modules/index.js';
 import { choose, namespaceMember, nearestFirst, preferred, throughWildcards } from './names.js';
 import type { Session } from './session.js';
@@ -105,6 +105,8 @@ export function inheritedMember(session: Session, type: Instance, name: string, 
 function instanceMember(session: Session, type: Instance, name: string, want: Want): Maybe {
   const found = inheritedMember(session, type, name, want);
   if (found) return found;
+  const entry = want === 'value' && session.library.records ? byProtocol(session, type, 'index') : undefined;
+  if (entry) return entry;
   const lineage = lineageOf(session, type);
   const pointee = byProtocol(session, type, 'dereference');
   const others = [...(pointee ? [pointee] : []), ...lineage.filter((base) => base && base.kind !== 'instance')];
@@ -189,6 +191,7 @@ function findMember(session: Session, object: Value, name: string, want: Want): 
       return ruleFor(session.file).inFolder?.(session, object.path, name);
     case 'external': {
       if (isClassObject(object)) return memberOf(session, object.args[0], name, want);
+      if (want === 'value' && !object.isPath && session.library.records?.includes(object.name)) return object.args[1];
       const type = object.isPath ? { ...object, name: object.name.slice(object.name.lastIndexOf('.') + 1) } : object;
       const attached = object.receiver ? [] : attachedMembers(session, type, name);
       const [first] = attached;
@@ -197,7 +200,9 @@ function findMember(session: Session, object: Value, name: string, want: Want): 
         : libraryMember(session, object, name);
     }
     case 'tuple':
-      return /^\d+$/.test(name) ? object.items[Number(name)] : { kind: 'external', name: '', args: [] };
+      return /^\d+$/.test(name)
+        ? object.items[Number(name)]
+        : { kind: 'external', name, args: [], receiver: containerOf(session, object) };
     case 'union':
       return commonMember(session, object.items, name, want);
     case 'intersection': {

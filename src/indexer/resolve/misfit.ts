@@ -5,7 +5,7 @@ import { type External, external, type Maybe } from './values.js';
 /** How badly an argument fits a parameter: 0 is the same type, and each step up the hierarchy adds one. */
 export const UNSURE = 20;
 const ANYTHING = 30;
-const FAR_FETCHED = 200;
+export const FAR_FETCHED = 200;
 export const NEVER = Number.POSITIVE_INFINITY;
 const TOP_TYPES = ['Object', 'Any', 'object'];
 
@@ -36,8 +36,12 @@ export function misfit(session: Session, parameter: Maybe, argument: Maybe): num
   if (!parameter || !argument) return UNSURE;
   if (parameter.kind === 'union') return Math.min(...parameter.items.map((item) => misfit(session, item, argument)));
   if (argument.kind === 'union') return Math.max(...argument.items.map((item) => misfit(session, parameter, item)));
+  // The name of a library's constant or method is not that of a type.
+  if (argument.kind === 'external' && (argument.isPath || argument.receiver))
+    return misfit(session, parameter, external());
   if (argument.kind === 'external' && !argument.name && parameter.kind === 'external') return UNSURE;
-  if (parameter.kind === 'external' && TOP_TYPES.includes(parameter.name)) return ANYTHING;
+  if (parameter.kind === 'external' && TOP_TYPES.includes(parameter.name))
+    return argument.kind === 'external' && argument.name === parameter.name ? 0 : ANYTHING;
   if (parameter.kind === 'instance' && parameter.entity.symbol.kind === 'typeParameter') return ANYTHING;
   if (argument.kind === 'external' && session.library.empty?.includes(argument.name)) {
     return isPrimitive(parameter) ? FAR_FETCHED : UNSURE;

@@ -5,7 +5,7 @@ import { ruleFor } from './modules/index.js';
 import type { Session } from './session.js';
 import { type Entity, joinPath, type SourceFile } from './source-file.js';
 import { ancestorsOf, selfOf } from './types.js';
-import { externalPath, firstOf, instance, type Maybe, named, type Value } from './values.js';
+import { doubted, externalPath, firstOf, instance, type Maybe, named, type Value } from './values.js';
 
 /** For each use of a name, the kinds of symbol it may mean, in order of preference. */
 const PREFERENCES: Record<Want, SymbolKind[][]> = {
@@ -36,7 +36,8 @@ export function choose(session: Session, entities: Entity[], want: Want): Maybe 
   );
   // A fallback beside an import from outside, as in `try: import x; except: x = None`, is not what is meant.
   if (other && (!fits || (all[0]?.symbol.kind === 'variable' && values[0] === other))) return other;
-  return named(all);
+  const isVariant = !entities[0]?.symbol.conditional && entities.some(({ symbol }) => symbol.conditional);
+  return doubted(named(all), isVariant || (!!other && values[0] === other));
 }
 
 /** A namespace's functions that are defined outside it by their qualified names. */
@@ -89,11 +90,14 @@ export function nearestFirst(session: Session, entities: Entity[]): Entity[] {
 
 /** What the wildcard imports among some symbols bring in under a name, from the project. */
 export function throughWildcards(session: Session, wildcards: Entity[], name: string, want: Want): Maybe {
-  return firstOf(wildcards, ({ file, symbol }) => {
+  const through = ({ file, symbol }: Entity): Maybe => {
     const source = evaluate(session, file, symbol.value);
     const found = source?.kind === 'external' ? undefined : memberOf(session, source, name, want);
     return found?.kind === 'external' && !found.isPath ? undefined : found;
-  });
+  };
+  const found = firstOf(wildcards, through);
+  const isVariant = (wildcard: Entity): boolean => !!wildcard.symbol.conditional && !!through(wildcard);
+  return doubted(found, !!found && wildcards.length > 1 && wildcards.some(isVariant));
 }
 
 function inModule(session: Session, module: Entity, name: string, want: Want): Maybe {

@@ -1,6 +1,7 @@
 import { SPREAD, type TermId } from '../parse/links.js';
 import { evaluate } from './evaluate.js';
 import { haveSameLabels, positionsOf } from './labels.js';
+import { lambdaMisfit } from './lambdas.js';
 import { misfit, NEVER, UNSURE } from './misfit.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
@@ -24,7 +25,7 @@ export function parameterType(session: Session, { file, symbol }: Entity, positi
   return evaluate(session, file, parameters[variadic ? Math.min(position, parameters.length - 1) : position]);
 }
 
-function hasLibraryBase(session: Session, type: Entity): boolean {
+export function hasLibraryBase(session: Session, type: Entity): boolean {
   return ancestorsOf(session, type).some((base) => base?.kind === 'external');
 }
 
@@ -111,7 +112,10 @@ export function chooseOverload(session: Session, candidates: Entity[], file: Sou
     if (passesArray) parameters.push(external('array', [parameters.pop()]));
     const isLastResort =
       variadic && !passesArray && candidate.file.grammar.overloading && values.every((value) => typeName(value));
-    const misfits = values.map((value, at) => misfit(session, parameters[at], value));
+    const misfits = values.map(
+      (value, at) =>
+        lambdaMisfit(session, parameters[at], file, args[at] as TermId) ?? misfit(session, parameters[at], value),
+    );
     const penalty =
       (isLastResort ? 2 * UNSURE : variadic ? 0.5 : 0) +
       (candidate.symbol.conditional ? 0.25 : 0) +

@@ -8,6 +8,7 @@ import { append, type Entity, type SourceFile } from './source-file.js';
 /** Evaluations nested deeper give up, well before the stack would overflow. */
 const MAX_DEPTH = 200;
 const MAX_STEPS = 20_000;
+const NO_CYCLE = Number.POSITIVE_INFINITY;
 
 /**
  * The binding of one file. All it learns of other files goes through here and is noted in `reads`. Nothing that it
@@ -19,6 +20,9 @@ export class Session {
   private readonly locals: Entity[];
   private readonly localExtensions: Entity[];
   private readonly memos = new Map<string, Map<object, unknown>>();
+  /** Answers that were worked out while something they depend on still was, and the depth of the outermost such thing. */
+  private readonly provisional: [memo: Map<object, unknown>, subject: object][] = [];
+  private cycleDepth = NO_CYCLE;
   private depth = 0;
   private steps = 0;
 
@@ -37,19 +41,32 @@ export class Session {
     return this.project.rootName;
   }
 
-  /** Works something out once. While it is being worked out it is undefined, which ends every cycle. */
-  once<T>(subject: object, question: string, answer: () => T): T | undefined {
+  /**
+   * Works something out once. While it is being worked out it is undefined, which ends every cycle. What was concluded
+   * from that is forgotten afterwards, or `a = a.next()` would leave `a` unknown.
+   */
+  once<T extends object | string>(subject: object, question: string, answer: () => T | undefined): T | undefined {
     let memo = this.memos.get(question);
     if (!memo) {
       memo = new Map();
       this.memos.set(question, memo);
     }
     const known = memo.get(subject);
+    if (typeof known === 'number') {
+      this.cycleDepth = Math.min(this.cycleDepth, known);
+      return undefined;
+    }
     if (known !== undefined) return (known ?? undefined) as T | undefined;
     if (this.isExhausted) return undefined;
-    memo.set(subject, null);
+    const { depth, cycleDepth, provisional } = this;
+    const earlier = provisional.length;
+    this.cycleDepth = NO_CYCLE;
+    memo.set(subject, depth);
     const result = this.step(answer);
     memo.set(subject, result ?? null);
+    if (this.cycleDepth < depth) provisional.push([memo, subject]);
+    else if (provisional.length > earlier) for (const [stale, key] of provisional.splice(earlier)) stale.delete(key);
+    this.cycleDepth = this.cycleDepth < depth ? Math.min(cycleDepth, this.cycleDepth) : cycleDepth;
     return result;
   }
 

@@ -1,3 +1,4 @@
+import { returnedBy } from './calls.js';
 import { evaluate, load, refer } from './evaluate.js';
 import { libraryType } from './library.js';
 import { ownMembers, wholeExport } from './members.js';
@@ -36,6 +37,20 @@ export function bind(session: Session, generic: Entity, args: Maybe[]): Bindings
   return { types: new Map(parameters.map((parameter, at) => [parameter, args[at]])) };
 }
 
+/** A type's written arguments, followed by the defaults of those that are left out. */
+export function withDefaults(session: Session, type: Maybe, args: Maybe[]): Maybe[] {
+  const generic = type?.kind === 'named' ? type.entities[0] : undefined;
+  const parameters = generic?.symbol.typeParameters;
+  if (!generic || !parameters || parameters.length <= args.length) return args;
+  const all = [...args];
+  for (const id of parameters.slice(args.length)) {
+    const { value } = session.entity(generic.file, id).symbol;
+    if (value === undefined) break;
+    all.push(substitute(evaluate(session, generic.file, value), [bind(session, generic, all)]));
+  }
+  return all;
+}
+
 /** A value of the type that a name refers to. */
 export function instanceOf(session: Session, type: Maybe, args: Maybe[] = []): Maybe {
   if (type?.kind === 'external')
@@ -60,9 +75,13 @@ export function instanceOf(session: Session, type: Maybe, args: Maybe[] = []): M
       // An alias that is an ordinary assignment, or a class held in a variable.
       if (symbol.extended || symbol.members) return instance(entity);
       if (symbol.aliased !== undefined) return evaluate(session, file, symbol.aliased);
-      return session.once(entity, 'asType', () =>
-        instanceOf(session, refer(session, file, symbol.value, 'type') ?? load(session, type), args),
-      );
+      return session.once(entity, 'asType', () => {
+        const held = refer(session, file, symbol.value, 'type') ?? load(session, type);
+        // A mixin's parameter is often declared as a signature: `new () => Base`.
+        const isSignature =
+          held?.kind === 'named' && held.entities[0]?.symbol.kind === 'function' && !held.entities[0].symbol.name;
+        return isSignature ? returnedBy(session, held) : instanceOf(session, held, args);
+      });
     case 'module':
       return entity.id === 0 && !file.grammar.filesAreTypes
         ? session.step(() => instanceOf(session, wholeExport(session, entity), args))

@@ -1,0 +1,36 @@
+import type { FileScopes } from './scopes.js';
+import { lastStartingBy } from './source.js';
+
+/** Whether a condition such as `all(unix, not(feature = "a"))` holds, given which of its options do. */
+function holds(condition: string, usual: RegExp): boolean {
+  const groups: { operator: string; results: boolean[] }[] = [{ operator: '', results: [] }];
+  for (const token of condition.match(/\w*\(|\)|\w+(?:\s*=\s*"[^"]*")?/g) ?? []) {
+    if (token.endsWith('(')) groups.push({ operator: token, results: [] });
+    else if (token !== ')') groups.at(-1)?.results.push(usual.test(token));
+    else if (groups.length > 1) {
+      const { operator, results } = groups.pop() as (typeof groups)[number];
+      const isMet = operator === 'any(' ? results.includes(true) : !results.includes(false);
+      groups.at(-1)?.results.push(isMet !== (operator === 'not('));
+    }
+  }
+  return !groups[0]?.results.includes(false);
+}
+
+/** Marks all that is declared in an item which its decorator keeps out of the usual build. */
+export function markConditional({ grammar, marks, source, declarations }: FileScopes): void {
+  if (!grammar.usualBuild) return;
+  const usual = new RegExp(grammar.usualBuild);
+  for (const decorator of marks.all('decorator')) {
+    const condition = decorator.is('conditional') ? decorator.part('condition') : undefined;
+    const parent = condition && !holds(source.textOf(condition), usual) ? decorator.node.parent : undefined;
+    const item =
+      parent &&
+      marks.childrenOf(parent).find((node) => node.startIndex >= decorator.end && !marks.on(node, 'decorator'));
+    if (!item) continue;
+    for (let at = lastStartingBy(declarations, item.endIndex - 1, ({ start }) => start); at >= 0; at--) {
+      const declaration = declarations[at];
+      if (!declaration || declaration.start < item.startIndex) break;
+      declaration.conditional = true;
+    }
+  }
+}
