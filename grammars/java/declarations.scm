@@ -6,6 +6,7 @@
 [(interface_declaration) (annotation_type_declaration)] @definition.interface
 (enum_declaration) @definition.enum
 [(method_declaration) (annotation_type_element_declaration)] @definition.method
+((method_declaration (modifiers (marker_annotation name: (_) @_name))) @definition (#eq? @_name "Override") (#set! overrides))
 [(constructor_declaration) (compact_constructor_declaration)] @definition.constructor
 (field_declaration (modifiers "static" "final") type: (_) @type declarator: (_) @definition.constant)
 (constant_declaration type: (_) @type declarator: (_) @definition.constant)

@@ -48,6 +48,15 @@
 (variable_declaration . (simple_identifier) @inner) @pattern.each
 (multi_variable_declaration) @pattern.rest
 
+(if_expression . (_) @condition . (control_structure_body) @then) @branch
+(conjunction_expression . (_) @condition (_) @then .) @branch.and
+(disjunction_expression . (_) @condition (_) @then .) @branch.or
+(check_expression . (_) @name "is" (user_type) @type) @test
+((check_expression . (_) @name "!is" (user_type) @type) @test (#set! negated))
+(when_expression (when_subject . (simple_identifier) @name .)
+  (when_entry . (when_condition (type_test "is" (user_type) @type)) . (control_structure_body) @within) @test)
+[(jump_expression) @exit (statements (jump_expression) .) @exit]
+
 [(control_structure_body) (for_statement) (catch_block) (try_expression) (when_expression) (anonymous_initializer) (setter)] @scope
 (annotation) @decorator
 [(line_comment) (multiline_comment)] @comment

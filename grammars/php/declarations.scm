@@ -33,9 +33,12 @@
 ((foreach_statement . (_) @value . (variable_name) @local) (#set! element) (#set! private))
 ((foreach_statement (pair (variable_name) @local)) (#set! private))
 ((catch_clause type: (_) @type name: (_) @local) (#set! private))
-((if_statement
-  condition: (parenthesized_expression (binary_expression left: (variable_name) @name "instanceof" right: [(name) (qualified_name)] @type) @local)
-  body: (_) @within))
+[(if_statement) (else_if_clause) (conditional_expression)] @branch
+(binary_expression operator: ["&&" "and"]) @branch.and
+(binary_expression operator: ["||" "or"]) @branch.or
+(unary_op_expression operator: "!") @branch.not
+(binary_expression left: (_) @name "instanceof" right: [(name) (qualified_name)] @type) @test
+[(return_statement) (continue_statement) (break_statement) (expression_statement (throw_expression))] @exit
 (list_literal) @pattern.rest
 (return_statement (_) @value) @return
 

@@ -106,3 +106,43 @@ describe('Python', () => {
       ['use -> Text.draw'],
     ));
 });
+
+test('Kotlin casts smartly', () =>
+  checkCallers(
+    `
+    --- a.kt
+    open class Shape {
+      open fun draw() {}
+    }
+    class Disc : Shape() {
+      override fun draw() {}
+    }
+    fun branch(x: Shape) {
+      if (x is Disc) x.draw()
+    }
+    fun after(x: Shape) {
+      if (x !is Disc) {
+        return
+      }
+      x.draw()
+    }
+    fun cases(x: Shape) {
+      when (x) {
+        is Disc -> x.draw()
+        else -> x.draw()
+      }
+    }`,
+    ['Disc -> Shape', 'branch -> Disc.draw', 'after -> Disc.draw', 'cases -> Disc.draw', 'cases -> Shape.draw'],
+  ));
+
+test('PHP narrows after a guard clause', () =>
+  checkCallers(
+    `
+    --- a.php
+    <?php
+    class Shape { function draw() {} }
+    class Disc extends Shape { function draw() {} }
+    function after(Shape $x) { if (!$x instanceof Disc) { throw $x; } $x->draw(); }
+    function both(Shape $x) { return $x instanceof Disc && $x->draw(); }`,
+    ['after -> Disc.draw', 'both -> Disc.draw'],
+  ));

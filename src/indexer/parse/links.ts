@@ -99,6 +99,8 @@ export interface CodeSymbol {
   singleton?: true;
   /** An interface's method that has no body. */
   abstract?: true;
+  /** A method that says that it overrides another. */
+  overrides?: true;
   /** A function that is read like a field. */
   getter?: true;
   /** Declared in a class's body, so that its value may say what reading it gives. */

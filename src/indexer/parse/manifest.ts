@@ -104,8 +104,8 @@ export interface Library {
   contents?: string[];
   /** Maps whose keys are read as members. */
   records?: string[];
-  /** Types that yield their last argument, such as the iterator over a map's values. */
-  iterators?: string[];
+  /** Types that, given a key and a value as arguments, yield the values or pairs of both. */
+  iterators?: Partial<Record<'values' | 'entries', string[]>>;
   /** What the methods of containers return, by method name. */
   methods?: Partial<Record<LibraryResult, string[]>>;
   /** What the methods of containers pass to a function, where it is not an element. */

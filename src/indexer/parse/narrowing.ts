@@ -74,7 +74,7 @@ export class Narrowings {
     const { marks } = this.file;
     if (depth > MAX_DEPTH) return [];
     const test = marks.on(node, 'test');
-    if (test) return test.parts('name').map((subject) => ({ test, subject, holds }));
+    if (test) return test.parts('name').map((subject) => ({ test, subject, holds: holds !== test.is('negated') }));
     const operator = marks.on(node, 'branch');
     const term = operator ? undefined : marks.terms.get(node.id);
     if (term?.role === 'same')

@@ -90,6 +90,11 @@ export class Declaration {
   }
 }
 
+function isNamedAt(base: Mark, offset: number): boolean {
+  const { startIndex, endIndex } = base.part('inner') ?? base.node;
+  return startIndex <= offset && offset < endIndex;
+}
+
 export interface FileInput {
   grammar: Grammar;
   source: Source;
@@ -137,7 +142,7 @@ export class FileScopes implements FileInput {
         const visible = bareMembers === 'everywhere' || (bareMembers === 'body' && !inFunction);
         if (!visible || offset < (scope.mark?.part('body')?.startIndex ?? 0)) continue;
         // A mixin that is named in the body cannot be looked for among what the class inherits.
-        if (!scope.names?.has(name) && scope.bases?.some(({ start, end }) => start <= offset && offset < end)) continue;
+        if (!scope.names?.has(name) && scope.bases?.some((base) => isNamedAt(base, offset))) continue;
         start ??= scope;
         if (scope.names?.has(name)) return { scope: start };
         continue;

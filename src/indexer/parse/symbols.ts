@@ -92,6 +92,7 @@ export class SymbolWriter {
     if (mark.is('singleton')) symbol.singleton = true;
     if (mark.is('getter')) symbol.getter = true;
     if (declaration.isFunction && parent?.kind === 'interface' && !mark.part('body')) symbol.abstract = true;
+    if (mark.is('overrides')) symbol.overrides = true;
     if (mark.is('prototype')) symbol.prototype = true;
     if (mark.is('attribute') && parent?.isType) symbol.attribute = true;
     if (declaration.conditional) symbol.conditional = true;

@@ -78,6 +78,13 @@ function functionsOf(session: Session, value: Maybe, depth = 0): Named | undefin
   return functions.length > 0 ? { ...value, entities: functions } : undefined;
 }
 
+/** The overloads that have room for the type arguments that a call spells out. */
+function takingTypeArguments({ entities, typeArguments }: Named): Entity[] {
+  if (!typeArguments) return entities;
+  const fitting = entities.filter(({ symbol }) => (symbol.typeParameters?.length ?? 0) >= typeArguments.length);
+  return fitting.length > 0 ? fitting : entities;
+}
+
 function findCallee(session: Session, file: SourceFile, [op, calleeTerm, ...args]: CallTerm): Callee | undefined {
   const written = refer(session, file, calleeTerm);
   const holder = written?.kind === 'named' ? written.entities[0] : undefined;
@@ -117,7 +124,11 @@ function findCallee(session: Session, file: SourceFile, [op, calleeTerm, ...args
   const functions = functionsOf(session, source);
   const isConstructorFunction = op === 'new' && functions?.entities[0]?.symbol.type === undefined;
   if (functions && !isConstructorFunction)
-    return { kind: 'function', source: functions, ...chooseOverload(session, functions.entities, file, args) };
+    return {
+      kind: 'function',
+      source: functions,
+      ...chooseOverload(session, takingTypeArguments(functions), file, args),
+    };
   return source?.kind === 'named' ? construction(instanceOf(session, source, source.typeArguments)) : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { TermId } from '../parse/links.js';
 import { calleeOf } from './calls.js';
-import { accepts, hasLibraryBase } from './overloads.js';
+import { accepts } from './overloads.js';
 import type { Session } from './session.js';
 import type { Entity } from './source-file.js';
 import { ancestorsOf } from './types.js';
@@ -92,6 +92,6 @@ export function guess(session: Session, name: string, receiver: TermId | undefin
   const isOfClass = only && session.parentOf(only).symbol.kind !== 'object';
   const isDistinctive = (wordsIn(name).length > 1 || name.startsWith('_')) && !name.endsWith('__');
   if (candidates.length !== 1 || !isOfClass || !isDistinctive) return { targets: candidates, isLikely: false };
-  // A class that implements a library's interface has its names, and the receiver may be any other that does.
-  return { targets: candidates, isLikely: hoisting || !hasLibraryBase(session, session.parentOf(only)) };
+  // The only method of a name can override nothing but a library's, which any number of classes may have.
+  return { targets: candidates, isLikely: !only.symbol.overrides };
 }

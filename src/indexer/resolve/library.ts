@@ -26,7 +26,8 @@ export function libraryType(session: Session, name: string, args: Maybe[]): Mayb
   const { dynamic, transparent, unions, tuples, iterators } = session.library;
   if (dynamic?.includes(name)) return undefined;
   if (transparent?.includes(name)) return args[0];
-  if (iterators?.includes(name)) return external(SEQUENCE, args.slice(-1));
+  const yielded = args.length === 2 && resultKind(iterators, (type) => type === name);
+  if (yielded) return external(SEQUENCE, [yielded === 'values' ? args[1] : { kind: 'tuple', items: args }]);
   const computed = resultKind(session.library.types, (type) => type === name);
   if (computed) return resultOf(session, computed, args[0], () => args[0], name);
   if (unions?.includes(name)) return unionOf(session, args);

@@ -42,7 +42,8 @@ export function misfit(session: Session, parameter: Maybe, argument: Maybe): num
   if (argument.kind === 'external' && !argument.name && parameter.kind === 'external') return UNSURE;
   if (parameter.kind === 'external' && TOP_TYPES.includes(parameter.name))
     return argument.kind === 'external' && argument.name === parameter.name ? 0 : ANYTHING;
-  if (parameter.kind === 'instance' && parameter.entity.symbol.kind === 'typeParameter') return ANYTHING;
+  if (parameter.kind === 'instance' && parameter.entity.symbol.kind === 'typeParameter')
+    return argument.kind === 'external' && !argument.name ? UNSURE : ANYTHING;
   if (argument.kind === 'external' && session.library.empty?.includes(argument.name)) {
     return isPrimitive(parameter) ? FAR_FETCHED : UNSURE;
   }

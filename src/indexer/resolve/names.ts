@@ -135,7 +135,8 @@ function inClass(session: Session, holder: Entity, name: string, want: Want): Ma
   // A property may have the name of its type.
   const isNoType = want === 'type' && found?.kind === 'named' && found.entities[0]?.symbol.getter;
   if (found && !isNoType) return found;
-  const mayInherit = want === 'call' && session.library.common?.includes(name);
+  // An anonymous class mostly implements an interface, and then inherits nothing.
+  const mayInherit = want === 'call' && holder.symbol.kind !== 'object' && session.library.common?.includes(name);
   const hasOutsideBase = mayInherit && ancestorsOf(session, self.entity).some((base) => base?.kind === 'external');
   return hasOutsideBase ? externalPath(name) : throughWildcards(session, session.membersNamed(holder, '*'), name, want);
 }

@@ -25,7 +25,7 @@ export function parameterType(session: Session, { file, symbol }: Entity, positi
   return evaluate(session, file, parameters[variadic ? Math.min(position, parameters.length - 1) : position]);
 }
 
-export function hasLibraryBase(session: Session, type: Entity): boolean {
+function hasLibraryBase(session: Session, type: Entity): boolean {
   return ancestorsOf(session, type).some((base) => base?.kind === 'external');
 }
 
