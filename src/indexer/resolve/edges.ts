@@ -11,14 +11,13 @@ import type { Maybe } from './values.js';
 const SITES_PER_STEP = 500;
 
 /** Most members are fields or a library's, and their names alone show it, without typing their receivers. */
-function mayLeadAnywhere(session: Session, localNames: Set<string>, [kind, id]: Site): boolean {
+function mayLeadAnywhere(session: Session, knownNames: Set<string>, [kind, id]: Site): boolean {
   let term = session.term(session.file, id);
   if (term?.[0] === 'call') term = session.term(session.file, term[1]);
   if (term?.[0] !== 'member') return true;
   const name = term[2];
-  return (
-    localNames.has(name) || session.holds('definedName', name) || (kind === 'call' && session.holds('fieldName', name))
-  );
+  if (!knownNames.has(name) && session.holds('definedName', name)) knownNames.add(name);
+  return knownNames.has(name) || (kind === 'call' && session.holds('fieldName', name));
 }
 
 /** Whether this is the part of a type that is written in several files which stands in the file named after it. */
@@ -82,12 +81,12 @@ function writeImports(session: Session, list: EdgeList, sites: Site[]): void {
 /** Turns the sites of the file being bound into edges. Imports come last, when it is known which files are in use. */
 export function* writeSites(session: Session, list: EdgeList): Generator<void> {
   const { sites, symbols } = session.uses;
-  const localNames = new Set(
+  const knownNames = new Set(
     symbols.filter(({ parent, definition }) => parent > 0 || definition).map(({ name }) => name),
   );
   for (const [at, site] of sites.entries()) {
     if (at % SITES_PER_STEP === SITES_PER_STEP - 1) yield;
-    if (site[0] === 'import' || !mayLeadAnywhere(session, localNames, site)) continue;
+    if (site[0] === 'import' || !mayLeadAnywhere(session, knownNames, site)) continue;
     if (site[0] === 'call') new CallSite(session, list, site).write();
     else writeMention(session, list, site);
   }

@@ -58,8 +58,8 @@ function holdsValue({ symbol }: Entity): boolean {
 /** Reads a variable, a field or a getter. Other values are left as they are. */
 export function load(session: Session, value: Maybe): Maybe {
   if (value?.kind !== 'named' || !holdsValue(value.entities[0] as Entity)) return value;
-  const holders = value.entities.filter(holdsValue);
-  const declared = holders.filter(({ symbol }) => symbol.type !== undefined);
+  const holders = value.entities.length === 1 ? value.entities : value.entities.filter(holdsValue);
+  const declared = holders.length === 1 ? holders : holders.filter(({ symbol }) => symbol.type !== undefined);
   const content = firstOf(declared.length > 0 ? declared : holders, (entity) => {
     const stored = contentOf(session, entity);
     const held = entity.symbol.attribute ? asAttribute(session, stored) : stored;
@@ -74,15 +74,21 @@ export function contentOf(session: Session, entity: Entity): Maybe {
   if (symbol.kind === 'object' || symbol.extended) return instance(entity);
   if (symbol.kind === 'variant') return instance(session.parentOf(entity));
   return session.once(entity, 'content', () => {
-    const value = (): Maybe => evaluate(session, file, symbol.value);
     const type = evaluate(session, file, symbol.type);
-    return type && symbol.value !== undefined ? completed(session, type, value) : (type ?? value());
+    if (!type) return evaluate(session, file, symbol.value);
+    return symbol.value === undefined ? type : completed(session, type, () => evaluate(session, file, symbol.value));
   });
 }
 
+function operandOf(session: Session, file: SourceFile, term: Term): Maybe {
+  return evaluate(session, file, term[1] as TermId);
+}
+
+function operandsOf(session: Session, file: SourceFile, term: Term, from: number): Maybe[] {
+  return term.slice(from).map((id) => evaluate(session, file, id as TermId));
+}
+
 function compute(session: Session, file: SourceFile, term: Term, want: Want | undefined): Maybe {
-  const operand = (): Maybe => evaluate(session, file, term[1] as TermId);
-  const operands = (from: number): Maybe[] => term.slice(from).map((id) => evaluate(session, file, id as TermId));
   switch (term[0]) {
     case 'symbol':
       return follow(session, session.entity(file, term[1]), want ?? 'value');
@@ -93,9 +99,11 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
     case 'lambda':
       return undefined;
     case 'labelled':
-      return operand();
-    case 'member':
-      return memberOf(session, operand(), term[2], want ?? term[3]) ?? inLibraryNamespace(session, operand(), term[2]);
+      return operandOf(session, file, term);
+    case 'member': {
+      const object = operandOf(session, file, term);
+      return memberOf(session, object, term[2], want ?? term[3]) ?? inLibraryNamespace(session, object, term[2]);
+    }
     case 'self':
     case 'super':
       return selfOf(session, session.entity(file, term[1]), term[0]);
@@ -104,57 +112,59 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       return callResult(session, file, term);
     case 'type': {
       const type = refer(session, file, term[1], 'type');
-      return instanceOf(session, type, withDefaults(session, type, operands(2)));
+      return instanceOf(session, type, withDefaults(session, type, operandsOf(session, file, term, 2)));
     }
     case 'applied': {
       const callee = refer(session, file, term[1]);
-      if (callee?.kind === 'external') return { ...callee, args: operands(2) };
-      return callee?.kind === 'named' ? ({ ...callee, typeArguments: operands(2) } satisfies Named) : callee;
+      if (callee?.kind === 'external') return { ...callee, args: operandsOf(session, file, term, 2) };
+      return callee?.kind === 'named'
+        ? ({ ...callee, typeArguments: operandsOf(session, file, term, 2) } satisfies Named)
+        : callee;
     }
     case 'builtin':
-      return libraryType(session, term[1], operands(2));
+      return libraryType(session, term[1], operandsOf(session, file, term, 2));
     case 'tuple':
     case 'intersection':
-      return { kind: term[0], items: operands(1) };
+      return { kind: term[0], items: operandsOf(session, file, term, 1) };
     case 'union':
-      return unionOf(session, operands(1));
+      return unionOf(session, operandsOf(session, file, term, 1));
     case 'first':
       return firstOf(term.slice(1).entries(), ([at, id]) => doubted(evaluate(session, file, id as TermId), at > 1));
     case 'branches': {
-      const branches = operands(1);
+      const branches = operandsOf(session, file, term, 1);
       return branches.find((branch) => isProjects(branch)) ?? (branches.includes(undefined) ? undefined : branches[0]);
     }
     case 'widest':
-      return widestOf(session, operands(1));
+      return widestOf(session, operandsOf(session, file, term, 1));
     case 'element':
-      return elementOf(session, operand());
+      return elementOf(session, operandOf(session, file, term));
     case 'key':
-      return keyOf(session, operand());
+      return keyOf(session, operandOf(session, file, term));
     case 'index':
-      return indexOf(session, operand(), term[2]);
+      return indexOf(session, operandOf(session, file, term), term[2]);
     case 'unwrap':
-      return unwrap(session, operand());
+      return unwrap(session, operandOf(session, file, term));
     case 'guarded': {
-      const test = operand();
+      const test = operandOf(session, file, term);
       return test?.kind === 'external' && /^(guard|TypeGuard|TypeIs)$/.test(test.name) ? test.args[0] : undefined;
     }
     case 'narrowed':
-      return narrowed(session, operand(), evaluate(session, file, term[2]));
+      return narrowed(session, operandOf(session, file, term), evaluate(session, file, term[2]));
     case 'excluding':
-      return excluding(session, operand(), () => evaluate(session, file, term[2]));
+      return excluding(session, operandOf(session, file, term), () => evaluate(session, file, term[2]));
     case 'returned':
-      return returnedBy(session, operand());
+      return returnedBy(session, operandOf(session, file, term));
     case 'at':
-      return itemOf(session, operand(), term[2]);
+      return itemOf(session, operandOf(session, file, term), term[2]);
     case 'result': {
-      const results = operand();
+      const results = operandOf(session, file, term);
       if (results?.kind === 'tuple') return derived(results.items[term[2]], results);
       return term[2] === 0 || results?.kind === 'external' ? (term[2] === 0 ? results : external()) : undefined;
     }
     case 'parameter':
-      return parameterOf(session, operand(), term[2]);
+      return parameterOf(session, operandOf(session, file, term), term[2]);
     case 'payload':
-      return payloadOf(session, operand(), refer(session, file, term[2]), term[3]);
+      return payloadOf(session, operandOf(session, file, term), refer(session, file, term[2]), term[3]);
     case 'expected':
       return expectedArgument(session, file, term[1], term[3], () => evaluate(session, file, term[2]));
   }

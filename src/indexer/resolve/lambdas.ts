@@ -1,6 +1,6 @@
 // Lambdas in languages where their type is an interface with one abstract method.
 import type { TermId } from '../parse/links.js';
-import { resultKind } from './library-calls.js';
+import { kindIn } from './library-tables.js';
 import { FAR_FETCHED, UNSURE } from './misfit.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
@@ -28,7 +28,7 @@ function arityOfArgument(session: Session, file: SourceFile, argument: TermId): 
 
 function arityOfType(session: Session, type: Maybe): number | undefined {
   if (type?.kind === 'external') {
-    const listed = resultKind(session.library.lambdas, (name) => name === type.name);
+    const listed = kindIn(session.library.lambdas, type.name);
     return listed === undefined ? undefined : Number(listed);
   }
   if (type?.kind !== 'instance') return undefined;

@@ -2,27 +2,10 @@
 import type { LibraryResult } from '../parse/manifest.js';
 import { returnedBy } from './calls.js';
 import { completed, containerOf, elementOf, heldBy, libraryType, SEQUENCE, unwrap } from './library.js';
+import { kindIn, kindOfPath } from './library-tables.js';
 import type { Session } from './session.js';
 import { instanceOf } from './types.js';
 import { type External, external, firstOf, isProjects, type Maybe } from './values.js';
-
-export function resultKind<Kind extends string>(
-  table: Partial<Record<Kind, string[]>> | undefined,
-  matches: (name: string) => boolean,
-): Kind | undefined {
-  for (const [kind, names] of Object.entries<string[] | undefined>(table ?? {}))
-    if (names?.some(matches)) return kind as Kind;
-  return undefined;
-}
-
-/** Whether a table's entry names a function. One with a dot may be the end of the function's path. */
-function names(entry: string, path: string): boolean {
-  return entry === path || (entry.includes('.') && path.endsWith(entry.startsWith('.') ? entry : `.${entry}`));
-}
-
-function functionKind(session: Session, path: string): LibraryResult | undefined {
-  return resultKind(session.library.functions, (entry) => names(entry, path));
-}
 
 export function resultOf(
   session: Session,
@@ -74,16 +57,16 @@ export function libraryResult(session: Session, callee: External, isNew: boolean
   const first = (): Maybe => args[0]?.();
   if (!receiver && session.library.callables?.includes(name)) return callee.args.at(-1);
   // `new ArrayList<>(items)` holds what it is given.
-  if (isNew && !callee.isPath && !receiver && callee.args.length === 0 && functionKind(session, name))
+  if (isNew && !callee.isPath && !receiver && callee.args.length === 0 && kindOfPath(session.library.functions, name))
     return completed(session, callee, first);
   if (!callee.isPath && !receiver) return isNew || name === '' ? callee : undefined;
-  const stated = resultKind(returns, (entry) => (receiver ? entry === name : names(entry, name)));
+  const stated = receiver ? kindIn(returns, name) : kindOfPath(returns, name);
   // `stream` and `toList` are of a stated type and still hold what their receiver held.
   const asStated = (result: Maybe): Maybe => (stated ? external(stated, containerOf(session, result)?.args) : result);
   const words = name.split('.');
   const last = words.at(-1) ?? '';
   if (receiver) {
-    const kind = resultKind(methods, (method) => method === name);
+    const kind = kindIn(methods, name);
     if (kind === 'optional' && callee.args.length > 0) return external(session.library.optional, callee.args);
     if (kind === 'same' && isProjects(callee.args[0])) return callee.args[0];
     const isContainer = receiver.kind === 'instance' || receiver.args.length > 0;
@@ -94,7 +77,7 @@ export function libraryResult(session: Session, callee: External, isNew: boolean
   } else {
     if (dynamic?.includes(last)) return undefined;
     if (callee.args.length > 0 && /^[A-Z]/.test(last)) return libraryType(session, last, callee.args);
-    const kind = functionKind(session, name);
+    const kind = kindOfPath(session.library.functions, name);
     if (kind === 'holder' && callee.args.length > 0) return external(last, callee.args);
     if (kind === 'applied') return returnedBy(session, first());
     if (kind === 'mapped' && args.length === 1) return resultOf(session, 'values', first(), first, last);
@@ -114,12 +97,13 @@ export function libraryResult(session: Session, callee: External, isNew: boolean
 export function callbackType(session: Session, { receiver, name }: External, first: () => Maybe): Maybe {
   const { callbacks, maps, mapsYield } = session.library;
   const parameters = (...items: Maybe[]): Maybe => ({ kind: 'tuple', items });
-  const isOverFirst = !receiver && ['same', 'values', 'element', 'mapped'].includes(functionKind(session, name) ?? '');
+  const isOverFirst =
+    !receiver && ['same', 'values', 'element', 'mapped'].includes(kindOfPath(session.library.functions, name) ?? '');
   const container = containerOf(session, isOverFirst ? first() : receiver);
   if (!container || /^(catch|set|push|add|insert|put)$/.test(name)) return undefined;
   const isMap = maps?.includes(container.name);
   const [key, second] = container.args;
-  const shape = resultKind(callbacks, (method) => method === name);
+  const shape = kindIn(callbacks, name);
   if (shape === 'error') return parameters(second);
   if (shape && isMap) return shape === 'valueAndKey' ? parameters(second, key) : parameters(key, second);
   const held = isMap && mapsYield !== 'values' ? elementOf(session, container) : heldBy(session, container);

@@ -2,7 +2,8 @@
 import type { Library } from '../parse/manifest.js';
 import { returnedBy } from './calls.js';
 import { load } from './evaluate.js';
-import { resultKind, resultOf } from './library-calls.js';
+import { resultOf } from './library-calls.js';
+import { kindIn } from './library-tables.js';
 import { inheritedMember, memberOf } from './members.js';
 import type { Session } from './session.js';
 import { instanceOf, lineageOf, unionOf } from './types.js';
@@ -26,9 +27,9 @@ export function libraryType(session: Session, name: string, args: Maybe[]): Mayb
   const { dynamic, transparent, unions, tuples, iterators } = session.library;
   if (dynamic?.includes(name)) return undefined;
   if (transparent?.includes(name)) return args[0];
-  const yielded = args.length === 2 && resultKind(iterators, (type) => type === name);
+  const yielded = args.length === 2 && kindIn(iterators, name);
   if (yielded) return external(SEQUENCE, [yielded === 'values' ? args[1] : { kind: 'tuple', items: args }]);
-  const computed = resultKind(session.library.types, (type) => type === name);
+  const computed = kindIn(session.library.types, name);
   if (computed) return resultOf(session, computed, args[0], () => args[0], name);
   if (unions?.includes(name)) return unionOf(session, args);
   // `tuple[T, ...]` is a sequence.

@@ -22,6 +22,8 @@ import {
   type Value,
 } from './values.js';
 
+const NO_TYPES: Bindings['types'] = new Map();
+
 /** Members of that name that are written in extensions of a type, or by themselves outside it. */
 function attachedMembers(session: Session, type: Instance | External, name: string): Entity[] {
   const owned = ownedBy(session, type);
@@ -50,11 +52,12 @@ export function ownMembers(session: Session, type: Instance, name: string): Enti
 
 /** What the type parameters that a member can mention stand for, when it is reached through a type. */
 function bindingsFor(session: Session, member: Entity, holder: Instance | External, self: Value): Bindings[] {
-  const own = holder.kind === 'instance' ? bind(session, holder.entity, holder.args) : { types: new Map() };
   const extension = member.symbol.ownerName ? member : session.parentOf(member);
-  if (extension.symbol.ownerName && holder.args.length > 0)
-    unify(session, ownerOf(session, extension), holder, own.types);
-  return [{ ...own, self }, ...((holder.kind === 'instance' && holder.bindings) || [])];
+  const outer = (holder.kind === 'instance' && holder.bindings) || [];
+  if (holder.args.length === 0) return [{ types: NO_TYPES, self }, ...outer];
+  const types = holder.kind === 'instance' ? bind(session, holder.entity, holder.args).types : new Map();
+  if (extension.symbol.ownerName) unify(session, ownerOf(session, extension), holder, types);
+  return [{ types, self }, ...outer];
 }
 
 /** The methods that a class answers to, or those that its instances do. A mixin's can be given to either. */
