@@ -1,7 +1,6 @@
 (keyword_argument name: (_) @ignore)
-((identifier) @self (#eq? @self "Self"))
 ((call function: (identifier) @_super) @super (#eq? @_super "super"))
-(identifier) @identifier
+((identifier) @identifier (#set! self "Self"))
 (attribute) @member
 (member_type (type) @receiver (identifier) @name) @member
 ((call) @call (#set! guard))

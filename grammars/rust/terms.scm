@@ -1,10 +1,9 @@
 [(lifetime) (mutable_specifier) (remaining_field_pattern) (attribute_item) (inner_attribute_item) (token_tree) (macro_rule)] @ignore
 ((type_arguments (type_identifier) @ignore) (#eq? @ignore "_"))
-([(identifier) (type_identifier)] @self (#eq? @self "Self"))
 (self) @self
 [(crate) (super)] @require
-(identifier) @identifier
-(type_identifier) @identifier.type
+((identifier) @identifier (#set! self "Self"))
+((type_identifier) @identifier.type (#set! self "Self"))
 (field_expression) @member
 ([(scoped_identifier) (scoped_type_identifier)] @member.path (#set! noField))
 (call_expression) @call

@@ -58,11 +58,9 @@
 (assignment_expression left: (_) @name right: (_) @value) @assignment
 
 [(if_statement) (ternary_expression)] @branch
-(binary_expression operator: "&&") @branch.and
-(binary_expression operator: "||") @branch.or
 (unary_expression operator: "!") @branch.not
 (while_statement body: (_) @then) @branch.loop
-(binary_expression left: (_) @name operator: "instanceof" right: (_) @type) @test
+(binary_expression left: [(identifier) (member_expression)] @name operator: "instanceof" right: (_) @type) @test
 [(return_statement) (throw_statement) (continue_statement) (break_statement)] @exit
 
 (object_pattern) @pattern.each

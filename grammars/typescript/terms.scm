@@ -21,8 +21,9 @@
 [(subscript_expression) (lookup_type)] @index
 (spread_element) @spread
 (ternary_expression consequence: (_) @inner alternative: (_) @inner) @union
-(binary_expression operator: ["??" "||"]) @union
-(binary_expression operator: "&&" right: (_) @inner) @same
+(binary_expression operator: "??") @union
+(binary_expression operator: "||") @union @branch.or
+(binary_expression operator: "&&" right: (_) @inner) @same @branch.and
 
 (generic_type name: (_) @type type_arguments: (_) @arguments) @generic
 (type_query) @typeof

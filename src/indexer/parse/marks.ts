@@ -150,7 +150,9 @@ export class Marks {
       if (!meaning.role) continue;
       let mark = meaning.table.get(node.id);
       if (!mark) {
-        mark = new Mark(meaning.role, meaning.variant, node, this);
+        // A predicate would do, but would match every name twice.
+        const isSelf = meaning.role === 'identifier' && !!setProperties?.self && node.spells(setProperties.self);
+        mark = isSelf ? new Mark('self', '', node, this) : new Mark(meaning.role, meaning.variant, node, this);
         meaning.table.set(node.id, mark);
       } else if (mark.role === meaning.role) mark.variant ||= meaning.variant;
       else continue;

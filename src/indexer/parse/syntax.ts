@@ -100,6 +100,10 @@ export class Node {
     return this.origin.text.slice(this.startIndex, this.endIndex);
   }
 
+  spells(text: string): boolean {
+    return this.origin.text.startsWith(text, this.startIndex) && this.endIndex === this.startIndex + text.length;
+  }
+
   get typeId(): number {
     return ts.symbol(this.send());
   }
