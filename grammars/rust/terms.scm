@@ -5,6 +5,11 @@
 ((identifier) @identifier (#set! self "Self"))
 ((type_identifier) @identifier.type (#set! self "Self"))
 (field_expression) @member
+; `Default::default()` is that of the type which it fills in.
+([(struct_expression name: (type_identifier) @receiver
+    body: (field_initializer_list (base_field_initializer (call_expression function: (scoped_identifier path: (_) @_trait) @member.path))))
+  (let_declaration type: (type_identifier) @receiver value: (call_expression function: (scoped_identifier path: (_) @_trait) @member.path))]
+  (#eq? @_trait "Default"))
 ([(scoped_identifier) (scoped_type_identifier)] @member.path (#set! noField))
 (call_expression) @call
 ((macro_invocation macro: (identifier) @_macro (token_tree) @inner) @same (#eq? @_macro "vec"))

@@ -3,6 +3,9 @@
 [(member_expression) (nested_identifier)] @member
 (nested_type_identifier module: (_) @receiver) @member.path
 (lookup_type . (_) @receiver (literal_type (string) @name)) @member.field
+; The grammar reads `await f<T>()` as `(await f)<T>()`, and likewise after other operators.
+((call_expression function: (await_expression (_) @callee)) @call (#set! awaited))
+(call_expression function: [(unary_expression argument: (_) @callee) (binary_expression right: (_) @callee)]) @call
 ((call_expression) @call (#set! guard))
 (new_expression) @new
 (decorator [(identifier) (member_expression)] @callee) @call

@@ -136,6 +136,19 @@ describe('Java', () => {
       ['A.inherited -> Base', 'A.inherited.run -> Base.step', 'A.outer.go -> A.close'],
     ));
 
+  test("a library's full name, and its base class, are not the project's namesakes", () =>
+    checkCallers(
+      `
+      --- org/acme/zip/Streams.java
+      package org.acme.zip;
+      interface Named { String name(); }
+      class Streams extends lib.Entry implements Named {
+        static void closeQuietly() { org.acme.io.Streams.closeQuietly(); }
+        public String name() { return super.name(); }
+      }`,
+      [],
+    ));
+
   test("an enum's constants with bodies, and its values, are of the enum", () =>
     checkCallers(
       `
@@ -205,6 +218,15 @@ describe('Rust', () => {
       fn sum(a: Key, b: Key) { (a + b).turn() }
       fn range(text: &str, it: Lock) { &text[..it.lift()]; }`,
       ['omitted -> Key.turn', 'sum -> Lock.turn', 'range -> Latch.lift'],
+    ));
+
+  test('Default::default() is that of the type which it fills in', () =>
+    checkCallers(
+      `${types}
+      impl Default for Key { fn default() -> Key { todo!() } }
+      fn rest(lock: Lock) -> Key { Key { lock, ..Default::default() } }
+      fn declared() { let key: Key = Default::default(); }`,
+      ['rest -> Key.default', 'declared -> Key.default'],
     ));
 
   test('of items under cfg, that of the usual build is meant', () =>

@@ -48,6 +48,16 @@ describe('TypeScript', () => {
       ['omitted -> Key.use', 'mixin.open -> Lock.use', 'scoped -> Lock.use', 'operand -> Key.use'],
     ));
 
+  test('a call with type arguments is found after an operator', () =>
+    checkCallers(
+      `${types}
+      declare function get<T>(): Promise<T>;
+      async function awaited() { (await get<Lock>()).use() }
+      function negated() { return !get<Key>() }
+      function fallback(given: unknown) { return given || get<Key>() }`,
+      ['awaited -> get', 'awaited -> Lock.use', 'negated -> get', 'fallback -> get'],
+    ));
+
   test("React's hooks hand back what they hold", () =>
     checkCallers(
       `${types}

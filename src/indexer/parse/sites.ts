@@ -81,10 +81,11 @@ class SiteFinder {
   private call(mark: Mark): void {
     // A definition that is written as a call.
     if (this.file.byNode.has(mark.node.id)) return;
-    const callee = this.writer.terms.calleeNode(mark);
+    const { terms } = this.writer;
+    const callee = terms.calleeNode(mark);
     const nameNode = callee ? nameNodeOf(this.file, callee) : mark.part('name');
     if (nameNode && !mark.is('silent') && !this.isIgnored(nameNode.startIndex))
-      this.addAt('call', this.writer.terms.value(mark.node), nameNode);
+      this.addAt('call', mark.is('awaited') ? terms.call(mark) : terms.value(mark.node), nameNode);
   }
 
   private require(mark: Mark, source: Node): void {

@@ -190,7 +190,7 @@ export class TermBuilder {
         return this.narrowed(this.member(mark, want), mark, want);
       case 'call':
       case 'new':
-        return this.call(mark);
+        return mark.is('awaited') ? tables.add(['unwrap', this.call(mark)]) : this.call(mark);
       case 'self':
       case 'super':
         if (mark.is('unlessLocal') && 'local' in file.lookUp(this.textOf(mark), mark.start, want))

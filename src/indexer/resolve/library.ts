@@ -161,7 +161,7 @@ export function payloadOf(session: Session, value: Maybe, variant: Maybe, positi
   return load(session, memberOf(session, type, String(position), 'value'));
 }
 
-/** A name in a library's namespace, such as `std`, that the project only adds to. */
+/** A name that the project lacks in a namespace which it shares with libraries, such as `std` or `org.apache`. */
 export function inLibraryNamespace(session: Session, object: Maybe, name: string): Maybe {
   const isLibrarys =
     object?.kind === 'namespace' && session.library.namespaces?.includes(object.path.split('.')[0] ?? '');

@@ -75,6 +75,7 @@ export function inheritedMember(session: Session, type: Instance, name: string, 
   for (const holder of lineageOf(session, type).slice(type.role === 'super' ? 1 : 0)) {
     if (holder?.kind !== 'instance') continue;
     let members = ownMembers(session, holder, name);
+    if (overloading && type.role === 'super') members = members.filter(({ symbol }) => !symbol.abstract);
     if (members.length === 0) continue;
     if (holder.entity.file.grammar.implicitSelf && want === 'call') members = onSide(members, type, holder.entity);
     if (separateCallNames)
