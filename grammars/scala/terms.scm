@@ -1,6 +1,6 @@
 (arguments (assignment_expression left: (identifier) @ignore))
 ((identifier) @self (#eq? @self "this"))
-(self_type . (identifier) @self)
+((self_type . (identifier) @self) (#set! fixed))
 ((identifier) @super (#eq? @super "super"))
 [(identifier) (operator_identifier)] @identifier
 (type_identifier) @identifier.type

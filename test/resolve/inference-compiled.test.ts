@@ -255,3 +255,16 @@ test('C#: a call with type arguments means a generic overload', () =>
     }`,
     ['A.Load -> A.Load:3', 'A.Use -> A.Load:3'],
   ));
+
+test('Scala: in an anonymous subclass, a self alias is still the outer object', () =>
+  checkCallers(
+    `
+    --- a.scala
+    trait Step { self =>
+      def run(): Unit
+      def twice: Step = new Step {
+        def run(): Unit = self.run()
+      }
+    }`,
+    ['Step.twice -> Step', 'Step.twice.run -> Step.run'],
+  ));

@@ -193,6 +193,11 @@ export class TermBuilder {
         return mark.is('awaited') ? tables.add(['unwrap', this.call(mark)]) : this.call(mark);
       case 'self':
       case 'super':
+        if (mark.is('fixed'))
+          return tables.add([
+            'type',
+            tables.add(['symbol', this.symbolOf(file.selfHolder(file.scopeAt(mark.start)) ?? file.root)]),
+          ]);
         if (mark.is('unlessLocal') && 'local' in file.lookUp(this.textOf(mark), mark.start, want))
           return this.identifier(mark, want);
         return this.self(mark.role, file.scopeAt(mark.start), want === 'value' ? mark.start : -1);
