@@ -6,6 +6,7 @@
 [(interface_declaration) (annotation_type_declaration)] @definition.interface
 (enum_declaration) @definition.enum
 [(method_declaration) (annotation_type_element_declaration)] @definition.method
+((method_declaration (modifiers (marker_annotation name: (_) @_name))) @definition (#eq? @_name "Override") (#set! overrides))
 [(constructor_declaration) (compact_constructor_declaration)] @definition.constructor
 (field_declaration (modifiers "static" "final") type: (_) @type declarator: (_) @definition.constant)
 (constant_declaration type: (_) @type declarator: (_) @definition.constant)
@@ -13,7 +14,8 @@
 [(field_declaration) (constant_declaration)] @wrapper
 (record_declaration parameters: (formal_parameters (formal_parameter) @field) (#set! getter))
 (enum_constant) @variant
-(enum_constant body: (_) @object)
+((enum_declaration name: (_) @inner body: (enum_body (enum_constant body: (_) @object @extends))) (#set! silent))
+((enum_declaration name: (_) @extends) (#set! container "Enum") (#set! silent))
 (object_creation_expression type: (_) @inner (class_body) @object @extends)
 
 (superclass (_) @extends)
@@ -22,6 +24,8 @@
 (type_parameter (type_identifier) @name (type_bound)? @type) @type_parameter
 
 (lambda_expression body: (_) @value) @function
+(return_statement (_) @value) @return
+(assignment_expression left: (_) @name right: (lambda_expression) @value) @assignment
 ((formal_parameter dimensions: (_)) @parameter (#set! container "array"))
 ((local_variable_declaration (variable_declarator dimensions: (_)) @local) (#set! container "array"))
 ((field_declaration (variable_declarator dimensions: (_)) @definition) (#set! container "array"))

@@ -1,10 +1,9 @@
 (keyword_argument name: (_) @ignore)
-((identifier) @self (#eq? @self "Self"))
 ((call function: (identifier) @_super) @super (#eq? @_super "super"))
-(identifier) @identifier
+((identifier) @identifier (#set! self "Self"))
 (attribute) @member
 (member_type (type) @receiver (identifier) @name) @member
-(call) @call
+((call) @call (#set! guard))
 (decorator [(identifier) (attribute)] @callee) @call
 
 [(parenthesized_expression) (type)] @same
@@ -19,12 +18,17 @@
 (conditional_expression . (_) @inner (_) @inner .) @union
 [(boolean_operator) (union_type)] @union
 (binary_operator operator: "|") @union
+((binary_operator left: (_) @receiver operator: ["+" "-" "*" "/"] @name right: (_) @argument) @call (#set! operator) (#set! silent))
 [(tuple) (expression_list)] @tuple
 
+(yield "from" (_) @inner) @same
+((expression_statement (yield (_) @argument) @builtin) (#set! type "Generator"))
+(list . (list_splat (_) @inner)) @same
 ((list . (_)? @argument) @builtin (#set! type "list"))
 ([(list_comprehension body: (_) @argument) (generator_expression body: (_) @argument)] @builtin (#set! type "list"))
-([(set) (set_comprehension)] @builtin (#set! type "set"))
-([(dictionary) (dictionary_comprehension)] @builtin (#set! type "dict"))
+([(set . (_) @argument) (set_comprehension body: (_) @argument)] @builtin (#set! type "set"))
+([(dictionary . (pair key: (_) @argument value: (_) @argument)?) (dictionary_comprehension body: (pair key: (_) @argument value: (_) @argument))]
+  @builtin (#set! type "dict"))
 ([(string) (concatenated_string)] @builtin (#set! type "str") (#set! quoted))
 ((integer) @builtin (#set! type "int"))
 ((float) @builtin (#set! type "float"))

@@ -128,6 +128,15 @@ export class Marks {
     }
   }
 
+  /** Lets each of a macro's token lists that turned out to be a literal, such as `[a, b]`, stand for it. */
+  adoptLiterals(embedded: Mark[]): void {
+    const byStart = new Map(embedded.map((mark) => [mark.start, mark]));
+    for (const mark of this.terms.values()) {
+      const tokens = mark.role === 'builtin' ? byStart.get(mark.start) : undefined;
+      if (tokens?.end === mark.end) this.terms.set(tokens.node.id, mark);
+    }
+  }
+
   /** Adds one tree's matches. Earlier patterns win where two disagree. */
   add(byPattern: Capture[][][]): void {
     for (const [pattern, matches] of byPattern.entries()) {
@@ -141,7 +150,9 @@ export class Marks {
       if (!meaning.role) continue;
       let mark = meaning.table.get(node.id);
       if (!mark) {
-        mark = new Mark(meaning.role, meaning.variant, node, this);
+        // A predicate would do, but would match every name twice.
+        const isSelf = meaning.role === 'identifier' && !!setProperties?.self && node.spells(setProperties.self);
+        mark = isSelf ? new Mark('self', '', node, this) : new Mark(meaning.role, meaning.variant, node, this);
         meaning.table.set(node.id, mark);
       } else if (mark.role === meaning.role) mark.variant ||= meaning.variant;
       else continue;

@@ -48,6 +48,8 @@ export class Declaration {
   fields?: Declaration[];
   /** What a function returns, what a variable is assigned later, or a type parameter's further bounds. */
   extras?: Node[];
+  /** What is added to the container that a variable holds. */
+  items?: Node[];
 
   constructor(
     public kind: SymbolKind | 'block',
@@ -86,6 +88,11 @@ export class Declaration {
     if (namesakes) namesakes.push(member);
     else this.names.set(member.name, [member]);
   }
+}
+
+function isNamedAt(base: Mark, offset: number): boolean {
+  const { startIndex, endIndex } = base.part('inner') ?? base.node;
+  return startIndex <= offset && offset < endIndex;
 }
 
 export interface FileInput {
@@ -135,7 +142,7 @@ export class FileScopes implements FileInput {
         const visible = bareMembers === 'everywhere' || (bareMembers === 'body' && !inFunction);
         if (!visible || offset < (scope.mark?.part('body')?.startIndex ?? 0)) continue;
         // A mixin that is named in the body cannot be looked for among what the class inherits.
-        if (!scope.names?.has(name) && scope.bases?.some(({ start, end }) => start <= offset && offset < end)) continue;
+        if (!scope.names?.has(name) && scope.bases?.some((base) => isNamedAt(base, offset))) continue;
         start ??= scope;
         if (scope.names?.has(name)) return { scope: start };
         continue;

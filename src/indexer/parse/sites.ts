@@ -81,10 +81,11 @@ class SiteFinder {
   private call(mark: Mark): void {
     // A definition that is written as a call.
     if (this.file.byNode.has(mark.node.id)) return;
-    const callee = this.writer.terms.calleeNode(mark);
+    const { terms } = this.writer;
+    const callee = terms.calleeNode(mark);
     const nameNode = callee ? nameNodeOf(this.file, callee) : mark.part('name');
     if (nameNode && !mark.is('silent') && !this.isIgnored(nameNode.startIndex))
-      this.addAt('call', this.writer.terms.value(mark.node), nameNode);
+      this.addAt('call', mark.is('awaited') ? terms.call(mark) : terms.value(mark.node), nameNode);
   }
 
   private require(mark: Mark, source: Node): void {
@@ -109,7 +110,7 @@ class SiteFinder {
     const name = mark.part('name');
     if (name && mark.is('silent')) this.file.claimed.add(name.startIndex);
     else if (name && this.isReference(name.startIndex))
-      this.addAt('reference', this.writer.terms.value(mark.node), name);
+      this.addAt('reference', this.writer.terms.written(mark.node), name);
   }
 
   private identifier(mark: Mark): void {
@@ -120,7 +121,7 @@ class SiteFinder {
     const found = file.lookUp(name, mark.start, want);
     if ('local' in found && found.local.definition === undefined && found.local.kind !== 'import') return;
     const { terms, tables } = this.writer;
-    const term = terms.value(mark.node);
+    const term = terms.written(mark.node);
     this.add(tables.terms[term]?.[0] === 'call' ? 'call' : 'reference', term, mark.start, name);
   }
 }

@@ -1,5 +1,7 @@
 import { SPREAD, type SymbolId, type TermId, TRAILING, UNKNOWN, type Want, wordsOf } from './links.js';
 import type { Mark } from './marks.js';
+import { Narrowings } from './narrowing.js';
+import { quotedType } from './quoted-types.js';
 import type { Declaration, FileScopes } from './scopes.js';
 import { unquoted } from './source.js';
 import type { Node } from './syntax.js';
@@ -12,13 +14,16 @@ const MAX_ITEMS = 12;
 /** Reduces expressions and types to terms. */
 export class TermBuilder {
   private readonly known: Record<Want, Map<number, TermId>> = { value: new Map(), type: new Map(), call: new Map() };
+  private readonly narrowings: Narrowings;
   private depth = 0;
 
   constructor(
     private readonly file: FileScopes,
     private readonly tables: Tables,
     private readonly symbolOf: (declaration: Declaration) => SymbolId,
-  ) {}
+  ) {
+    this.narrowings = new Narrowings(file);
+  }
 
   /** What an expression stands for. For a type's name that is the type itself, not a value of it. */
   value(node: Node | undefined, want: Want = 'value'): TermId {
@@ -29,6 +34,16 @@ export class TermBuilder {
       id = this.buildValue(node, want);
       this.depth--;
       this.known[want].set(node.id, id);
+    }
+    return id;
+  }
+
+  /** What a name or a member refers to, whatever the conditions around it say of its type. */
+  written(node: Node): TermId {
+    let id = this.value(node);
+    for (let term = this.tables.terms[id]; term?.[0] === 'narrowed' || term?.[0] === 'excluding'; ) {
+      id = term[1];
+      term = this.tables.terms[id];
     }
     return id;
   }
@@ -109,7 +124,10 @@ export class TermBuilder {
     if (mark.is('overridden')) return this.overridden(this.file.scopeAt(mark.start));
     const name = mark.part('name');
     if (!name) return UNKNOWN;
-    const text = this.file.source.textOf(name) + (mark.settings.suffix ?? '');
+    const written = this.file.source.textOf(name);
+    const text = mark.is('operator')
+      ? (this.file.grammar.operators?.[written] ?? written)
+      : written + (mark.settings.suffix ?? '');
     const receiver = mark.part('receiver');
     return receiver
       ? this.tables.add(['member', this.value(receiver), text, 'call'])
@@ -144,6 +162,16 @@ export class TermBuilder {
     return this.name(text, mark.start, mark.variant === 'type' ? 'type' : want);
   }
 
+  private narrowed(value: TermId, mark: Mark, want: Want): TermId {
+    const facts = want === 'value' ? this.narrowings.at(mark) : undefined;
+    if (!facts) return value;
+    return facts.reduce((known, { test, holds }) => {
+      const types = test.role === 'test' ? test.parts('type').map((node) => this.type(node)) : undefined;
+      const type = types ? this.tables.combine('union', types) : this.tables.add(['guarded', this.value(test.node)]);
+      return this.tables.add([holds ? 'narrowed' : 'excluding', known, type]);
+    }, value);
+  }
+
   private textOf(mark: Mark): string {
     return this.file.source.text.slice(mark.start, mark.end);
   }
@@ -157,14 +185,19 @@ export class TermBuilder {
     const inner = (): Node[] => mark.partsOrChildren('inner').slice(0, MAX_ITEMS);
     switch (mark.role) {
       case 'identifier':
-        return this.identifier(mark, want);
+        return this.narrowed(this.identifier(mark, want), mark, want);
       case 'member':
-        return this.member(mark, want);
+        return this.narrowed(this.member(mark, want), mark, want);
       case 'call':
       case 'new':
-        return this.call(mark);
+        return mark.is('awaited') ? tables.add(['unwrap', this.call(mark)]) : this.call(mark);
       case 'self':
       case 'super':
+        if (mark.is('fixed'))
+          return tables.add([
+            'type',
+            tables.add(['symbol', this.symbolOf(file.selfHolder(file.scopeAt(mark.start)) ?? file.root)]),
+          ]);
         if (mark.is('unlessLocal') && 'local' in file.lookUp(this.textOf(mark), mark.start, want))
           return this.identifier(mark, want);
         return this.self(mark.role, file.scopeAt(mark.start), want === 'value' ? mark.start : -1);
@@ -197,8 +230,11 @@ export class TermBuilder {
           mark.variant === 'branches' || mark.variant === 'widest' ? mark.variant : mark.role,
           inner().map((item) => this.value(item)),
         );
-      case 'index':
-        return tables.add(['index', this.value(mark.part('receiver') ?? inner()[0])]);
+      case 'index': {
+        const whole = this.value(mark.part('receiver') ?? inner()[0]);
+        const position = Number(/\[(\d)\]$/.exec(file.source.text.slice(mark.end - 3, mark.end))?.[1] ?? -1);
+        return tables.add(['index', whole, position]);
+      }
       case 'unwrap':
         return tables.add(['unwrap', this.value(inner()[0])]);
       case 'spread':
@@ -222,15 +258,23 @@ export class TermBuilder {
       case 'index':
         return mark.is('generic')
           ? tables.add(['type', this.value(mark.part('receiver'), 'type'), ...types(mark.parts('argument'))])
-          : tables.add(['index', this.type(mark.part('receiver') ?? mark.partsOrChildren('inner')[0])]);
+          : tables.add(['index', this.type(mark.part('receiver') ?? mark.partsOrChildren('inner')[0]), -1]);
       case 'same':
         return this.type(mark.partsOrChildren('inner')[0]);
       case 'typeof':
         return this.value(mark.partsOrChildren('inner')[0]);
       case 'builtin':
-        return mark.is('quoted') ? this.quoted(mark) : this.builtin(mark, (argument) => this.type(argument));
-      case 'tuple':
-        return this.tuple(mark, types(mark.partsOrChildren('inner')));
+        return mark.is('quoted')
+          ? quotedType(this.tables, this.textOf(mark), (name) => this.name(name, mark.start, 'type'))
+          : this.builtin(mark, (argument) => this.type(argument));
+      case 'tuple': {
+        // `(a, b T)` is two results.
+        const eachName = (item: Node): Node[] => {
+          const names = file.marks.on(item, 'parameter')?.parts('name') ?? [];
+          return names.length > 1 ? names.map(() => item) : [item];
+        };
+        return this.tuple(mark, types(mark.partsOrChildren('inner').flatMap(eachName)));
+      }
       case 'union':
       case 'intersection':
         return tables.combine(mark.role, types(mark.partsOrChildren('inner')));
@@ -252,7 +296,8 @@ export class TermBuilder {
     if (!receiver) return this.name(text, mark.start, want);
     const object =
       mark.variant === 'field' ? this.type(receiver) : this.value(receiver, mark.variant === 'path' ? 'type' : 'value');
-    return this.tables.add(['member', object, text, mark.variant === 'function' ? 'call' : want]);
+    const isFunction = mark.variant === 'function' || (want === 'value' && mark.is('noField'));
+    return this.tables.add(['member', object, text, isFunction ? 'call' : want]);
   }
 
   private builtin(mark: Mark, termOf: (node: Node) => TermId): TermId {
@@ -265,20 +310,5 @@ export class TermBuilder {
     return items.length === 1 && mark.variant === 'results'
       ? (items[0] as TermId)
       : this.tables.add(['tuple', ...items]);
-  }
-
-  /** A type written as a string, such as `"Optional[app.Config]"` or `"Config | None"`. */
-  private quoted(mark: Mark): TermId {
-    const named = (name: string, ...args: TermId[]): TermId =>
-      /^[\p{L}_][\p{L}\d_.]*$/u.test(name)
-        ? this.tables.add(['type', this.name(name, mark.start, 'type'), ...args])
-        : UNKNOWN;
-    const text = unquoted(this.textOf(mark)).replace(/\s+/g, '');
-    const [, generic, list = ''] = /^([^[|]+)\[(.*)\]$/.exec(text) ?? [];
-    if (generic) return named(generic, ...list.split(',', MAX_ITEMS).map((item) => named(item)));
-    return this.tables.combine(
-      'union',
-      text.split('|', MAX_ITEMS).map((item) => named(item)),
-    );
   }
 }

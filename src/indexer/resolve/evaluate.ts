@@ -1,13 +1,25 @@
 import type { Term, TermId, Want } from '../parse/links.js';
 import { callResult, expectedArgument, parameterOf, returnedBy } from './calls.js';
-import { elementOf, indexOf, inLibraryNamespace, itemOf, keyOf, libraryType, payloadOf, unwrap } from './library.js';
+import {
+  asAttribute,
+  completed,
+  elementOf,
+  indexOf,
+  inLibraryNamespace,
+  itemOf,
+  keyOf,
+  libraryType,
+  payloadOf,
+  unwrap,
+} from './library.js';
 import { memberOf } from './members.js';
 import { widestOf } from './misfit.js';
 import { ruleFor } from './modules/index.js';
 import { lookUp } from './names.js';
+import { excluding, narrowed } from './narrowing.js';
 import type { Session } from './session.js';
 import type { Entity, SourceFile } from './source-file.js';
-import { instanceOf, selfOf, unionOf } from './types.js';
+import { instanceOf, selfOf, unionOf, withDefaults } from './types.js';
 import {
   derived,
   doubted,
@@ -46,10 +58,11 @@ function holdsValue({ symbol }: Entity): boolean {
 /** Reads a variable, a field or a getter. Other values are left as they are. */
 export function load(session: Session, value: Maybe): Maybe {
   if (value?.kind !== 'named' || !holdsValue(value.entities[0] as Entity)) return value;
-  const holders = value.entities.filter(holdsValue);
-  const declared = holders.filter(({ symbol }) => symbol.type !== undefined);
+  const holders = value.entities.length === 1 ? value.entities : value.entities.filter(holdsValue);
+  const declared = holders.length === 1 ? holders : holders.filter(({ symbol }) => symbol.type !== undefined);
   const content = firstOf(declared.length > 0 ? declared : holders, (entity) => {
-    const held = contentOf(session, entity);
+    const stored = contentOf(session, entity);
+    const held = entity.symbol.attribute ? asAttribute(session, stored) : stored;
     return held?.kind === 'external' && session.library.empty?.includes(held.name) ? undefined : held;
   });
   return derived(substitute(content, value.bindings), value);
@@ -60,16 +73,22 @@ export function contentOf(session: Session, entity: Entity): Maybe {
   const { file, symbol } = entity;
   if (symbol.kind === 'object' || symbol.extended) return instance(entity);
   if (symbol.kind === 'variant') return instance(session.parentOf(entity));
-  return session.once(
-    entity,
-    'content',
-    () => evaluate(session, file, symbol.type) ?? evaluate(session, file, symbol.value),
-  );
+  return session.once(entity, 'content', () => {
+    const type = evaluate(session, file, symbol.type);
+    if (!type) return evaluate(session, file, symbol.value);
+    return symbol.value === undefined ? type : completed(session, type, () => evaluate(session, file, symbol.value));
+  });
+}
+
+function operandOf(session: Session, file: SourceFile, term: Term): Maybe {
+  return evaluate(session, file, term[1] as TermId);
+}
+
+function operandsOf(session: Session, file: SourceFile, term: Term, from: number): Maybe[] {
+  return term.slice(from).map((id) => evaluate(session, file, id as TermId));
 }
 
 function compute(session: Session, file: SourceFile, term: Term, want: Want | undefined): Maybe {
-  const operand = (): Maybe => evaluate(session, file, term[1] as TermId);
-  const operands = (from: number): Maybe[] => term.slice(from).map((id) => evaluate(session, file, id as TermId));
   switch (term[0]) {
     case 'symbol':
       return follow(session, session.entity(file, term[1]), want ?? 'value');
@@ -77,63 +96,75 @@ function compute(session: Session, file: SourceFile, term: Term, want: Want | un
       return lookUp(session, session.entity(file, term[1]), term[2], want ?? term[3]);
     case 'import':
       return ruleFor(file).find(session, term[2], session.entity(file, term[1]), want ?? 'value');
+    case 'lambda':
+      return undefined;
     case 'labelled':
-      return operand();
-    case 'member':
-      return memberOf(session, operand(), term[2], want ?? term[3]) ?? inLibraryNamespace(session, operand(), term[2]);
+      return operandOf(session, file, term);
+    case 'member': {
+      const object = operandOf(session, file, term);
+      return memberOf(session, object, term[2], want ?? term[3]) ?? inLibraryNamespace(session, object, term[2]);
+    }
     case 'self':
     case 'super':
       return selfOf(session, session.entity(file, term[1]), term[0]);
     case 'call':
     case 'new':
       return callResult(session, file, term);
-    case 'type':
-      return instanceOf(session, refer(session, file, term[1], 'type'), operands(2));
+    case 'type': {
+      const type = refer(session, file, term[1], 'type');
+      return instanceOf(session, type, withDefaults(session, type, operandsOf(session, file, term, 2)));
+    }
     case 'applied': {
       const callee = refer(session, file, term[1]);
-      if (callee?.kind === 'external') return { ...callee, args: operands(2) };
-      return callee?.kind === 'named' ? ({ ...callee, typeArguments: operands(2) } satisfies Named) : callee;
+      if (callee?.kind === 'external') return { ...callee, args: operandsOf(session, file, term, 2) };
+      return callee?.kind === 'named'
+        ? ({ ...callee, typeArguments: operandsOf(session, file, term, 2) } satisfies Named)
+        : callee;
     }
     case 'builtin':
-      return libraryType(session, term[1], operands(2));
+      return libraryType(session, term[1], operandsOf(session, file, term, 2));
     case 'tuple':
     case 'intersection':
-      return { kind: term[0], items: operands(1) };
+      return { kind: term[0], items: operandsOf(session, file, term, 1) };
     case 'union':
-      return unionOf(session, operands(1));
+      return unionOf(session, operandsOf(session, file, term, 1));
     case 'first':
       return firstOf(term.slice(1).entries(), ([at, id]) => doubted(evaluate(session, file, id as TermId), at > 1));
     case 'branches': {
-      const branches = operands(1);
+      const branches = operandsOf(session, file, term, 1);
       return branches.find((branch) => isProjects(branch)) ?? (branches.includes(undefined) ? undefined : branches[0]);
     }
     case 'widest':
-      return widestOf(session, operands(1));
+      return widestOf(session, operandsOf(session, file, term, 1));
     case 'element':
-      return elementOf(session, operand());
+      return elementOf(session, operandOf(session, file, term));
     case 'key':
-      return keyOf(session, operand());
+      return keyOf(session, operandOf(session, file, term));
     case 'index':
-      return indexOf(session, operand());
+      return indexOf(session, operandOf(session, file, term), term[2]);
     case 'unwrap':
-      return unwrap(session, operand());
+      return unwrap(session, operandOf(session, file, term));
     case 'guarded': {
-      const test = operand();
+      const test = operandOf(session, file, term);
       return test?.kind === 'external' && /^(guard|TypeGuard|TypeIs)$/.test(test.name) ? test.args[0] : undefined;
     }
+    case 'narrowed':
+      return narrowed(session, operandOf(session, file, term), evaluate(session, file, term[2]));
+    case 'excluding':
+      return excluding(session, operandOf(session, file, term), () => evaluate(session, file, term[2]));
     case 'returned':
-      return returnedBy(session, operand());
+      return returnedBy(session, operandOf(session, file, term));
     case 'at':
-      return itemOf(session, operand(), term[2]);
+      return itemOf(session, operandOf(session, file, term), term[2]);
     case 'result': {
-      const results = operand();
+      const results = operandOf(session, file, term);
       if (results?.kind === 'tuple') return derived(results.items[term[2]], results);
       return term[2] === 0 || results?.kind === 'external' ? (term[2] === 0 ? results : external()) : undefined;
     }
     case 'parameter':
-      return parameterOf(session, operand(), term[2]);
+      return parameterOf(session, operandOf(session, file, term), term[2]);
     case 'payload':
-      return payloadOf(session, operand(), refer(session, file, term[2]), term[3]);
+      return payloadOf(session, operandOf(session, file, term), refer(session, file, term[2]), term[3]);
     case 'expected':
       return expectedArgument(session, file, term[1], term[3], () => evaluate(session, file, term[2]));
   }

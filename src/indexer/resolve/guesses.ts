@@ -24,6 +24,7 @@ function wordsIn(name: string): string[] {
 /** The name that the receiver of a call goes by: `mailer` in `this.mailer.send()`. */
 function receiverName(session: Session, id: TermId): string {
   const term = session.term(session.file, id);
+  if (term?.[0] === 'narrowed' || term?.[0] === 'excluding') return receiverName(session, term[1]);
   if (term?.[0] === 'symbol') return session.entity(session.file, term[1]).symbol.name;
   return term?.[0] === 'name' || term?.[0] === 'member' ? term[2] : '';
 }
@@ -89,8 +90,8 @@ export function guess(session: Session, name: string, receiver: TermId | undefin
     return { targets: candidates, isLikely: false };
   const [only] = candidates;
   const isOfClass = only && session.parentOf(only).symbol.kind !== 'object';
-  return {
-    targets: candidates,
-    isLikely: candidates.length === 1 && !!isOfClass && (wordsIn(name).length > 1 || name.startsWith('_')),
-  };
+  const isDistinctive = (wordsIn(name).length > 1 || name.startsWith('_')) && !name.endsWith('__');
+  if (candidates.length !== 1 || !isOfClass || !isDistinctive) return { targets: candidates, isLikely: false };
+  // The only method of a name can override nothing but a library's, which any number of classes may have.
+  return { targets: candidates, isLikely: !only.symbol.overrides };
 }

@@ -2,7 +2,7 @@ import type { Want } from '../parse/links.js';
 import { blanketMethod } from './blankets.js';
 import { evaluate, load } from './evaluate.js';
 import { unify } from './generics.js';
-import { byProtocol, isClassObject, libraryMember } from './library.js';
+import { byProtocol, containerOf, isClassObject, libraryMember } from './library.js';
 import { ruleFor } from './modules/index.js';
 import { choose, namespaceMember, nearestFirst, preferred, throughWildcards } from './names.js';
 import type { Session } from './session.js';
@@ -21,6 +21,8 @@ import {
   named,
   type Value,
 } from './values.js';
+
+const NO_TYPES: Bindings['types'] = new Map();
 
 /** Members of that name that are written in extensions of a type, or by themselves outside it. */
 function attachedMembers(session: Session, type: Instance | External, name: string): Entity[] {
@@ -50,11 +52,12 @@ export function ownMembers(session: Session, type: Instance, name: string): Enti
 
 /** What the type parameters that a member can mention stand for, when it is reached through a type. */
 function bindingsFor(session: Session, member: Entity, holder: Instance | External, self: Value): Bindings[] {
-  const own = holder.kind === 'instance' ? bind(session, holder.entity, holder.args) : { types: new Map() };
   const extension = member.symbol.ownerName ? member : session.parentOf(member);
-  if (extension.symbol.ownerName && holder.args.length > 0)
-    unify(session, ownerOf(session, extension), holder, own.types);
-  return [{ ...own, self }, ...((holder.kind === 'instance' && holder.bindings) || [])];
+  const outer = (holder.kind === 'instance' && holder.bindings) || [];
+  if (holder.args.length === 0) return [{ types: NO_TYPES, self }, ...outer];
+  const types = holder.kind === 'instance' ? bind(session, holder.entity, holder.args).types : new Map();
+  if (extension.symbol.ownerName) unify(session, ownerOf(session, extension), holder, types);
+  return [{ types, self }, ...outer];
 }
 
 /** The methods that a class answers to, or those that its instances do. A mixin's can be given to either. */
@@ -72,6 +75,7 @@ export function inheritedMember(session: Session, type: Instance, name: string, 
   for (const holder of lineageOf(session, type).slice(type.role === 'super' ? 1 : 0)) {
     if (holder?.kind !== 'instance') continue;
     let members = ownMembers(session, holder, name);
+    if (overloading && type.role === 'super') members = members.filter(({ symbol }) => !symbol.abstract);
     if (members.length === 0) continue;
     if (holder.entity.file.grammar.implicitSelf && want === 'call') members = onSide(members, type, holder.entity);
     if (separateCallNames)
@@ -105,6 +109,8 @@ export function inheritedMember(session: Session, type: Instance, name: string, 
 function instanceMember(session: Session, type: Instance, name: string, want: Want): Maybe {
   const found = inheritedMember(session, type, name, want);
   if (found) return found;
+  const entry = want === 'value' && session.library.records ? byProtocol(session, type, 'index') : undefined;
+  if (entry) return entry;
   const lineage = lineageOf(session, type);
   const pointee = byProtocol(session, type, 'dereference');
   const others = [...(pointee ? [pointee] : []), ...lineage.filter((base) => base && base.kind !== 'instance')];
@@ -189,6 +195,7 @@ function findMember(session: Session, object: Value, name: string, want: Want): 
       return ruleFor(session.file).inFolder?.(session, object.path, name);
     case 'external': {
       if (isClassObject(object)) return memberOf(session, object.args[0], name, want);
+      if (want === 'value' && !object.isPath && session.library.records?.includes(object.name)) return object.args[1];
       const type = object.isPath ? { ...object, name: object.name.slice(object.name.lastIndexOf('.') + 1) } : object;
       const attached = object.receiver ? [] : attachedMembers(session, type, name);
       const [first] = attached;
@@ -197,7 +204,9 @@ function findMember(session: Session, object: Value, name: string, want: Want): 
         : libraryMember(session, object, name);
     }
     case 'tuple':
-      return /^\d+$/.test(name) ? object.items[Number(name)] : { kind: 'external', name: '', args: [] };
+      return /^\d+$/.test(name)
+        ? object.items[Number(name)]
+        : { kind: 'external', name, args: [], receiver: containerOf(session, object) };
     case 'union':
       return commonMember(session, object.items, name, want);
     case 'intersection': {
