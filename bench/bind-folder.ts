@@ -1,10 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import glob from 'fast-glob';
 import type { Definition } from '../src/common/code.js';
-import { grammarFor } from '../src/indexer/parse/languages.js';
-import { parseSource } from '../src/indexer/parse/parse-source.js';
-import { Binder, type Bound, isConfigFile } from '../src/indexer/resolve/binder.js';
+import { packagePath } from '../src/common/package.js';
+import type { Bound } from '../src/indexer/resolve/binder.js';
+
+// From the build, since tsx wraps every closure to name it, which adds a third to the times.
+const built = (path: string) => import(pathToFileURL(packagePath(`dist/indexer/${path}.js`)).href);
+const { grammarFor }: typeof import('../src/indexer/parse/languages.js') = await built('parse/languages');
+const { parseSource }: typeof import('../src/indexer/parse/parse-source.js') = await built('parse/parse-source');
+const { Binder, isConfigFile }: typeof import('../src/indexer/resolve/binder.js') = await built('resolve/binder');
 
 const MAX_FILE_LENGTH = 1_000_000;
 

@@ -1,6 +1,6 @@
 // Precision and recall of call edges against compilers' answers, and the CPU time that parsing and binding take.
 //
-//   npx tsx bench/call-graph.ts CORPORA LABELS [REPOSITORY...] [--misses]
+//   npm run build && npx tsx bench/call-graph.ts CORPORA LABELS [REPOSITORY...] [--misses]
 //
 // CORPORA holds one folder per repository. LABELS holds one REPOSITORY.tsv with the columns path, line, name,
 // target_path and target_line, where a target of "-" is outside the repository. Each repository is indexed from the
