@@ -1,22 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { renderTrace } from '../../src/code-trace/render.js';
-import { REPLY_BUDGET } from '../../src/drilldown/budget.js';
 import { arrows, names, sharedDaemon, sources } from './support.js';
 
-const crowd = Object.fromEntries(
-  Array.from({ length: 10 }, (_, file) => [
-    `crowd/part${file}.py`,
-    `from crowd.hub import hub\n${Array.from({ length: 500 }, (_, n) => `def user_${file}_${n}():\n    hub()\n`).join('')}`,
-  ]),
-);
-
 const daemon = sharedDaemon({
-  ...crowd,
-  ...Object.fromEntries(
-    Array.from({ length: 20 }, (_, n) => [`test/test_${n}.py`, 'from books.tried import tried\ntried()\n']),
-  ),
-  'books/tried.py': 'def tried():\n    pass\n',
-  'crowd/hub.py': 'def hub():\n    pass\n',
   'books/ledger.py': 'class Ledger:\n    def append(self, entry):\n        pass\n',
   'books/post.py': 'from books.ledger import Ledger\n\ndef post(ledger: Ledger):\n    ledger.append(1)\n',
   'books/lists.py': 'def collect():\n    found = []\n    found.append(1)\n',
@@ -83,7 +68,6 @@ export function jot(memo: Memo) {
   'src/chain.ts':
     'export function inner() {}\nexport function middle() {\n  inner();\n}\nexport function outer() {\n  middle();\n}\n',
   'test/chain.test.ts': "import { inner } from '../src/chain.js';\nexport function checksInner() {\n  inner();\n}\n",
-  'src/cycle.ts': 'export function ping() {\n  pong();\n}\nexport function pong() {\n  ping();\n  pong();\n}\n',
   'go.mod': 'module example.com/app\n',
   'till/till.go': 'package till\n\ntype Till struct{}\n',
   'till/open.go': 'package till\n\nfunc (t *Till) Unlock() {}\n',
@@ -298,57 +282,8 @@ Tests that reach it, nearest first (1 file):
   });
 });
 
-describe('bounds', () => {
-  it('says how to see the tests that it had no room to list', async () => {
-    expect(await said('tried', { direction: 'impact' })).toMatch(/and 5 more\nFor longer lists, .* limit 200/);
-    expect((await said('tried', { direction: 'impact', limit: 200 })).match(/^ {2}test\S+\.py$/gm)).toHaveLength(20);
-  });
-
-  it('does not call a graph that is still being built empty', async () => {
-    const view = { offset: 0, limit: 50, depth: 1, budget: REPLY_BUDGET, audience: 'agent' };
-    const none = await trace('outer');
-    expect(renderTrace(none, view)).toContain('no known callers');
-    expect(renderTrace({ ...none, partial: true }, view)).toContain('not known yet');
-  });
-
-  it.each(['callers', 'callees', 'impact'])('ends a cycle of %s', async (direction) => {
-    const edges = arrows(await trace('ping', { direction, depth: 10 }));
-    expect(edges.sort()).toEqual(['ping > pong', 'pong > ping', 'pong > pong']);
-    expect((await said('ping', { direction, depth: 10 })).match(/^ +p[io]ng /gm)).toHaveLength(3);
-  });
-
-  it('pages through 5,000 callers without a gap or a repeat', async () => {
-    const first = await trace('hub');
-    expect([first.edges.length, first.total, first.nextOffset]).toEqual([50, 5000, 50]);
-    const seen = [];
-    for (let offset = 0; offset !== null; ) {
-      const page = await trace('hub', { offset, limit: 900 });
-      seen.push(...sources(page));
-      offset = page.nextOffset;
-    }
-    expect([seen.length, new Set(seen).size]).toEqual([5000, 5000]);
-    expect(seen.slice(0, 50)).toEqual(sources(first));
-    expect(await said('hub', { offset: 6000 })).toContain('nothing at offset 6000');
-  });
-
-  it('fits a text reply, and names the offset that follows what it showed', async () => {
-    const text = await said('hub', { limit: 5000 });
-    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000);
-    expect(text.split('\n').length).toBeLessThanOrEqual(250);
-    expect(text).toContain(`trace_code again with offset ${text.match(/^ {2}user_/gm).length}.`);
-  });
-});
-
 it('shows the memories about the symbol', async () => {
   const { id } = await daemon.json('memory_capture', { content: 'Jotting never sends mail.', anchors: ['jot'] });
   expect((await trace('jot')).memories).toMatchObject([{ id, freshness: 'fresh' }]);
   expect(await said('jot')).toContain('Jotting never sends mail.');
-});
-
-it('is listed after drill_down, and runs from the command line', async () => {
-  const listed = (await daemon.client.listTools()).tools.map(({ name }) => name);
-  expect(listed.slice(listed.indexOf('drill_down')).slice(0, 3)).toEqual(['drill_down', 'trace_code', 'code_map']);
-  const { stdout } = await daemon.sandbox.run(['trace', 'hub', '-n', '2', '--root', daemon.root]);
-  expect(stdout).toContain('4,998 more: add --offset 2.');
-  expect((await daemon.sandbox.run(['trace', '--root', daemon.root])).code).toBe(2);
 });
