@@ -12,8 +12,9 @@ const bench = useWorkbench();
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
 const sourcesOf = async (project) => (await pathsOf(project)).filter((path) => !/(ignore|\.toml)$/.test(path));
 
+let home;
 beforeAll(() => {
-  const home = bench.folder();
+  home = bench.folder();
   vi.stubEnv('HOME', home).stubEnv('XDG_CONFIG_HOME', join(home, '.config'));
 });
 afterAll(() => vi.unstubAllEnvs());
@@ -102,9 +103,9 @@ describe('ignore rules', () => {
     writeFiles(top, { '.git/info/exclude': 'a.ts\n' });
     expect(await sourcesOf(project)).toEqual(['b.ts', 'c.ts', 'd.ts']);
     writeFiles(top, { '.gitignore': '/pkg/b.ts\n' });
-    writeFiles(process.env.HOME, { '.config/git/ignore': 'c.ts\n' });
+    writeFiles(home, { '.config/git/ignore': 'c.ts\n' });
     expect(await sourcesOf(project)).toEqual(['d.ts']);
-    remove(process.env.HOME, '.config');
+    remove(home, '.config');
   });
 
   it("include the excludes file that the repository's own config names", async () => {
