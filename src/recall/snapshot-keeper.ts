@@ -10,7 +10,7 @@ import type { CallSettings } from '../settings/settings.js';
 import { MEMORIES } from '../store/memory/memory-table.js';
 import { REPOSITORIES } from '../store/memory/repository-table.js';
 import { BACKGROUND_ACTOR, type Background } from './background.js';
-import { briefing } from './hook-content.js';
+import { briefing } from './briefing.js';
 import type { Snapshots } from './snapshots.js';
 
 /** A burst of writes, such as an import, is followed at this pace. */

@@ -13,7 +13,8 @@ import {
   stillTrue,
 } from '../protocol/hooks/snapshot.js';
 import type { Home } from '../settings/home.js';
-import { type Briefing, entryOf } from './hook-content.js';
+import type { Briefing } from './briefing.js';
+import { entryOf } from './entries.js';
 
 const MAX_BRANCHES = 10;
 

@@ -2,7 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { ListedMemory } from '../../model/memory-labels.js';
 import type { Recalled } from '../../protocol/hooks/messages.js';
-import { briefing, memoriesAtFiles, memoriesForPrompt, pathsWithin, withTemplate } from '../../recall/hook-content.js';
+import { briefing } from '../../recall/briefing.js';
+import { withTemplate } from '../../recall/entries.js';
+import { memoriesAtFiles, pathsWithin } from '../../recall/for-files.js';
+import { memoriesForPrompt } from '../../recall/for-prompt.js';
 import { defineTool } from '../framework/tool.js';
 
 /** Shares of the hook's time. What is left is for finding the memories. */

@@ -1,0 +1,34 @@
+// What a conversation is told as it starts.
+
+import { clip } from '../common/text.js';
+import { memoryFilter } from '../memory/core/criteria.js';
+import type { MemorySearcher } from '../memory/core/roles.js';
+import { keyMemories } from '../memory/search/key-memories.js';
+import { whereWeLeftOff } from '../memory/transcripts/left-off.js';
+import type { Memory } from '../model/memory.js';
+import { localTime } from '../model/times.js';
+import type { LastConversation } from '../protocol/hooks/messages.js';
+import { LENGTHS, shortened } from './entries.js';
+
+const LIMITS = { briefing: 30, touchedFiles: 8, request: 300, answer: 500 };
+
+export interface Briefing {
+  memories: Memory[];
+  leftOff?: LastConversation;
+  pending: number;
+}
+
+/** It uses the model only if that is loaded and `mayEmbed`, since neither a start nor a shutdown can wait for it. */
+export async function briefing(context: MemorySearcher, mayEmbed = true): Promise<Briefing> {
+  const isLoaded = ['idle', 'working'].includes(context.embeddingState);
+  const { memories } = await keyMemories(context, LIMITS.briefing, undefined, mayEmbed && isLoaded ? 'hybrid' : 'text');
+  const last = await whereWeLeftOff(context);
+  const leftOff = last && {
+    sessionId: last.sessionId,
+    at: localTime(last.at),
+    request: shortened(last.request, LIMITS.request),
+    answer: shortened(last.answer, LIMITS.answer),
+    files: last.files.slice(0, LIMITS.touchedFiles).map((path) => clip(path, LENGTHS.path)),
+  };
+  return { memories, leftOff, pending: context.index.filter(memoryFilter(context, { statuses: ['pending'] })).length };
+}
