@@ -10,6 +10,7 @@ export const DEFINITION_KINDS = [
   'variable',
   'constant',
   'constructor',
+  'field',
   'module',
   'section',
 ] as const;
@@ -36,7 +37,12 @@ export interface Definition {
   doc: string;
 }
 
+export const isField = ({ kind }: Pick<Definition, 'kind'>): boolean => kind === 'field';
+
 export type EdgeKind = 'call' | 'reference' | 'import' | 'extends' | 'implements';
+
+/** What a reference does to a field, a property or a variable. One that does both, as `+=` does, is a write. */
+export type Access = 'read' | 'write';
 
 export const CONFIDENCES = ['exact', 'likely', 'guess'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
@@ -52,6 +58,7 @@ export interface FileEdge {
   line: number;
   name: string;
   confidence: Confidence;
+  access?: Access;
 }
 
 /** A call that is neither bound with confidence nor known to leave the project. */
@@ -81,6 +88,7 @@ export interface RefEdge {
   line: number;
   name: string;
   confidence: Confidence;
+  access?: Access;
   /** How many steps from where the trace began, counting from 1. */
   depth: number;
 }

@@ -8,6 +8,8 @@ export function plainKey({ kind, qualifiedName }: Named): string {
   return `${kind} ${qualifiedName}`;
 }
 
+export const isFieldKey = (key: string): boolean => key.startsWith('field ');
+
 /** The key of one overload. A signature, unlike a position, does not pass to a neighbour when one is deleted. */
 export function overloadKey(definition: Named): string {
   const digest = createHash('sha256').update(definition.signature.replace(/\s+/g, '')).digest('base64url');

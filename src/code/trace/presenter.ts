@@ -60,11 +60,22 @@ export class Presenter {
     const edges = page.map((step, at): TraceEdge => {
       const { edge, near, far, depth } = step;
       const isBackwards = this.runsAgainstEdge(step);
-      const { kind, line, name, confidence } = edge;
+      const { kind, line, name, confidence, access } = edge;
       const [source, target] = isBackwards ? [far, near] : [near, far];
       const text = withText && at < MAX_EDGE_TEXTS ? this.textAt(edge, kind === 'call') : undefined;
       const reaches = isBackwards ? 'from' : 'to';
-      return { kind, from: this.ref(source), to: this.ref(target), line, name, confidence, depth, reaches, text };
+      return {
+        kind,
+        from: this.ref(source),
+        to: this.ref(target),
+        line,
+        name,
+        confidence,
+        access,
+        depth,
+        reaches,
+        text,
+      };
     });
     const end = this.request.offset + page.length;
     return { edges, total, nextOffset: end < total ? end : null };

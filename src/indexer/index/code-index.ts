@@ -1,6 +1,6 @@
 // The one way to read a project's index. Whatever it returns is a plain value that may be made anew for each call, so
 // compare by `id`, never by identity. Ids stand for one version of a file: once that is replaced, they find nothing.
-import type { Confidence, Definition, EdgeKind } from '../../model/code.js';
+import type { Access, Confidence, Definition, EdgeKind } from '../../model/code.js';
 import type { FileRole } from '../../model/file-roles.js';
 import type { KeywordIndex } from '../../retrieval/keyword-index.js';
 
@@ -24,7 +24,7 @@ export interface IndexedFile {
 
 export interface IndexedDefinition extends Definition {
   id: DefinitionId;
-  /** In its file's outline. */
+  /** In its file's outline, whose count the file's fields continue. */
   position: number;
 }
 
@@ -55,11 +55,14 @@ export interface Edge extends UseSite {
   toPath: string;
   toKey: string;
   confidence: Confidence;
+  /** Only on a reference to something that holds a value. */
+  access?: Access;
 }
 
 export interface IndexCounts {
   files: number;
   skipped: number;
+  /** Without fields. */
   definitions: number;
   /** The chunks that should have a vector. */
   embeddable: number;
@@ -93,7 +96,7 @@ export interface CodeEdges {
   importsOfFile(path: string): readonly Edge[];
   /** Undefined only for the moment between a target's removal and the rebinding of its users. */
   targetOf(edge: Edge): Place | undefined;
-  /** How many of a file's definitions are used, from anywhere. */
+  /** How many of a file's definitions are used, from anywhere. Fields do not count. */
   usedDefinitions(path: string): number;
   /** The calls that are neither bound nor known to leave the project. */
   unresolvedInFile(path: string): readonly UseSite[];
@@ -117,6 +120,10 @@ export interface CodeIndex {
   /** The first chunk of each definition with this name, in any letter case. */
   named(name: string): readonly Chunk[];
   definitionNames(): string[];
+  /** Fields are kept apart: they are in no outline, have no chunk, and no edge leaves them. In source order. */
+  fields(file: IndexedFile): readonly IndexedDefinition[];
+  /** In any letter case. */
+  fieldsNamed(name: string): readonly Place[];
 
   chunk(id: ChunkId): Chunk | undefined;
   chunksOf(file: IndexedFile): readonly Chunk[];

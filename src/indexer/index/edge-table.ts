@@ -1,6 +1,6 @@
 import { pushTo } from '../../common/collections.js';
 import type { FileEdge, UnresolvedCall } from '../../model/code.js';
-import { plainKey } from '../../model/definition-keys.js';
+import { isFieldKey, plainKey } from '../../model/definition-keys.js';
 import type { CodeEdges, CodeIndex, Edge, IndexedDefinition, IndexedFile, Place, UseSite } from './code-index.js';
 
 interface Outgoing {
@@ -37,8 +37,8 @@ export class EdgeTable implements CodeEdges {
       places[position] ??= { file, definition: outline[position] as IndexedDefinition };
       return places[position];
     };
-    const edges = fileEdges.map(({ kind, from, toPath, toKey, line, name, confidence }): Edge => {
-      return { kind, from: placeAt(from), toPath, toKey, line, name, confidence };
+    const edges = fileEdges.map(({ kind, from, toPath, toKey, line, name, confidence, access }): Edge => {
+      return { kind, from: placeAt(from), toPath, toKey, line, name, confidence, access };
     });
     const unresolved = calls.map(({ from, line, name }) => ({ from: placeAt(from), line, name }));
     this.outgoing.set(file.path, { edges, unresolved });
@@ -78,7 +78,9 @@ export class EdgeTable implements CodeEdges {
   }
 
   usedDefinitions(path: string): number {
-    return this.incoming.get(path)?.size ?? 0;
+    let count = 0;
+    for (const key of this.incoming.get(path)?.keys() ?? []) if (!isFieldKey(key)) count++;
+    return count;
   }
 
   from({ file, definition }: Place): readonly Edge[] {
@@ -111,7 +113,8 @@ export class EdgeTable implements CodeEdges {
     if (!file) return undefined;
     let definitions = this.definitionsByKey.get(file);
     if (!definitions) {
-      definitions = new Map(this.index.outline(file).map((definition) => [definition.key, definition]));
+      const all = [...this.index.outline(file), ...this.index.fields(file)];
+      definitions = new Map(all.map((definition) => [definition.key, definition]));
       this.definitionsByKey.set(file, definitions);
     }
     const definition = definitions.get(toKey);

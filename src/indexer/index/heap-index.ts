@@ -1,9 +1,18 @@
 import { pullFrom, pushTo } from '../../common/collections.js';
-import type { Definition } from '../../model/code.js';
+import { type Definition, isField } from '../../model/code.js';
 import { KeywordIndex } from '../../retrieval/keyword-index.js';
 import { Shortlist } from '../../retrieval/shortlist.js';
 import { packTerms, termsOf } from '../../retrieval/tokens.js';
-import type { Chunk, ChunkId, CodeIndex, FileId, IndexCounts, IndexedDefinition, IndexedFile } from './code-index.js';
+import type {
+  Chunk,
+  ChunkId,
+  CodeIndex,
+  FileId,
+  IndexCounts,
+  IndexedDefinition,
+  IndexedFile,
+  Place,
+} from './code-index.js';
 import { EdgeTable } from './edge-table.js';
 
 /** A searchable piece of a definition, as stored. The three fields are bags of terms. */
@@ -30,6 +39,7 @@ export type FileFacts = Omit<TrackedFile, 'id' | 'chunkCount' | 'termCount'>;
 interface FileContents {
   file: TrackedFile;
   outline: readonly IndexedDefinition[];
+  fields: readonly Place[];
   chunks: readonly Chunk[];
 }
 
@@ -49,6 +59,7 @@ export class HeapIndex implements CodeIndex {
   private readonly chunksById: (Chunk | undefined)[] = [];
   private readonly fileIdsByChunk: FileId[] = [];
   private readonly firstChunksByName = new Map<string, Chunk[]>();
+  private readonly fieldsByName = new Map<string, Place[]>();
   private nextDefinitionId = 0;
 
   get tracked(): ReadonlyMap<string, TrackedFile> {
@@ -87,6 +98,14 @@ export class HeapIndex implements CodeIndex {
     return Array.from(this.firstChunksByName.values(), ([first]) => (first as Chunk).definition.name);
   }
 
+  fields({ id }: IndexedFile): readonly IndexedDefinition[] {
+    return this.contentsByFile[id]?.fields.map(({ definition }) => definition) ?? [];
+  }
+
+  fieldsNamed(name: string): readonly Place[] {
+    return this.fieldsByName.get(name.toLowerCase()) ?? [];
+  }
+
   chunk(id: ChunkId): Chunk | undefined {
     return this.chunksById[id];
   }
@@ -119,7 +138,10 @@ export class HeapIndex implements CodeIndex {
     this.remove(facts.path);
 
     const file: TrackedFile = { ...facts, id: this.fileIdLimit, chunkCount: records.length, termCount: 0 };
-    const outline = definitions.map((each, position) => Object.assign(each, { id: this.nextDefinitionId++, position }));
+    const all = definitions.map((each, position) => Object.assign(each, { id: this.nextDefinitionId++, position }));
+    const outline = all.filter((definition) => !isField(definition));
+    const fields = all.slice(outline.length).map((definition) => ({ file, definition }));
+    for (const field of fields) pushTo(this.fieldsByName, field.definition.name.toLowerCase(), field);
     const chunks = records.map((record, at) => {
       const chunk = this.addChunk(file, outline[record.definition] as IndexedDefinition, record);
       const opensDefinition = record.definition > 0 && records[at - 1]?.definition !== record.definition;
@@ -128,7 +150,7 @@ export class HeapIndex implements CodeIndex {
       if (signs) this.shortlist.set(chunk.id, signs);
       return chunk;
     });
-    this.contentsByFile.push({ file, outline, chunks });
+    this.contentsByFile.push({ file, outline, fields, chunks });
     this.filesByPath.set(file.path, file);
     if (!file.skipReason) this.postings.paths.add(file.id, packTerms(termsOf(file.path.replace(/\.[^./]+$/, ''))));
     this.tally(file, 1);
@@ -146,6 +168,8 @@ export class HeapIndex implements CodeIndex {
       this.shortlist.delete(chunk.id);
       pullFrom(this.firstChunksByName, chunk.definition.name.toLowerCase(), chunk);
     }
+    for (const field of this.contentsByFile[file.id]?.fields ?? [])
+      pullFrom(this.fieldsByName, field.definition.name.toLowerCase(), field);
     paths.remove(file.id);
     this.filesByPath.delete(path);
     this.contentsByFile[file.id] = undefined;

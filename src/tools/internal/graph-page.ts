@@ -4,7 +4,7 @@ import { refOf } from '../../code/lookup/refs.js';
 import { pacer } from '../../common/async.js';
 import type { DefinitionId, Place } from '../../indexer/index/code-index.js';
 import { projectNotes, waitOn } from '../../indexer/reading.js';
-import type { Confidence, EdgeKind, Ref } from '../../model/code.js';
+import type { Access, Confidence, EdgeKind, Ref } from '../../model/code.js';
 import { projectOf } from '../framework/project-of.js';
 import { defineTool } from '../framework/tool.js';
 
@@ -13,7 +13,15 @@ const PAGE_EDGES = 4000;
 export interface GraphPage {
   refs: Ref[];
   /** `from` and `to` are positions in `refs`. */
-  edges: [kind: EdgeKind, from: number, to: number, line: number, name: string, confidence: Confidence][];
+  edges: [
+    kind: EdgeKind,
+    from: number,
+    to: number,
+    line: number,
+    name: string,
+    confidence: Confidence,
+    access: Access | null,
+  ][];
   next: EdgeCursor | null;
   /** Differs between two pages if the graph changed between them. */
   revision: number;
@@ -42,8 +50,8 @@ export const graphPage = defineTool({
       return positions.get(place.definition.id) as number;
     };
     const pace = pacer();
-    for (const [{ kind, from, line, name, confidence }, to] of edges) {
-      page.edges.push([kind, positionOf(from), positionOf(to), line, name, confidence]);
+    for (const [{ kind, from, line, name, confidence, access }, to] of edges) {
+      page.edges.push([kind, positionOf(from), positionOf(to), line, name, confidence, access ?? null]);
       await pace();
     }
     return page;

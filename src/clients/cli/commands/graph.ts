@@ -70,9 +70,9 @@ async function printGraph(format: GraphFormat, command: Command): Promise<void> 
     let text = writer.opening;
     for (let cursor: EdgeCursor | null = { path: '', skip: 0 }; cursor; text = '') {
       const page: GraphPage = await ask('graph_page', cursor);
-      for (const [kind, from, to, line, name, confidence] of page.edges) {
+      for (const [kind, from, to, line, name, confidence, access] of page.edges) {
         const ends = { from: page.refs[from] as Ref, to: page.refs[to] as Ref };
-        text += writer.write({ kind, ...ends, line, name, confidence, depth: 1 });
+        text += writer.write({ kind, ...ends, line, name, confidence, access: access ?? undefined, depth: 1 });
       }
       await print(text);
       for (const note of page.notes) notes.add(note);

@@ -17,6 +17,7 @@ const LETTERS: Record<DefinitionKind, string> = {
   enum: 'E',
   variable: 'v',
   constant: 'c',
+  field: 'p',
   module: '≡',
   section: '§',
 };
