@@ -1,8 +1,10 @@
-([(namespace_declaration) (file_scoped_namespace_declaration)] @definition.module (#set! unlisted))
-(using_directive (name_equals (_) @alias) (_) @source .) @import
-((using_directive . [(identifier) (qualified_name)] @source) @import (#set! wildcard))
+((namespace_declaration) @definition.module (#set! unlisted))
+(file_scoped_namespace_declaration) @package
+((using_directive "global") @import (#set! exported))
+(using_directive name: (_) @alias (_) @source .) @import
+((using_directive !name (_) @source .) @import (#set! wildcard))
 
-[(class_declaration) (struct_declaration) (record_declaration) (record_struct_declaration)] @definition.class
+[(class_declaration) (struct_declaration) (record_declaration)] @definition.class
 (interface_declaration) @definition.interface
 (enum_declaration) @definition.enum
 (delegate_declaration) @definition.type
@@ -19,29 +21,38 @@
 ((property_declaration [(accessor_list) (arrow_expression_clause)] @body) @definition.method (#set! getter))
 ((event_declaration (accessor_list) @body) @definition.method (#set! getter))
 ((field_declaration (modifier) @_modifier (variable_declaration (variable_declarator) @definition.constant)) (#eq? @_modifier "const"))
-(variable_declaration type: (_) @type (variable_declarator . (_) @name (equals_value_clause (_) @value)?) @definition.variable)
+(variable_declaration type: (_) @type (variable_declarator . (_) @name) @definition.variable)
+(variable_declarator "=" (_) @value) @definition
 [(field_declaration) (variable_declaration)] @wrapper
-[(record_declaration (parameter_list (parameter) @field)) (record_struct_declaration (parameter_list (parameter) @field))]
-([(record_declaration (parameter_list) @definition.constructor) (record_struct_declaration (parameter_list) @definition.constructor)]
+
+; The parameters of a primary constructor are in scope in the whole type, but only a record's are members of it.
+(record_declaration (parameter_list (parameter) @field))
+([(class_declaration (parameter_list (parameter) @field)) (struct_declaration (parameter_list (parameter) @field))] (#set! unlisted))
+([(record_declaration (parameter_list) @definition.constructor) (class_declaration (parameter_list) @definition.constructor)
+  (struct_declaration (parameter_list) @definition.constructor)]
   (#set! name ".ctor") (#set! unlisted))
 (enum_member_declaration) @variant
 
 (base_list [(identifier) (qualified_name) (generic_name)] @extends)
 (primary_constructor_base_type . (_) @extends)
 (type_parameter) @type_parameter
-((type_parameter_constraints_clause target: (_) @name (type_parameter_constraint (type_constraint type: (_) @type))) @type_parameter (#set! constraint))
+((type_parameter_constraints_clause . (identifier) @name (type_parameter_constraint type: (_) @type)) @type_parameter (#set! constraint))
 
 (lambda_expression body: (_) @value) @function
 (anonymous_method_expression) @function
-(lambda_expression (identifier) @parameter . "=>")
-((parameter (equals_value_clause)) @parameter (#set! optional))
-((parameter (parameter_modifier) @_modifier) @parameter (#eq? @_modifier "this") (#set! extended))
+(return_statement (_) @value) @return
+(implicit_parameter) @parameter
+((parameter "=") @parameter (#set! optional))
+((parameter (modifier) @_modifier) @parameter (#eq? @_modifier "this") (#set! extended))
 (parameter name: (_) @key) @parameter
-((parameter_list [(array_type type: (_) @type) (nullable_type (array_type type: (_) @type))] . name: (_) @key @parameter) (#set! variadic) (#set! container "array"))
-((for_each_statement type: (_) @type left: (_) @local right: (_) @value) (#set! element))
-[(declaration_expression) (declaration_pattern) (catch_declaration name: (_))] @local
+((parameter_list [(array_type type: (_) @type) (nullable_type (array_type type: (_) @type)) (generic_name (type_argument_list (_) @type))] . name: (_) @key @parameter)
+  (#set! variadic) (#set! container "array"))
+((foreach_statement type: (_) @type left: (_) @local right: (_) @value) (#set! element))
+((from_clause name: (_) @local (_) @value .) (#set! element))
+(let_clause . (identifier) @local (_) @value .)
+[(declaration_expression) (declaration_pattern) (recursive_pattern name: (_)) (catch_declaration name: (_))] @local
 (tuple_pattern) @pattern.tuple
 
-[(block) (for_statement) (for_each_statement) (catch_clause) (using_statement) (switch_section) (switch_expression_arm)] @scope
+[(block) (for_statement) (foreach_statement) (catch_clause) (using_statement) (switch_section) (switch_expression_arm) (query_expression)] @scope
 (attribute_list) @decorator
 (comment) @comment
