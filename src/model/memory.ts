@@ -136,7 +136,11 @@ export function statusAt({ status, expiresAt }: MemoryFacts, now: number): Memor
 }
 
 /** Whether it is a turn of a conversation, as opposed to something captured or extracted from one. */
-export function isTurn({ memoryType, sessionId, kind }: MemoryFacts): boolean {
+export function isTurn({
+  memoryType,
+  sessionId,
+  kind,
+}: Pick<MemoryFacts, 'memoryType' | 'sessionId' | 'kind'>): boolean {
   return memoryType === 'episodic' && sessionId !== undefined && kind === undefined;
 }
 

@@ -13,6 +13,8 @@ import { hook } from './internal/hook.js';
 import { ingest } from './internal/ingest.js';
 import { probe } from './internal/probe.js';
 import { projectsLink, projectsList, projectsMove, projectsPrune, projectsSplit } from './internal/projects.js';
+import { unanchored } from './internal/unanchored.js';
+import { watch } from './internal/watch.js';
 import { why } from './internal/why.js';
 import { findMemory } from './memory/find-memory.js';
 import { MEMORY_TOOLS } from './memory-registry.js';
@@ -38,6 +40,8 @@ export const TOOLS: readonly Tool[] = [
   openProject,
   graphPage,
   why,
+  watch,
+  unanchored,
   probe,
   hook,
   projectsList,

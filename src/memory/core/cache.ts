@@ -20,6 +20,8 @@ export class MemoryCache {
   readonly anchored = new Map<string, MemoryFacts>();
   /** Grows whenever `anchored` changes. */
   anchorEdition = 0;
+  /** Grows whenever a write is taken in. */
+  edition = 0;
   private readonly inTurn = pLimit(1);
   private cursor: ChangeCursor | undefined;
   /** The store's revision when it was last read, where that is known. */
@@ -99,6 +101,7 @@ export class MemoryCache {
         gone.delete(record.id);
       }
       for (const id of gone) this.drop(id);
+      if (wereWritten) this.edition++;
     }
   }
 

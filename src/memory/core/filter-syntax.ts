@@ -102,6 +102,12 @@ const KEYS = new Map<string, (filter: Filter, values: string[], now: number) => 
   ['entity', (filter, values) => filter.entityGroups.push(lower(values))],
 ]);
 
+/** Whether a filter's term can begin with this word and a colon. */
+export function isFilterKey(written: string): boolean {
+  const key = written.toLowerCase();
+  return KEYS.has(key) || Object.hasOwn(ALIASES, key);
+}
+
 /** Reads `ns:learnings tag:a,b -tag:draft since:2w`. Whatever it does not understand is an error. */
 export function parseFilter(text: string, now: number): Filter {
   if (text.length > MAX_FILTER_LENGTH) fail(`it is too long: the limit is ${MAX_FILTER_LENGTH} characters.`);
