@@ -20,6 +20,10 @@ export function eventLine({ at, action, actor, author, changes }: HistoryEvent, 
   return `${localTime(at)} ${action} by ${oneLine(author ? `${author} (${actor})` : actor)}${details.length > 0 ? `: ${details.join('; ')}` : ''}`;
 }
 
+export function versionLine(version: string): string {
+  return `To change or confirm only what you see here, pass version "${version}".`;
+}
+
 /** A memory's heading and as much of its text as fits. `frame` puts them among the rest of the reply. */
 export function renderWhole(
   memory: ListedMemory,
@@ -89,6 +93,7 @@ export function renderMemoryView(
       ...(related.some(({ relation }) => relation === 'before') ? ['This one:'] : []),
       block,
       ...(offset === 0 ? [...anchors, freshnessAdvice(target.freshness, level === 'close')] : []),
+      !isWide && offset === 0 && versionLine(target.version),
       ...entityLines(view, length),
       target.reasoning && `Kept because: ${clip(oneLine(target.reasoning), length)}`,
       ...section('After it', 'after'),

@@ -11,6 +11,7 @@ import { entitiesOf } from '../../memory/knowledge/memory-links.js';
 import { type Relationship, relationshipsAmong } from '../../memory/knowledge/relationships.js';
 import { hybridSearch } from '../../memory/search/hybrid.js';
 import { turnsAround } from '../../memory/search/listing.js';
+import { versionOf } from '../../memory/write/seen-version.js';
 import { memoryDrilldownId } from '../../model/ids.js';
 import { isTurn, type Memory, type MemoryFacts, type MemoryRecord } from '../../model/memory.js';
 import type { ZoomLevel } from '../../model/zoom.js';
@@ -35,7 +36,7 @@ export interface RelatedMemory extends Memory {
 
 export interface MemoryView {
   type: 'memory';
-  target: Memory & { drilldownID: string };
+  target: Memory & { drilldownID: string; version: string };
   /** The text, from `offset` on. At the two widest levels, where `offset` counts neighbours, only its start. */
   content: string;
   callers: never[];
@@ -104,7 +105,11 @@ export async function viewMemory(
   const entities = level === 'macro' ? [] : await entitiesOf(context, record);
   return {
     type: 'memory',
-    target: { ...context.present(record), drilldownID: memoryDrilldownId(record.id) },
+    target: {
+      ...context.present(record),
+      drilldownID: memoryDrilldownId(record.id),
+      version: await versionOf(context, record),
+    },
     content: isWide ? clip(record.content, PREVIEW_LENGTH) : record.content.slice(offset),
     callers: [],
     callees: [],

@@ -9,9 +9,10 @@ import { erase } from '../journal/collections.js';
 import { erasureOfKnowledge } from '../journal/consequences.js';
 import type { Plan } from '../journal/ledger.js';
 import { derivedFrom, outdateSummaries } from './derived.js';
+import { checkMemorySeen } from './seen-version.js';
 
 /** Its result is the ids of the summaries and extracted facts that are erased too, since they may repeat the words. */
-async function deletion(
+export async function deletion(
   context: MemoryWriter,
   tx: Sql,
   records: readonly MemoryRecord[],
@@ -45,10 +46,13 @@ export async function deleteMemory(
   context: MemoryWriter,
   reference: string,
   hard: boolean,
+  version?: string,
 ): Promise<{ id: string; alsoErased: string[] }> {
-  const alsoErased = await context.write(async (tx) =>
-    deletion(context, tx, [await context.require(reference, tx)], hard),
-  );
+  const alsoErased = await context.write(async (tx) => {
+    const record = await context.require(reference, tx);
+    checkMemorySeen(record, version);
+    return deletion(context, tx, [record], hard);
+  });
   if (hard) await context.finishErasing();
   return { id: context.idIn(reference), alsoErased };
 }

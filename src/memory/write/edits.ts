@@ -6,14 +6,18 @@ import { type Action, revision } from '../core/history.js';
 import type { MemoryEditor } from '../core/roles.js';
 import { Sanitizer } from '../core/sanitizer.js';
 import type { Embedded } from '../core/vectors.js';
+import { droppedAnchorNotes, resolveAnchorList } from './anchor-list.js';
 import { anchorLater, resolveAnchors } from './anchoring.js';
 import { outdateSummaries } from './derived.js';
+import { checkCodeSeen, checkMemorySeen } from './seen-version.js';
 
 export interface Update extends Partial<Pick<MemoryRecord, 'content' | 'tags' | 'namespace' | 'importance'>> {
   /** Symbols or paths. They replace its anchors. */
   anchors?: string[];
-  /** Activates a pending memory, and accepts its anchored code as it is now. */
+  /** Activates a pending memory, and accepts its anchored code as it is now. With false, `anchors` accepts none. */
   confirm?: boolean;
+  /** As `versionOf` gave it when the caller read the memory. */
+  version?: string;
   /** The version that an enrichment was written from. */
   enriches?: MemoryRecord;
 }
@@ -26,7 +30,7 @@ export interface Updated extends Memory {
 export async function updateMemory(context: MemoryEditor, reference: string, update: Update): Promise<Updated> {
   const id = context.idIn(reference);
   const sanitizer = new Sanitizer();
-  const { namespace, importance, confirm } = update;
+  const { namespace, importance, anchors, confirm, version } = update;
   const content = update.content === undefined ? undefined : sanitizer.content(update.content);
   const tags = update.tags && sanitizer.labels(update.tags, 'tags');
   const patch = {
@@ -39,8 +43,12 @@ export async function updateMemory(context: MemoryEditor, reference: string, upd
     content && context.index.get(id) ? await context.embedNow({ id, content }) : { vectors: [], notes: [] };
 
   const read = await context.require(id);
-  const request = { anchors: update.anchors, infers: content !== undefined, confirms: confirm };
-  const resolved = await resolveAnchors(context, { ...read, ...patch }, request);
+  const infers = content !== undefined;
+  const resolved =
+    anchors && confirm === false
+      ? await resolveAnchorList(context, { ...read, ...patch }, anchors, infers)
+      : await resolveAnchors(context, { ...read, ...patch }, { anchors, infers, confirms: confirm });
+  if (confirm ?? anchors?.length) await checkCodeSeen(context, id, version);
   const changed = { ...patch, anchors: resolved.anchors };
 
   const wasOvertaken = await context.write(async (tx) => {
@@ -65,6 +73,7 @@ export async function updateMemory(context: MemoryEditor, reference: string, upd
   if (resolved.isDeferred) anchorLater(context, id);
   if (read.anchors || resolved.anchors) await context.sync().then(() => context.checkAnchors());
   notes.push(...resolved.notes);
+  if (infers && !anchors && !confirm) notes.push(...droppedAnchorNotes(read.anchors, resolved.anchors));
   notes.push(...sanitizer.notes);
   const updated = context.present(await context.require(id));
   if (updated.status === 'superseded' || updated.status === 'archived') {
@@ -73,8 +82,10 @@ export async function updateMemory(context: MemoryEditor, reference: string, upd
   return { ...updated, redacted: sanitizer.redactions > 0, notes };
 }
 
-function checkEditable({ id, status, content, tags }: MemoryRecord, { enriches }: Update): void {
+function checkEditable(record: MemoryRecord, { enriches, version }: Update): void {
+  const { id, status, content, tags } = record;
   if (status === 'deleted') throw new FoveaError('conflict', `The memory ${id} is deleted. Call memory_restore first.`);
+  checkMemorySeen(record, version);
   if (enriches && (content !== enriches.content || !isDeepStrictEqual(tags, enriches.tags))) {
     throw new FoveaError('conflict', `The memory ${id} was edited while it was being enriched. Try again.`);
   }

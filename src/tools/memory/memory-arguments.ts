@@ -8,6 +8,14 @@ export const label = z.string().trim().min(1).max(2000);
 export const tags = z.array(z.string()).max(200);
 export const anchors = z.array(label).max(20);
 
+export const version = z
+  .string()
+  .trim()
+  .min(1)
+  .max(100)
+  .optional()
+  .describe('The version that you read in drill_down or memory_get. If it is out of date, nothing is changed');
+
 export const filter = z
   .string()
   .describe(

@@ -5,7 +5,7 @@ import { type Updated, updateMemory } from '../../memory/write/edits.js';
 import { labelsOf } from '../../model/memory-labels.js';
 import { defineTool } from '../framework/tool.js';
 import { withAutoExtraction } from './auto-extraction.js';
-import { anchors, importance, memoryId, namespace, oneMemory, tags } from './memory-arguments.js';
+import { anchors, importance, memoryId, namespace, oneMemory, tags, version } from './memory-arguments.js';
 
 const input = z
   .object({
@@ -18,10 +18,14 @@ const input = z
     confirm: z
       .boolean()
       .optional()
-      .describe('It is true: activates a pending memory, and accepts its anchored code as it is now'),
+      .describe(
+        'It is true: activates a pending memory, and accepts its anchored code as it is now. With false, anchors that stay are left as they are',
+      ),
+    version,
   })
   .refine(
-    ({ memoryId: _memoryId, ...changes }) => Object.values(changes).some((value) => value !== undefined),
+    ({ memoryId: _memoryId, version: _version, ...changes }) =>
+      Object.values(changes).some((value) => value !== undefined),
     'Give something to change: content, tags, namespace, importance, anchors or confirm',
   );
 
