@@ -15,6 +15,7 @@ const STACKS = {
     'indexer',
     'code',
     'memory',
+    'history',
     'drilldown',
     'team',
     'recall',
@@ -42,7 +43,8 @@ const STACKS = {
     'extraction',
     'consolidation',
   ],
-  'src/drilldown': ['code', 'memory'],
+  'src/history': ['commits', 'documents'],
+  'src/drilldown': ['code', 'memory', 'history'],
   'src/tools': ['framework', 'admin', 'code', 'memory', 'knowledge', 'internal'],
   'src/clients': ['connection', 'hooks', 'http', 'mcp', 'ui', 'setup', 'doctor', 'cli'],
 };

@@ -80,3 +80,13 @@ export function throttled(work: () => Promise<unknown>): () => void {
     });
   };
 }
+
+/** What `work` gives, or undefined if that takes longer than `ms`. It goes on all the same. */
+export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  if (ms === Infinity) return work;
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), ms);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}

@@ -21,3 +21,18 @@ export function* batches<T>(items: readonly T[], size: number): Generator<T[]> {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Keeps the values that were made last. */
+export class Recent<K, V> {
+  private readonly values = new Map<K, V>();
+
+  constructor(private readonly limit: number) {}
+
+  getOrMake(key: K, make: () => V): V {
+    if (this.values.has(key)) return this.values.get(key) as V;
+    const value = make();
+    if (this.values.size >= this.limit) this.values.delete(this.values.keys().next().value as K);
+    this.values.set(key, value);
+    return value;
+  }
+}

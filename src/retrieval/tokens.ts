@@ -57,6 +57,11 @@ export function tokenOf(raw: string): Token {
   return token;
 }
 
+/** For after a long job, whose rare words would otherwise stay in memory. */
+export function forgetTokens(): void {
+  cache.clear();
+}
+
 export function tokensOf(text: string): Token[] {
   return rawTokens(text).map(tokenOf);
 }

@@ -1,0 +1,116 @@
+// Documents are in the code index already, with their words and vectors, so nothing about them is kept here.
+import { posix } from 'node:path';
+import { isFile, isSamePlace } from '../../code/graph/places.js';
+import { Recent } from '../../common/collections.js';
+import type { Chunk, ChunkId, FileId, IndexedFile, Place } from '../../indexer/index/code-index.js';
+import type { Project } from '../../indexer/project.js';
+import { linesOf } from '../../indexer/read/source-file.js';
+import { mentionsIn, placesMentioned } from '../../memory/anchors/mentions.js';
+import type { DocumentKind, Passage } from '../../model/history.js';
+import { codeId } from '../../model/ids.js';
+import { highest } from '../../retrieval/best.js';
+import { termsOf } from '../../retrieval/tokens.js';
+import { statesReason } from '../commits/message.js';
+import { type DocumentHead, documentKindOf, headOf, recordNumberOf } from './kinds.js';
+import { type Paragraph, paragraphsOf } from './paragraphs.js';
+
+const KEPT_FILES = 24;
+const KEPT_FACTS = 200_000;
+const MAX_READ_CHUNKS = 30;
+const KIND_ORDER: readonly DocumentKind[] = ['decision', 'guide', 'instructions', 'manual'];
+
+/** A project's decision records, guides and other prose, and the code that they name. */
+export class Documents {
+  /** A file's id stands for one version of it, so none of these can be out of date. */
+  private readonly kinds = new Recent<FileId, DocumentKind | undefined>(KEPT_FACTS);
+  private readonly heads = new Recent<FileId, DocumentHead>(KEPT_FACTS);
+  private readonly lines = new Recent<FileId, string[]>(KEPT_FILES);
+
+  constructor(private readonly project: Project) {}
+
+  /** Undefined for a file that is no document. */
+  kindOf(id: FileId): DocumentKind | undefined {
+    return this.kinds.getOrMake(id, () => {
+      const file = this.project.index.fileById(id);
+      return file && documentKindOf(file);
+    });
+  }
+
+  /** A chunk of a document, cut at its paragraphs. */
+  passagesIn(chunk: Chunk): Passage[] {
+    const { file, definition } = chunk;
+    const kind = this.kindOf(file.id);
+    if (!kind) return [];
+    const { index, root } = this.project;
+    const id = codeId(root, file.path, definition);
+    const common = {
+      id,
+      path: file.path,
+      title: isFile(chunk) ? (index.outline(file)[1]?.name ?? posix.basename(file.path)) : definition.qualifiedName,
+      kind,
+      date: new Date(this.headOf(file).time ?? file.modifiedAt).toISOString(),
+      status: this.statusOf(file),
+    };
+    const idOf = ({ startLine, endLine }: Paragraph): string =>
+      isFile(chunk) ? `${file.path}:${startLine}-${endLine}` : id;
+    return paragraphsOf(this.linesOf(file), chunk).map((each) => ({ ...common, ...each, drilldownID: idOf(each) }));
+  }
+
+  /** One passage from each document that surely names a definition or file. Decisions that hold come first. */
+  about(place: Place, count: number): Passage[] {
+    const { index } = this.project;
+    const name = isFile(place) ? posix.basename(place.file.path) : place.definition.name;
+    const terms = [...new Set(termsOf(name))];
+    const held = new Map<ChunkId, number>();
+    for (const term of terms) {
+      index.postings.body.forEachHolder(term, (id) => {
+        if (this.kindOf(index.fileIdOf(id))) held.set(id, (held.get(id) ?? 0) + 1);
+      });
+    }
+    const holders = [...held].flatMap(([id, found]) => (found === terms.length ? id : []));
+    const rankOf = (id: ChunkId): number => -KIND_ORDER.indexOf(this.kindOf(index.fileIdOf(id)) ?? 'manual');
+    const names = (mention: string): boolean =>
+      mention.includes(name) && placesMentioned(this.project, mention).some((each) => isSamePlace(each, place));
+    const passages = highest(holders, MAX_READ_CHUNKS, rankOf)
+      .flatMap((id) => index.chunk(id) ?? [])
+      .filter(({ file }) => file.id !== place.file.id)
+      .flatMap((chunk) => this.passagesIn(chunk))
+      .filter(({ text }) => text.includes(name) && mentionsIn(text).some(names))
+      .sort(byAuthority);
+    return passages.filter(({ path }, at) => passages.findIndex((other) => other.path === path) === at).slice(0, count);
+  }
+
+  /** Why a document does not hold, by its own word or by that of a later record in its folder. */
+  statusOf(file: IndexedFile): string | undefined {
+    if (this.kindOf(file.id) !== 'decision') return undefined;
+    const { status } = this.headOf(file);
+    const number = recordNumberOf(file.path);
+    if (status || number === undefined) return status;
+    const { index } = this.project;
+    const claimants = new Set<FileId>();
+    for (const term of termsOf('supersedes supercedes replaces')) {
+      index.postings.body.forEachHolder(term, (id) => claimants.add(index.fileIdOf(id)));
+    }
+    const successor = [...claimants]
+      .flatMap((id) => (id !== file.id && this.kindOf(id) === 'decision' && index.fileById(id)) || [])
+      .filter(({ path }) => posix.dirname(path) === posix.dirname(file.path))
+      .find((other) => !this.headOf(other).status && this.headOf(other).supersedes.includes(number));
+    return successor && `superseded by ${posix.basename(successor.path)}`;
+  }
+
+  private headOf(file: IndexedFile): DocumentHead {
+    return this.heads.getOrMake(file.id, () => headOf(this.linesOf(file)));
+  }
+
+  private linesOf(file: IndexedFile): string[] {
+    return this.lines.getOrMake(file.id, () => linesOf(this.project.currentText(file) ?? ''));
+  }
+}
+
+function byAuthority(a: Passage, b: Passage): number {
+  return (
+    Number(a.status !== undefined) - Number(b.status !== undefined) ||
+    KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) ||
+    Number(statesReason(b.text)) - Number(statesReason(a.text))
+  );
+}
