@@ -119,7 +119,7 @@ describe('the log', () => {
 
   test('of a folder holds only what changed there, and nothing about excluded files or secrets', async () => {
     const outer = new Repository(bench);
-    const token = githubToken(1);
+    const token = githubToken('log');
     const inside = outer.commit(`Add shipping\n\nTried with ${token} first.`, {
       'shop/ship.py': ship('post'),
       'shop/.foveaignore': 'deals/\n',

@@ -26,7 +26,7 @@ test('a document is tied to the code that it surely names, and one that was repl
   const { index } = repo.project;
   const file = index.file('cache.py');
   expect(documents.about({ file, definition: index.outline(file)[0] }, 5)).toMatchObject([
-    { drilldownID: 'CONTRIBUTING.rst:4-4', kind: 'guide' },
+    { drilldownID: 'CONTRIBUTING.rst:1-4', kind: 'guide' },
   ]);
 });
 

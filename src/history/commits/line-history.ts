@@ -59,12 +59,10 @@ export async function followLines(
   // In a partial clone it fails part of the way, and what it found until then holds.
   const { output } = await runGit(root, ['log', ...INERT, '--format=%x00%H', ...bounds, lines, head]);
   const hashes: string[] = [];
+  const strays = new Set<string>();
   for (const entry of output.toString().split(/^\0/m).slice(1)) {
     const [hash = '', ...patch] = entry.split('\n');
-    const hunks = patch.slice(patch.findIndex((line) => line.startsWith('@@')));
-    const side = (marks: string): string[] =>
-      hunks.flatMap((line) => (line && marks.includes(line.charAt(0)) ? line.slice(1) : []));
-    const [before, after] = [side(' -'), side(' +')];
+    const { before, after } = ownSides(runsOf(patch), strays);
     if (withoutLayout(before) === withoutLayout(after)) continue;
     hashes.push(hash);
     // Git goes on with whatever the new code replaced.
@@ -73,7 +71,45 @@ export async function followLines(
   return hashes;
 }
 
-/** Formatters also change quotes, and add or drop commas, semicolons and brackets at the ends of lines. */
+/** Lines that a commit left alone, or replaced at one go. */
+interface Run {
+  before: string[];
+  after: string[];
+  isChange: boolean;
+}
+
+function runsOf(patch: readonly string[]): Run[] {
+  const runs: Run[] = [];
+  for (const line of patch.slice(patch.findIndex((each) => each.startsWith('@@')))) {
+    const [mark, text] = [line.charAt(0), line.slice(1).trim()];
+    if (!/[ +-]/.test(mark) || !text) continue;
+    if (mark === ' ' || !runs.at(-1)?.isChange) runs.push({ before: [], after: [], isChange: mark !== ' ' });
+    if (mark !== '+') runs.at(-1)?.before.push(text);
+    if (mark !== '-') runs.at(-1)?.after.push(text);
+  }
+  return runs;
+}
+
+/**
+ * The lines that are followed, before and after a commit. When a change at their edge also removed the code next to
+ * them, git follows that too from then on. Such lines are added to `strays`, and changes to them do not count.
+ */
+function ownSides(runs: readonly Run[], strays: Set<string>): Pick<Run, 'before' | 'after'> {
+  const isOwn = ({ after }: Run): boolean => after.some((line) => hasWord(line) && !strays.has(line));
+  const own = runs.slice(Math.max(0, runs.findIndex(isOwn)), runs.findLastIndex(isOwn) + 1);
+  const before = own.flatMap(({ before, after, isChange }, at) => {
+    if (!isChange || before.length <= after.length) return before;
+    const wasKept = (line: string): boolean => after.some((other) => isSameCode([line], [other]));
+    const start = at === 0 ? Math.max(0, before.findIndex(wasKept)) : 0;
+    return before.slice(start, at === own.length - 1 ? start + after.length : undefined);
+  });
+  const after = own.flatMap((run) => run.after);
+  const kept = new Set(before);
+  for (const line of runs.flatMap((run) => run.before)) if (!kept.has(line) && hasWord(line)) strays.add(line);
+  return { before, after };
+}
+
+/** Formatters also change quotes, and add or drop commas and semicolons. */
 function withoutLayout(lines: readonly string[]): string {
   return lines.join('').replace(/[\s,;'"]+/g, '');
 }
