@@ -4,6 +4,7 @@ import type { StoredFile } from '../store/code/code-files.js';
 import type { IndexedFile } from './index/code-index.js';
 import { HeapIndex } from './index/heap-index.js';
 import { UNPARSED_REMARK } from './index/limits.js';
+import { Linker } from './link/linker.js';
 import { Binder, isConfigFile } from './resolve/binder.js';
 import type { BoundFile } from './resolve/bound-file.js';
 
@@ -12,6 +13,7 @@ export class LiveIndex {
   readonly index = new HeapIndex();
   /** The files whose parse failed. Their definitions are unknown, not absent. */
   readonly unparsed: Set<string> = new Set();
+  readonly linker: Linker = new Linker(this.index);
   private readonly binder: Binder;
   /** For each file that has references, what its last binding relied on. Undefined until it has been bound. */
   private readonly reads = new Map<string, Int32Array | undefined>();
@@ -25,12 +27,14 @@ export class LiveIndex {
     const { config, definitions: definitionsJson, chunks, surface, role, ...facts } = stored;
     const { path } = facts;
     const definitions = JSON.parse(definitionsJson);
+    const { wiring, ...symbols } = JSON.parse(surface ?? '{}');
+    this.linker.setFile(path, wiring);
     const file = this.index.put({ ...facts, role: role as FileRole }, definitions, JSON.parse(chunks));
     if (file.remark?.includes(UNPARSED_REMARK)) this.unparsed.add(path);
     else this.unparsed.delete(path);
     if (surface === null) this.unlink(path);
     else {
-      this.note(this.binder.setFile(path, { definitions, surface: JSON.parse(surface) }));
+      this.note(this.binder.setFile(path, { definitions, surface: symbols }));
       this.reads.set(path, undefined);
     }
     if (isConfigFile(path)) this.note(this.binder.setConfig(path, config === null ? undefined : JSON.parse(config)));
@@ -38,6 +42,7 @@ export class LiveIndex {
   }
 
   remove(path: string): void {
+    this.linker.setFile(path, undefined);
     this.index.remove(path);
     this.unparsed.delete(path);
     this.unlink(path);
@@ -56,6 +61,7 @@ export class LiveIndex {
     const file = this.index.file(path);
     if (!file) return;
     this.index.edges.put(file, edges, unresolved);
+    this.linker.noteBound(path);
     this.reads.set(path, Int32Array.from(reads));
   }
 

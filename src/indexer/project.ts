@@ -15,6 +15,7 @@ import { codeVectorsOn } from '../store/code/team-code-vectors.js';
 import type { Store } from '../store/engine/store.js';
 import { ChangeFeed } from './change-feed.js';
 import type { CodeIndex, IndexedFile } from './index/code-index.js';
+import type { EntryPoints } from './link/linker.js';
 import { LiveIndex } from './live-index.js';
 import type { ParserPool } from './read/pool.js';
 import type { HeldLines } from './read/scan.js';
@@ -54,6 +55,7 @@ const SCANNING: Progress = { phase: 'Scanning', done: 0 };
 /** One open worktree: loads its index, keeps it current, and fills in its vectors. Updates run one at a time. */
 export class Project {
   readonly index: CodeIndex;
+  readonly entryPoints: EntryPoints;
   readonly unparsed: ReadonlySet<string>;
   readonly feed: ChangeFeed;
   readonly vectors: VectorFiller;
@@ -85,6 +87,7 @@ export class Project {
     setMaxListeners(0, this.lifetime.signal);
     this.live = live;
     this.index = live.index;
+    this.entryPoints = live.linker;
     this.unparsed = live.unparsed;
     this.feed = new ChangeFeed(root, homeDir, () => this.kick(), startWatch);
     const stored = (): Promise<Stored> => this.stored();

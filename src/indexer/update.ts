@@ -84,6 +84,7 @@ export async function update({ suspects, removed }: DiskChanges, options: Update
   writer.endHeadStart();
   const paths = [...parsed.keys()];
   await bindAffected(parsed, options);
+  await live.linker.link();
   return paths;
 }
 

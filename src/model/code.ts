@@ -11,6 +11,7 @@ export const DEFINITION_KINDS = [
   'constant',
   'constructor',
   'field',
+  'entry',
   'module',
   'section',
 ] as const;

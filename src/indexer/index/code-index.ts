@@ -1,6 +1,6 @@
 // The one way to read a project's index. Whatever it returns is a plain value that may be made anew for each call, so
 // compare by `id`, never by identity. Ids stand for one version of a file: once that is replaced, they find nothing.
-import type { Access, Confidence, Definition, EdgeKind } from '../../model/code.js';
+import type { Access, Confidence, Definition, EdgeKind, FileEdge } from '../../model/code.js';
 import type { FileRole } from '../../model/file-roles.js';
 import type { KeywordIndex } from '../../retrieval/keyword-index.js';
 
@@ -134,4 +134,16 @@ export interface CodeIndex {
   hasVector(id: ChunkId): boolean;
   /** The accepted chunks that are likely to be nearest, best first. */
   nearest(vector: Float32Array, count: number, accept: (id: ChunkId) => boolean): ChunkId[];
+}
+
+/** What the linker of entry points adds to an index. None of it is stored, since it follows from what is. */
+export interface LinkedIndex extends CodeIndex {
+  /** Holds until the file is put again. */
+  qualify(path: string, position: number, qualifiedName: string): void;
+  readonly edges: CodeEdges & {
+    /** Replaces the edges that were added to those of a file's binding. Binding it again drops them. */
+    setLinks(file: IndexedFile, links: readonly FileEdge[]): void;
+    /** As `fromFile`, without the links. */
+    boundInFile(path: string): readonly Edge[];
+  };
 }

@@ -6,6 +6,8 @@ import type { CodeEdges, CodeIndex, Edge, IndexedDefinition, IndexedFile, Place,
 interface Outgoing {
   edges: Edge[];
   unresolved: UseSite[];
+  /** Without the links, if there are any. */
+  bound?: Edge[];
   /** By the key of the definition that they leave. Made when first asked for. */
   bySource?: Map<string, Edge[]>;
 }
@@ -48,6 +50,22 @@ export class EdgeTable implements CodeEdges {
       pushTo(byKey, edge.toKey, edge);
     }
     this.edgeCount += edges.length;
+  }
+
+  setLinks(file: IndexedFile, links: readonly FileEdge[]): void {
+    const stored = <Site extends UseSite>(site: Site): Omit<Site, 'from'> & { from: number } => ({
+      ...site,
+      from: site.from.definition.position,
+    });
+    const all = [...this.boundInFile(file.path).map(stored), ...links].sort((a, b) => a.line - b.line);
+    this.put(file, all, this.unresolvedInFile(file.path).map(stored));
+    const outgoing = this.outgoing.get(file.path) as Outgoing;
+    const added = new Set(links);
+    outgoing.bound = outgoing.edges.filter((_, at) => !added.has(all[at] as FileEdge));
+  }
+
+  boundInFile(path: string): readonly Edge[] {
+    return this.outgoing.get(path)?.bound ?? this.fromFile(path);
   }
 
   remove(path: string): void {

@@ -126,6 +126,12 @@ export class HeapIndex implements CodeIndex {
     return this.shortlist.nearest(vector, count, accept);
   }
 
+  qualify(path: string, position: number, qualifiedName: string): void {
+    const file = this.file(path);
+    const definition = file && this.outline(file)[position];
+    if (definition) definition.qualifiedName = qualifiedName;
+  }
+
   setVector(id: ChunkId, signs: Uint8Array): void {
     if (this.chunk(id)) this.shortlist.set(id, signs);
   }

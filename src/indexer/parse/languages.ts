@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { packagePath } from '../../common/package.js';
 import type { Grammar, GrammarManifest } from './manifest.js';
@@ -33,6 +33,14 @@ function grammarsByName(): Map<string, Grammar> {
       }),
   );
   return grammars;
+}
+
+/** The frameworks of a grammar or, if it lists none, of the one that it inherits from. */
+export function entriesFileOf({ name, inherits }: Grammar): string | undefined {
+  const parent = inherits ? grammarNamed(inherits) : undefined;
+  return existsSync(packagePath(`grammars/${name}/entries.json`))
+    ? `${name}/entries.json`
+    : parent && entriesFileOf(parent);
 }
 
 export function allGrammars(): Grammar[] {
@@ -70,7 +78,7 @@ export function grammarsFingerprint(): string {
   const hash = createHash('sha256').update(String(FORMAT_VERSION));
   for (const grammar of allGrammars()) {
     hash.update(JSON.stringify(grammar));
-    for (const query of grammar.queries) hash.update(readGrammarFile(query));
+    for (const query of [grammar.queries, entriesFileOf(grammar) ?? []].flat()) hash.update(readGrammarFile(query));
   }
   return hash.digest('hex').slice(0, 16);
 }

@@ -1,0 +1,60 @@
+import type { Definition } from '../../../model/code.js';
+import { isTestPath } from '../../../model/file-roles.js';
+import type { Site } from '../links.js';
+import type { FileScopes } from '../scopes.js';
+import { entriesOf, groupsOf, matchCalls, mountedIn, signalsOf } from './by-call.js';
+import { entriesOfFile, entriesOn, matchDefinitions } from './by-definition.js';
+import type { Call } from './calls.js';
+import { EntryDefinitions, type FoundEntry } from './found.js';
+import { mountCallees } from './handed-on.js';
+import { RailsRoutes } from './rails.js';
+import { FileRouters } from './routers.js';
+import { entryDataOf, FileRules } from './rules.js';
+import type { Wiring } from './wiring.js';
+
+/** A generated table may have more, and is then indexed without the rest. */
+const MAX_ENTRIES = 5000;
+
+export interface FileEntries {
+  wiring: Wiring;
+  /** To be called with the file's sites, once they are known. */
+  adopt(sites: Site[]): void;
+}
+
+/** Adds a file's entry points to its definitions. Undefined if the file has nothing to do with any. */
+export function findEntries(file: FileScopes, definitions: Definition[], path: string): FileEntries | undefined {
+  const data = entryDataOf(file.grammar);
+  if (!data) return undefined;
+  const rules = new FileRules(data, path, file.source.text);
+  const calls = rules.calls.size > 0 ? matchCalls(file, rules) : [];
+  const signals = calls.flatMap(signalsOf);
+  const onlySignals = signals.length > 0 ? { wiring: { routers: {}, entries: [], signals }, adopt() {} } : undefined;
+  // What a test sets up is no way into the program. A page may well be called `test`.
+  if (
+    isTestPath(path) &&
+    !rules.others.some(
+      ({ words }) => words.path !== undefined && !isTestPath(`${words.root}x/${path.split('/').at(-1)}`),
+    )
+  )
+    return onlySignals;
+  const annotated = matchDefinitions(file, rules);
+  const declares = calls.some(({ rule }) => !/emit|request|nothing/.test(rule.is));
+  const mayDeclare = rules.others.some(({ wholeFile }) => wholeFile) || rules.frameworks.some(({ router }) => router);
+  if (!declares && annotated.size === 0 && !mayDeclare) return onlySignals;
+
+  const groups = calls.flatMap(groupsOf);
+  const routers = new FileRouters(file, definitions, groups);
+  for (const { router, target } of groups) if (target) router.mounts = mountedIn(file, routers, target);
+  const rails = calls.filter(({ rule }) => rule.is === 'rails');
+  const railsCalls = rails.map(({ call }) => call as Call);
+  const found: FoundEntry[] = [
+    ...entriesOfFile(file, rules, routers),
+    ...calls.flatMap((match) => entriesOf(match, routers)),
+    ...[...annotated].flatMap(([subject, matches]) => entriesOn(subject, matches, routers)),
+    ...new RailsRoutes(file, routers, railsCalls, rails[0]?.rule.actions ?? []).found,
+  ].slice(0, MAX_ENTRIES);
+  mountCallees(file, rules, routers, found);
+  if (found.length === 0 && Object.keys(routers.routers).length === 0) return onlySignals;
+  const made = new EntryDefinitions(file, definitions, found, routers.routers);
+  return { wiring: { routers: routers.routers, entries: made.entries, signals }, adopt: (sites) => made.adopt(sites) };
+}

@@ -1,0 +1,38 @@
+// A router that is handed to a function, as in `addUserRoutes(v1)`, gives its prefix to the routes in that function.
+import type { FileScopes } from '../scopes.js';
+import type { SyntaxNode } from '../syntax.js';
+import { callAt } from './calls.js';
+import type { FoundEntry } from './found.js';
+import type { FileRouters } from './routers.js';
+import { type FileRules, matchOf } from './rules.js';
+import { headerOf } from './select.js';
+import { declarationAt, initialValueOf } from './values.js';
+
+export function mountCallees(
+  file: FileScopes,
+  rules: FileRules,
+  routers: FileRouters,
+  found: readonly FoundEntry[],
+): void {
+  const patterns = rules.frameworks.flatMap(({ router }) => router ?? []);
+  const nestsByCall = rules.frameworks.some((framework) => framework.nestsByCall);
+  if (patterns.length === 0 && !nestsByCall) return;
+  const isRouter = (node: SyntaxNode): boolean => {
+    const declaration = declarationAt(file, node);
+    if (routers.holdsGroup(initialValueOf(file, declaration) ?? node)) return true;
+    return (
+      declaration?.tag?.role === 'parameter' && patterns.some((each) => matchOf(each, headerOf(file, declaration)))
+    );
+  };
+  for (const { role, node } of file.tags.terms.values()) {
+    const call = role === 'call' ? callAt(file, node) : undefined;
+    if (!call || rules.calls.has(call.name)) continue;
+    const handed = [...call.args, ...(call.receiver ? [call.receiver] : [])].find(isRouter);
+    const isNested =
+      nestsByCall && !call.receiver && !found.some(({ start, end }) => start < call.start && call.start < end);
+    if (!handed && !isNested) continue;
+    const router = routers.at(handed ? routers.of(handed) : routers.around(call.start));
+    router.mounts ??= [];
+    router.mounts.push([{ name: call.name, line: file.source.lineAt(call.start) }]);
+  }
+}
