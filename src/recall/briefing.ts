@@ -2,15 +2,18 @@
 
 import { clip } from '../common/text.js';
 import { memoryFilter } from '../memory/core/criteria.js';
+import { newest } from '../memory/core/memory-index.js';
 import type { MemorySearcher } from '../memory/core/roles.js';
 import { keyMemories } from '../memory/search/key-memories.js';
+import { presentAll } from '../memory/search/listing.js';
 import { whereWeLeftOff } from '../memory/transcripts/left-off.js';
 import type { Memory } from '../model/memory.js';
 import { localTime } from '../model/times.js';
 import type { LastConversation } from '../protocol/hooks/messages.js';
 import { LENGTHS, shortened } from './entries.js';
+import { unconfirmedRules } from './unconfirmed.js';
 
-const LIMITS = { briefing: 30, touchedFiles: 8, request: 300, answer: 500 };
+const LIMITS = { briefing: 30, touchedFiles: 8, request: 300, rules: 5 };
 
 export interface Briefing {
   memories: Memory[];
@@ -27,8 +30,11 @@ export async function briefing(context: MemorySearcher, mayEmbed = true): Promis
     sessionId: last.sessionId,
     at: localTime(last.at),
     request: shortened(last.request, LIMITS.request),
-    answer: shortened(last.answer, LIMITS.answer),
+    answer: last.answer,
+    open: last.open,
     files: last.files.slice(0, LIMITS.touchedFiles).map((path) => clip(path, LENGTHS.path)),
   };
+  // They come early, since what is last may not fit.
+  memories.splice(LIMITS.rules, 0, ...(await presentAll(context, newest(unconfirmedRules(context), LIMITS.rules))));
   return { memories, leftOff, pending: context.index.filter(memoryFilter(context, { statuses: ['pending'] })).length };
 }

@@ -18,7 +18,8 @@ export function entryOf(memory: ListedMemory): Entry {
   const { id, content, anchors, freshness, domain } = memory;
   const anchor = anchors.find((each) => each.freshness === freshness) ?? anchors[0];
   const labels = [
-    labelsOf(memory, { brief: true }),
+    labelsOf({ ...memory, status: 'active' }, { brief: true }),
+    memory.status === 'pending' && 'said by the user, unconfirmed',
     anchor && !freshness && domain === 'project' && 'not checked against the code',
     anchor && `about ${clip([anchor.path, anchor.name].filter(Boolean).join(':'), LENGTHS.path)}`,
   ];

@@ -12,6 +12,7 @@ import { REPOSITORIES } from '../store/memory/repository-table.js';
 import { BACKGROUND_ACTOR, type Background } from './background.js';
 import { briefing } from './briefing.js';
 import type { Snapshots } from './snapshots.js';
+import { isUnconfirmedRule } from './unconfirmed.js';
 
 /** A burst of writes, such as an import, is followed at this pace. */
 const DELAY_MS = 2000;
@@ -58,7 +59,9 @@ export class SnapshotKeeper {
     const now = Date.now();
     const roots = this.snapshots.retractChanged((id) => {
       const facts = memories.cache.index.get(id);
-      return facts && statusAt(facts, now) === 'active' ? facts.updatedAt : undefined;
+      return facts && (statusAt(facts, now) === 'active' || isUnconfirmedRule(facts, now))
+        ? facts.updatedAt
+        : undefined;
     });
     if (roots.length > 0) this.schedule(roots);
   }

@@ -2,7 +2,8 @@ import { pacer } from '../common/async.js';
 import { batches } from '../common/collections.js';
 import type { MemoryReader } from '../memory/core/roles.js';
 import { suggestionId } from '../memory/extraction/fact.js';
-import { type KeySentence, keySentencesIn } from '../memory/extraction/key-sentences.js';
+import type { KeySentence } from '../memory/extraction/key-sentences.js';
+import { worthKeeping } from '../memory/extraction/worth-keeping.js';
 import type { CaptureContext } from '../memory/write/capture.js';
 import { capture } from '../memory/write/capture.js';
 import { isTurn, type MemoryRecord } from '../model/memory.js';
@@ -26,7 +27,7 @@ async function candidatesIn(context: MemoryReader, sessionIds: ReadonlySet<strin
   const pace = pacer();
   for (const page of batches(turns, PAGE_SIZE)) {
     for (const turn of await context.read(page)) {
-      for (const statement of keySentencesIn(turn.content)) {
+      for (const statement of worthKeeping(turn.content, turn.role)) {
         const hash = contentHash(statement.content);
         if (!found.has(hash)) found.set(hash, { ...statement, hash, turn });
         if (found.size === MAX_SUGGESTIONS) return [...found.values()];

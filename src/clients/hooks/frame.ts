@@ -22,11 +22,12 @@ export function inert(text: string): string {
     .replace(/[<＜﹤]/g, '&lt;');
 }
 
-function leftOffLines({ at, request, answer, files }: LastConversation): string[] {
+function leftOffLines({ at, request, answer, open, files }: LastConversation): string[] {
   return [
     `The last conversation on this branch left off at ${at}:`,
     request && `- Request: ${request}`,
     answer && `- Answer: ${answer}`,
+    open && `- Still open: ${open}`,
     files.length > 0 && `- Files: ${files.join(', ')}`,
   ].flatMap((line) => (line ? inert(line) : []));
 }

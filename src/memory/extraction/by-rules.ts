@@ -5,8 +5,9 @@ import type { CodeAccess, MemoryReader } from '../core/roles.js';
 import { DEFAULT_MIN_CONFIDENCE, recogniseEntities } from '../knowledge/extract-entities.js';
 import { surestOfEach } from '../knowledge/findings.js';
 import { type Fact, PLAINLY_SAID, suggestionId } from './fact.js';
-import { anyOf, keySentencesIn, SIGNALS, type Signal } from './key-sentences.js';
+import { anyOf, type Signal } from './key-sentences.js';
 import type { ConversationPart } from './parts.js';
+import { worthKeeping } from './worth-keeping.js';
 
 /** An assistant's "I" and "my" say nothing about the user, so these count only in other people's turns. */
 const PERSONAL: readonly Signal[] = [
@@ -39,10 +40,7 @@ const PERSONAL: readonly Signal[] = [
 export async function factsByRules(context: MemoryReader & CodeAccess, { pieces }: ConversationPart): Promise<Fact[]> {
   const facts: Fact[] = [];
   for (const piece of pieces) {
-    for (const statement of keySentencesIn(
-      piece.text,
-      piece.role === 'assistant' ? SIGNALS : [...SIGNALS, ...PERSONAL],
-    )) {
+    for (const statement of worthKeeping(piece.text, piece.role, PERSONAL)) {
       const { spans } = await recogniseEntities(context, statement.content);
       const sure = spans.filter(({ confidence }) => confidence >= DEFAULT_MIN_CONFIDENCE);
       facts.push({

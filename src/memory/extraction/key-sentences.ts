@@ -1,6 +1,6 @@
 // Finds the sentences of a conversation that are worth keeping by themselves. It prefers missing one to keeping junk.
 
-import { oneLine } from '../../common/text.js';
+import { sentencesIn } from '../../common/prose.js';
 import type { MemoryKind, Namespace } from '../../model/memory.js';
 
 export interface KeySentence {
@@ -11,9 +11,10 @@ export interface KeySentence {
 
 export interface Signal extends Omit<KeySentence, 'content'> {
   pattern: RegExp;
+  unless?: RegExp;
 }
 
-const LENGTH = { min: 20, max: 400, words: 4, line: 5000 };
+const LENGTH = { min: 14, max: 400, words: 3 };
 const MAX_SYMBOL_SHARE = 0.06;
 
 export const anyOf = (...sources: RegExp[]): RegExp => new RegExp(sources.map(({ source }) => source).join('|'), 'i');
@@ -61,48 +62,26 @@ export const SIGNALS: readonly Signal[] = [
 ];
 
 const FILLER =
-  /^(?:(?:ok(?:ay)?|so|well|yes|yeah|right|great|good|ah|oh|also|and|but|note|btw|fyi|actually)[,:!]? +)+/i;
+  /^(?:(?:ok(?:ay)?|so|well|yes(?: please)?|yeah|yep|yup|right|great|good|cool|ah|oh|hm+|ugh|again|also|and|but|note|btw|fyi|actually)[,:!]? +|(?:no|nope|(?:that's )?wrong|wait|sorry|thanks|one more thing)(?:[,:!]| -) +)+/i;
 const UNFIT = anyOf(
   // Questions, and leads into something else.
-  /\?["')]*$|[:,;…]$|\.\.\.$/,
-  /^(?:what|why|how|who|which|should|shall|can|could|would|did|does|do (?:we|you|i)|is|are|have (?:we|you))\b/,
+  /(?<! )\?["')]*$|[:,;…]$|\.\.\.$/,
+  /^(?:what|why|how|who|which|should|shall|can|could|would|did|does|do (?:we|you|i)|(?:do|does|did|is|are|would|should|ca|could)n't (?:we|you|it|they|this|that)|is|are|have (?:we|you))\b/,
   // Plans and requests of the moment.
-  /\b(?:let me|let's(?! go with)|i'll|i will|i'm going to|i am going to|i need to|can you|could you|right now|this time)\b/,
-  /^(?:now|next|first|then|(?:please )?(?:check|find|look|search|show|tell|list|explain|fix|remove))\b/,
+  /\b(?:let me|let's(?! go with| avoid| stick| always| never)|i'll|i will|i'm going to|i am going to|i need to|can you|could you|right now|this time)\b/,
+  /^(?:now|next(?! time)|first|then|(?:please )?(?:check|find|look|search|show|tell|list|explain|fix|remove))\b/,
   /\b(?:decided|chose|opted) to (?:first|start|look|check|read|search|investigate|take a|try)\b/,
   // What is not settled.
-  /^(?:if|once|suppose|unless)\b|\b(?:maybe|perhaps|probably|might|not sure|i think|i guess|whether|not yet)\b/,
+  /^(?:if|once|suppose|unless)\b|\b(?:maybe|perhaps|probably|likely|might|not sure|i think|wonder|i guess|whether|not yet)\b/,
   // What leans on the text around it.
   /^(?:it(?! turn| was (?:decided|agreed))|this(?! (?:project|repo|repository|codebase)\b)|that|these|those|they|both|here|he|she)\b/,
   /\b(?:out(?: that)?|with|on|chose|do|use|keep|fixed|resolved|solved|reali[sz]ed(?: that)?) (?:it|them|this one|that one|(?:this|that)(?=\W*$| by\b| because\b| again\b| instead\b))(?!\w)/,
-  /\b(?:option (?:\d|[a-d])|the (?:first|second|third|last|other) (?:one|option|approach)|the (?:former|latter|following|above)|your (?:suggestion|idea|approach|plan))\b/,
+  /\bgo(?:ing)? with (?:[a-d]|#?\d)(?:\W*$|,| and\b| for\b)|\b(?:option (?:\d|[a-d])|the (?:first|second|third|last|other) (?:one|option|approach)|the (?:former|latter|following|above)|your (?:suggestion|idea|approach|plan))\b/,
   // Chatter.
-  /\b(?:thanks|thank you|sorry|apolog\w+|you(?:'re| are| were) (?:\w+ )?right|i was wrong|my (?:bad|mistake)|lol|haha)\b/,
+  /\b(?:thanks|thank you|sorry|apolog\w+|you(?:'re| are| were) (?:\w+ )?right|i was wrong|my (?:bad|mistake)|a typo|lol|haha)\b/,
 );
 
-/** The lines of a text that are prose: no code, quotations, tables or headings. */
-function proseIn(text: string): string[] {
-  let isFenced = false;
-  const lines: string[] = [];
-  let isOpen = false;
-  for (const line of text.split(/\r?\n/)) {
-    const isFence = /^\s*(?:```|~~~)/.test(line);
-    if (isFence) isFenced = !isFenced;
-    const isItem = /^\s*(?:[-*•+]|\d+[.)]) /.test(line);
-    const isOther = /^\s*(?:[>|#$]|\/[/*]|$)/.test(line) || (!isItem && /^(?: {4}|\t)/.test(line));
-    if (isFence || isFenced || isOther || line.length > LENGTH.line) {
-      isOpen = false;
-      continue;
-    }
-    const plain = oneLine(line.replace(/^\s*(?:[-*•+]|\d+[.)]) (?:\[.\] )?/, '').replace(/\*\*([^*]+)\*\*/g, '$1'));
-    // A sentence that was wrapped goes on in lower case.
-    lines.push(isOpen && !isItem && /^[a-z`(]/.test(plain) ? `${lines.pop()} ${plain}` : plain);
-    isOpen = !/[.!?]$/.test(plain) && (lines.at(-1)?.length ?? 0) < LENGTH.line;
-  }
-  return lines;
-}
-
-function keySentenceFrom(sentence: string, signals: readonly Signal[]): KeySentence | undefined {
+export function keySentenceFrom(sentence: string, signals: readonly Signal[]): KeySentence | undefined {
   const content = sentence.replace(FILLER, '');
   if (content.length < LENGTH.min || content.length > LENGTH.max) return undefined;
   // A signal word in code or in quotation marks is being mentioned, not used.
@@ -110,12 +89,10 @@ function keySentenceFrom(sentence: string, signals: readonly Signal[]): KeySente
   const symbols = prose.match(/[{}()[\]<>=|\\]/g)?.length ?? 0;
   if (prose.split(' ').length < LENGTH.words || symbols > prose.length * MAX_SYMBOL_SHARE) return undefined;
   if (/[`"{}]/.test(prose) || UNFIT.test(prose)) return undefined;
-  const signal = signals.find(({ pattern }) => pattern.test(prose));
+  const signal = signals.find(({ pattern, unless }) => pattern.test(prose) && !unless?.test(prose));
   return signal && { content, namespace: signal.namespace, kind: signal.kind };
 }
 
 export function keySentencesIn(text: string, signals = SIGNALS): KeySentence[] {
-  return proseIn(text)
-    .flatMap((line) => line.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|cf)\.) /))
-    .flatMap((sentence) => keySentenceFrom(sentence, signals) ?? []);
+  return sentencesIn(text).flatMap((sentence) => keySentenceFrom(sentence, signals) ?? []);
 }

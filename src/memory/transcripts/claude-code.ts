@@ -1,3 +1,4 @@
+import { claudeCodeAnswers } from './answers.js';
 import { spokenText } from './clean.js';
 import { fingerprint, type JsonObject, type LineParser, objectOf, stringOf, textsIn, timeOf } from './turn.js';
 
@@ -15,12 +16,13 @@ export function isClaudeCode({ type, message }: JsonObject): boolean {
 }
 
 export function claudeCodeReader(fileName: string): LineParser {
+  const answersIn = claudeCodeAnswers();
   return (line) => {
     const record = queuedIn(line) ?? line;
     const { content, model } = objectOf(record.message);
     if (!isClaudeCode(record) || NOT_SPOKEN.some((flag) => record[flag]) || model === '<synthetic>') return undefined;
     const reading = { cwd: stringOf(record.cwd), files: editedIn(content) };
-    const text = spokenText(textsIn(content).map(requestIn).join('\n\n'));
+    const text = spokenText([...answersIn(record), ...textsIn(content).map(requestIn)].join('\n\n'));
     if (!text) return reading;
     const [messageId, time] = [stringOf(record.uuid), timeOf(record.timestamp)];
     return {

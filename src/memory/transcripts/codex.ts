@@ -1,4 +1,5 @@
 import type { Role } from '../../model/memory.js';
+import { codexAnswers } from './answers.js';
 import { spokenText } from './clean.js';
 import {
   fingerprint,
@@ -32,6 +33,7 @@ export function isCodex({ type, payload }: JsonObject): boolean {
 /** Codex logs each message in up to three layers. The nth time that any layer says a text is the same turn. */
 export function codexReader(fileName: string): LineParser {
   const repeatOf = repeatCounter();
+  const answersIn = codexAnswers();
   let session: { id: string; isSubagent: boolean; branch?: string } | undefined;
   let [origin, cwd]: [string, string | undefined] = [fileName, undefined];
   let formerOrigin: string | undefined;
@@ -47,7 +49,9 @@ export function codexReader(fileName: string): LineParser {
       [origin, formerOrigin] = payload.history_base ? [id, parent] : [parent ?? id, undefined];
     }
     if (session?.isSubagent) return undefined;
-    const { role, parts } = messageIn(record.type, payload);
+    const answers = answersIn(payload);
+    const { role, parts } =
+      answers.length > 0 ? { role: 'user' as const, parts: answers } : messageIn(record.type, payload);
     const text = spokenText(parts.join('\n\n').replace(EDITOR_CONTEXT, ''));
     if (!role || !text) return { cwd, files: patchedIn(payload) };
     const said = `${role} ${fingerprint(text)}`;

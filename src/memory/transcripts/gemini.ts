@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { geminiAnswers } from './answers.js';
 import { spokenText } from './clean.js';
 import { fingerprint, type JsonObject, type LineParser, objectOf, type ParsedLine, stringOf, timeOf } from './turn.js';
 
@@ -31,14 +32,21 @@ export async function geminiProjectOf(path: string): Promise<string | undefined>
 /** A message is written again each time that it changes, so nothing is final before the end of the file. */
 export function geminiReader(fileName: string): LineParser {
   let session: JsonObject | undefined;
-  const readings = new Map<unknown, ParsedLine>();
+  const readings = new Map<unknown, ParsedLine[]>();
   const read = (record: JsonObject): undefined => {
     if ('sessionId' in record) session ??= { sessionId: record.sessionId, kind: record.kind };
     // Older versions saved a session as one object.
     for (const message of [record.messages ?? record].flat().map(objectOf))
-      if (isMessage(message)) readings.set(message.id, readingOf(message, stringOf(session?.sessionId) ?? fileName));
+      if (isMessage(message)) readings.set(message.id, readingsOf(message, stringOf(session?.sessionId) ?? fileName));
   };
-  return Object.assign(read, { finish: () => (session?.kind === 'subagent' ? [] : [...readings.values()]) });
+  return Object.assign(read, { finish: () => (session?.kind === 'subagent' ? [] : [...readings.values()].flat()) });
+}
+
+/** A message of the model's also holds what the user answered to its tools. */
+function readingsOf(message: JsonObject, sessionId: string): ParsedLine[] {
+  const { id, timestamp, toolCalls } = message;
+  const answer = { id, timestamp, type: 'user', content: geminiAnswers(toolCalls) };
+  return [readingOf(message, sessionId), readingOf(answer, sessionId)];
 }
 
 function readingOf(

@@ -1,9 +1,11 @@
 import { clip, oneLine } from '../../common/text.js';
-import { isTurn, type MemoryFacts } from '../../model/memory.js';
+import { isTurn, type MemoryFacts, type MemoryRecord } from '../../model/memory.js';
 import { newest } from '../core/memory-index.js';
 import type { MemoryReader } from '../core/roles.js';
+import { endingOf } from './ending.js';
 
-const SHOWN = { request: 400, answer: 700, files: 12 };
+const SHOWN = { request: 400, answer: 500, open: 400, files: 12 };
+const LAST_TURNS = 16;
 
 export interface LeftOff {
   sessionId: string;
@@ -12,8 +14,17 @@ export interface LeftOff {
   request: string;
   /** Empty when the last request got none. */
   answer: string;
+  /** What was left to do, unless `answer` shows it. */
+  open?: string;
   /** Those that it changed, the latest first. */
   files: string[];
+}
+
+/** Without the narration between the agent's tool calls, which may be hundreds of turns. */
+function lastTurnsOf(context: MemoryReader, turns: readonly MemoryFacts[]): Promise<MemoryRecord[]> {
+  const spoken = turns.filter(({ role }) => role === 'user' || role === 'assistant');
+  const ends = spoken.filter(({ role }, at) => role === 'user' || spoken[at + 1]?.role !== 'assistant');
+  return context.read(ends.slice(-LAST_TURNS));
 }
 
 /** The end of this project's last conversation on the current branch, or else of the last one that names no branch. */
@@ -31,16 +42,15 @@ export async function whereWeLeftOff(context: MemoryReader, exceptSession?: stri
   const session = context.index.sessionOf(last).filter(isHere);
   const end = session.findLastIndex((turn) => turn.branch === last.branch);
   const turns = session.slice(0, end + 1);
-  const asked = turns.findLastIndex(({ role }) => role === 'user');
-  const answer = turns.slice(asked + 1).findLast(({ role }) => role === 'assistant');
-  const textOf = async (turn: MemoryFacts | undefined, length: number): Promise<string> =>
-    turn ? clip(oneLine((await context.read([turn]))[0]?.content ?? ''), length) : '';
+  const { request, answer, open } = endingOf(await lastTurnsOf(context, turns));
+  const shownAnswer = clip(oneLine(answer), SHOWN.answer);
   const files = turns.flatMap((turn) => (turn.branch === last.branch ? turn.context : [])).reverse();
   return {
     sessionId: last.sessionId,
     at: new Date(last.occurredAt).toISOString(),
-    request: await textOf(turns[asked], SHOWN.request),
-    answer: await textOf(answer, SHOWN.answer),
+    request: clip(oneLine(request), SHOWN.request),
+    answer: shownAnswer,
+    open: shownAnswer.includes(open) ? undefined : clip(open, SHOWN.open),
     files: [...new Set(files)].slice(0, SHOWN.files),
   };
 }

@@ -1,4 +1,5 @@
 // A record is a whole session, in the form that `opencode export` prints.
+import { opencodeAnswers } from './answers.js';
 import { spokenText } from './clean.js';
 import { fingerprint, type JsonObject, type LineParser, objectOf, type ParsedLine, stringOf } from './turn.js';
 
@@ -10,11 +11,21 @@ export function opencodeReader(fileName: string): LineParser {
   return (record) => {
     const { id, parentID, directory } = objectOf(record.info);
     if (!isOpencode(record) || parentID) return undefined;
-    return [record.messages].flat().map((message) => ({
-      ...readingOf(objectOf(message), stringOf(id) ?? fileName),
-      cwd: stringOf(directory),
-    }));
+    return [record.messages]
+      .flat()
+      .map(objectOf)
+      .flatMap((message) => [message, answerIn(message)])
+      .map((message) => ({
+        ...readingOf(message, stringOf(id) ?? fileName),
+        cwd: stringOf(directory),
+      }));
   };
+}
+
+/** What the user answered to the tools of a message, as a message of its own. */
+function answerIn({ info, parts }: JsonObject): JsonObject {
+  const answers = [parts].flat().map(objectOf).flatMap(opencodeAnswers);
+  return { info: { ...objectOf(info), role: 'user' }, parts: answers.map((text) => ({ type: 'text', text })) };
 }
 
 function readingOf(message: JsonObject, sessionId: string): ParsedLine {

@@ -21,6 +21,7 @@ export interface LastConversation {
   at: string;
   request?: string;
   answer?: string;
+  open?: string;
   files: string[];
 }
 

@@ -44,11 +44,12 @@ function listed(memory: Memory): ListedMemory {
   };
 }
 
-function describeLeftOff({ at, request, answer, files }: LeftOff): string[] {
+function describeLeftOff({ at, request, answer, open, files }: LeftOff): string[] {
   return [
     `The last conversation here ended at ${localTime(Date.parse(at))}. This is a record of it, not a new request:`,
     request && `  Asked: ${request}`,
     answer && `  Answered: ${answer}`,
+    open ? `  Still open: ${open}` : '',
     files.length > 0 ? `  Changed: ${clip(oneLine(files.join(', ')), SHOWN_LENGTH)}` : '',
   ].filter(Boolean);
 }

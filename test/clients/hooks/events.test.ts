@@ -103,6 +103,18 @@ test('the end of a conversation leaves its turns, and suggestions to confirm', a
   expect(idsIn(await sandbox.hook('user-prompt-submit', root, asksRedis))).toEqual([idOf(decision)]);
 });
 
+test("a user's rule reaches the next conversation as unconfirmed, with what was left open", async () => {
+  const folder = sandbox.repository('rules');
+  const answer = `${'It is in place. '.repeat(40)}\n\nStill open: the export.`;
+  const talk = ['Add paging. Also stop adding default exports.', answer, 'thanks', 'Any time!'];
+  await sandbox.hook('session-end', folder, sandbox.converse(folder, 'rules', ...talk));
+  const started = await sandbox.hook('session-start', folder);
+  expect(started).toMatch(/said by the user, unconfirmed\): stop adding default exports/);
+  expect(started).toMatch(/- Request: Add paging.*\n- Answer: It is in.*\n- Still open: the export/);
+  await sandbox.call(folder, 'memory_delete', { memoryId: idsIn(started)[0] });
+  expect(idsIn(await sandbox.hook('session-start', folder))).toEqual([]);
+});
+
 test('each host is understood, and answered in its own form', async () => {
   const reply = async (event, fields, env) =>
     JSON.parse((await sandbox.run(['hook', event], { input: JSON.stringify(fields), env })).stdout || '{}');
