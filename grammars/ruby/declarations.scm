@@ -15,7 +15,7 @@
 ((singleton_class) @scope (#set! static))
 ((alias) @definition.function (#set! spelled "^:?(\\S+)"))
 ((call !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @name)) @definition.method
-  (#match? @_macro "^[cm]?attr(_reader|_writer|_accessor)?$") (#set! spelled "^:(\\w+)"))
+  (#match? @_macro "^[cm]?attr(_reader|_writer|_accessor)?$") (#set! spelled "^:(\\w+)") (#set! accessor))
 ((call !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name) block: (_)? @body) @definition.method
   (#any-of? @_macro "define_method" "alias_method") (#set! spelled "^:([^\\s,)]+)"))
 

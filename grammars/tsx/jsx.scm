@@ -4,3 +4,6 @@
 ((jsx_opening_element name: (identifier) @ignore) (#match? @ignore "^[a-z]"))
 ((jsx_self_closing_element name: (identifier) @ignore) (#match? @ignore "^[a-z]"))
 (jsx_closing_element) @ignore
+([(jsx_opening_element name: (_) @owner (jsx_attribute . (property_identifier) @initializer.parameter))
+  (jsx_self_closing_element name: (_) @owner (jsx_attribute . (property_identifier) @initializer.parameter))]
+  (#match? @owner "^[^a-z]|[.]"))

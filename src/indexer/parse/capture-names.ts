@@ -46,6 +46,8 @@ const OTHER_ROLES = [
   'implements',
   'return',
   'assignment',
+  'write',
+  'initializer',
   'branch',
   'test',
   'exit',

@@ -33,6 +33,11 @@ export class ContextualTypes {
     return parent.bases?.some((base) => !base.is('spread')) ? UNKNOWN : this.expectedOf(tag.node, 0);
   }
 
+  /** The field that a property of an object literal sets, likewise. */
+  setBy({ tag, definitionKind }: Declaration): TermId {
+    return tag?.role === 'field' && tag.part('value') && !definitionKind ? this.expectedOf(tag.node, 0) : UNKNOWN;
+  }
+
   /** The type that the code around a node expects of it. */
   private expectedOf(node: SyntaxNode, depth: number): TermId {
     const { tags, byNode } = this.file;

@@ -5,7 +5,7 @@ import type { SyntaxTag } from './tags.js';
 /** One step from a destructured value toward the name that it binds. */
 export type DestructuringStep =
   | { op: 'at' | 'result'; position: number }
-  | { op: 'member'; name: string }
+  | { op: 'member'; name: string; node: SyntaxNode }
   | { op: 'payload'; variant: SyntaxNode; position: number }
   | { op: 'type'; type: SyntaxNode }
   | { op: 'unknown' };
@@ -20,6 +20,8 @@ export class Declaration {
   /** Set when it is listed as a definition. */
   definitionKind?: DefinitionKind;
   definition?: number;
+  /** For a field, the position of the definition that lists it. */
+  field?: number;
   /** A local is in scope from here on. Anything else is in all of its scope. */
   visibleFrom = -1;
   steps?: DestructuringStep[];

@@ -32,7 +32,7 @@ export class DeclaredTerms {
     this.contextualTypes = new ContextualTypes(file, tables, terms);
   }
 
-  typeOf(declaration: Declaration, tag: SyntaxTag): TermId {
+  typeOf(declaration: Declaration, tag: SyntaxTag, steps = declaration.steps): TermId {
     const { kind, extras = [] } = declaration;
     if (declaration.isOpen && !tag.is('distinct')) return UNKNOWN;
     if (kind === 'import' || tag.role === 'export') return UNKNOWN;
@@ -44,7 +44,7 @@ export class DeclaredTerms {
     let type = this.tables.combine(kind === 'typeParameter' ? 'intersection' : 'union', types);
     if (tag.settings.container && kind === 'variable')
       type = this.tables.add(['builtin', tag.settings.container, type]);
-    return tag.is('results') ? type : this.destructure(type, declaration.steps);
+    return tag.is('results') ? type : this.destructure(type, steps);
   }
 
   valueOf(declaration: Declaration, tag: SyntaxTag): TermId {
@@ -57,7 +57,18 @@ export class DeclaredTerms {
     if (declaration.kind === 'typeParameter') return terms.type(tag.part('inner'));
     if (declaration.isOpen || declaration.kind === 'alias') return UNKNOWN;
     const sampled = this.sampledValue(declaration, tag);
-    return declaration.isFunction ? sampled : this.variableValue(declaration, tag, sampled);
+    if (declaration.isFunction) return sampled;
+    const value = this.destructure(this.wholeValue(declaration, tag, sampled), declaration.steps);
+    const { previous } = declaration;
+    return previous ? tables.combine('first', [value, tables.add(['symbol', this.symbolOf(previous)])]) : value;
+  }
+
+  /** What some steps of a variable's pattern take out of the whole. */
+  partOf(declaration: Declaration, steps: DestructuringStep[]): TermId {
+    const tag = declaration.tag as SyntaxTag;
+    const typed = this.typeOf(declaration, tag, steps);
+    if (typed !== UNKNOWN) return typed;
+    return this.destructure(this.wholeValue(declaration, tag, this.sampledValue(declaration, tag)), steps);
   }
 
   /** The first few things that a variable is assigned or a function returns, as one term. */
@@ -72,8 +83,8 @@ export class DeclaredTerms {
     ]);
   }
 
-  /** What a variable gets of the value that is written for it: all of it, a loop's element, or a pattern's part. */
-  private variableValue(declaration: Declaration, tag: SyntaxTag, written: TermId): TermId {
+  /** What a variable gets of the value that is written for it: all of it, or a loop's element. */
+  private wholeValue(declaration: Declaration, tag: SyntaxTag, written: TermId): TermId {
     const { tables } = this;
     let value = written;
     if (tag.role === 'parameter') {
@@ -88,9 +99,7 @@ export class DeclaredTerms {
     if (tag.settings.through && value !== UNKNOWN) {
       value = tables.add(['call', tables.add(['member', value, tag.settings.through, 'call'])]);
     }
-    value = this.destructure(value, declaration.steps);
-    const { previous } = declaration;
-    return previous ? tables.combine('first', [value, tables.add(['symbol', this.symbolOf(previous)])]) : value;
+    return value;
   }
 
   private imported(declaration: Declaration, specifier: string, tag: SyntaxTag): TermId {

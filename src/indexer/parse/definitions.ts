@@ -2,9 +2,9 @@ import type { Definition, DefinitionKind } from '../../model/code.js';
 import { assignKeys } from '../../model/definition-keys.js';
 import { literalValueOf } from './classify.js';
 import type { Declaration } from './declaration.js';
+import { listFields } from './fields.js';
 import { type DefinitionHeader, docText, HeaderReader } from './headers.js';
 import type { FileScopes } from './scopes.js';
-import type { SourceText } from './source-text.js';
 import type { SyntaxTag } from './tags.js';
 
 /** The position of the definition that holds a scope, or is it. */
@@ -69,24 +69,14 @@ function earlierAssignment({ definitionKind, name, parent }: Declaration): numbe
   return first?.kind === 'variable' ? first.definition : undefined;
 }
 
-function definitionOf(
-  declaration: Declaration,
-  kind: DefinitionKind,
-  header: DefinitionHeader,
-  source: SourceText,
-): Definition {
+function definitionOf(declaration: Declaration, kind: DefinitionKind, header: DefinitionHeader): Definition {
   return {
     name: writtenName(declaration),
     qualifiedName: qualifiedNameOf(declaration),
     kind,
     key: '',
     parent: enclosingDefinition(declaration.outer),
-    startLine: source.lineAt(header.start),
-    endLine: source.lineAt(Math.max(header.start, header.end - 1)),
-    nameLine: source.lineAt(declaration.nameNode?.startIndex ?? declaration.start),
-    docLine: source.lineAt(header.docStart),
-    signature: header.signature,
-    doc: header.doc,
+    ...header,
   };
 }
 
@@ -106,7 +96,7 @@ export function listDefinitions(file: FileScopes, path: string, text: string): D
       declaration.definition = earlier;
       continue;
     }
-    const definition = definitionOf(declaration, declaration.definitionKind, headers.of(declaration, tag), file.source);
+    const definition = definitionOf(declaration, declaration.definitionKind, headers.of(declaration, tag));
     const last = lastChildOf.get(definition.parent);
     lastChildOf.set(definition.parent, declaration);
     if (last?.definition !== undefined && continues(last, declaration)) {
@@ -123,5 +113,6 @@ export function listDefinitions(file: FileScopes, path: string, text: string): D
   if (packageTag) module.doc = headers.above(packageTag.start).doc;
   addDocstrings(file, definitions);
   assignKeys(definitions);
+  listFields(file, definitions, headers);
   return definitions;
 }

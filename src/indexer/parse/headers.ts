@@ -1,3 +1,4 @@
+import type { Definition } from '../../model/code.js';
 import { literalValueOf, wrappersOf } from './classify.js';
 import type { Declaration } from './declaration.js';
 import type { FileScopes } from './scopes.js';
@@ -38,11 +39,7 @@ export function docText(pieces: string[]): string {
   return cut(withoutXmlTags(text).trim(), MAX_DOC);
 }
 
-export interface DefinitionHeader extends SourceSpan {
-  docStart: number;
-  doc: string;
-  signature: string;
-}
+export type DefinitionHeader = Omit<Definition, 'name' | 'qualifiedName' | 'kind' | 'key' | 'parent'>;
 
 /** Reads what stands around a definition: its wrappers, decorators and comments. */
 export class HeaderReader {
@@ -63,12 +60,19 @@ export class HeaderReader {
   of(declaration: Declaration, tag: SyntaxTag): DefinitionHeader {
     const { source } = this.file;
     const span = this.wrappedSpan(tag);
-    const signature = this.signatureOf(declaration, tag, span);
-    return { ...this.above(span.start), end: source.skipSpaceBack(span.end), signature };
+    const { start, docStart, doc } = this.above(span.start);
+    return {
+      startLine: source.lineAt(start),
+      endLine: source.lineAt(Math.max(start, source.skipSpaceBack(span.end) - 1)),
+      nameLine: source.lineAt(declaration.nameNode?.startIndex ?? declaration.start),
+      docLine: source.lineAt(docStart),
+      signature: this.signatureOf(declaration, tag, span),
+      doc,
+    };
   }
 
   /** The decorators and the comments that stand right above an offset. */
-  above(offset: number): Omit<DefinitionHeader, 'end' | 'signature'> {
+  above(offset: number): { start: number; docStart: number; doc: string } {
     const { source } = this.file;
     const comments: string[] = [];
     let start = offset;

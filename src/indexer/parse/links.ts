@@ -70,6 +70,8 @@ export interface CodeSymbol {
   parent: SymbolId;
   /** Position in the file's definitions. */
   definition?: number;
+  /** The same for a field. To the binder it is no definition, since calling it runs what it holds. */
+  field?: number;
   /** A declared type, a function's return type, an alias's target or a type parameter's bound. */
   type?: TermId;
   /** An initialiser, what a function without a return type returns, or a type parameter's default. */
@@ -103,6 +105,8 @@ export interface CodeSymbol {
   overrides?: true;
   /** A function that is read like a field. */
   getter?: true;
+  /** A method that does nothing but read or write a field. */
+  accessor?: true;
   /** Declared in a class's body, so that its value may say what reading it gives. */
   attribute?: true;
   /** A declaration whose definition may be elsewhere. */
@@ -115,8 +119,11 @@ export interface CodeSymbol {
 
 export type SiteKind = 'call' | 'reference' | 'import' | 'extends' | 'implements';
 
+/** A `key` is a write that can only be of a field, as in a struct literal. */
+export type SiteAccess = 'write' | 'key';
+
 /** A place that may become an edge. `from` is the enclosing definition. */
-export type Site = [kind: SiteKind, term: TermId, from: number, line: number, name: string];
+export type Site = [kind: SiteKind, term: TermId, from: number, line: number, name: string, access?: SiteAccess];
 
 /** What binding other files needs to know about this one: imports, exports, bases, declared types. */
 export interface Surface {

@@ -10,7 +10,7 @@ import { blanked, masked, SourceText } from './source-text.js';
 import { Tagger } from './tagger.js';
 
 export interface ParsedFile {
-  /** In source order, containers first. The first is the file's own `module`, named by its path, spanning it all. */
+  /** In source order, containers first, and then the fields. The first is the file's own `module`, named by its path. */
   definitions: Definition[];
   /** Absent for text that has no grammar. */
   links?: { surface: Surface; uses: Uses };

@@ -30,7 +30,7 @@ export function namesIn(file: TaggedFile, node: SyntaxNode, steps: Destructuring
       case 'results':
         return items.length > 1 ? { op: 'result', position } : undefined;
       case 'member':
-        return { op: 'member', name: unquoted(file.source.textOf(key ?? node)) };
+        return { op: 'member', name: unquoted(file.source.textOf(key ?? node)), node: key ?? node };
       case 'variant':
         return type && { op: 'payload', variant: type, position };
       case 'rest':

@@ -2,7 +2,17 @@ import type { Definition } from '../../model/code.js';
 import { nameNodeOf } from './classify.js';
 import { ContextualTypes } from './contextual-types.js';
 import { enclosingDefinition } from './definitions.js';
-import { type Site, type SiteKind, type Surface, type TermId, UNKNOWN, type Uses, wordsOf } from './links.js';
+import { fieldSites } from './field-sites.js';
+import {
+  type Site,
+  type SiteAccess,
+  type SiteKind,
+  type Surface,
+  type TermId,
+  UNKNOWN,
+  type Uses,
+  wordsOf,
+} from './links.js';
 import type { FileScopes } from './scopes.js';
 import { lastStartingBy, type SourceSpan, unquoted } from './source-text.js';
 import { SymbolWriter } from './symbols.js';
@@ -33,7 +43,10 @@ class SiteFinder {
 
   run(): void {
     this.importsAndBases();
-    this.providedMembers();
+    const types = new ContextualTypes(this.file, this.writer.tables, this.writer.terms);
+    this.providedMembers(types);
+    for (const { term, nameNode, access } of fieldSites(this.file, this.writer, types))
+      this.add('reference', term, nameNode.startIndex, unquoted(this.file.source.textOf(nameNode)), access);
     const tags = [...this.file.tags.terms.values()];
     // Inner calls first, so that each link of a long chain finds the one before it done.
     const calls = tags.filter(({ role }) => role === 'call' || role === 'new').sort((a, b) => a.end - b.end);
@@ -45,15 +58,21 @@ class SiteFinder {
     for (const tag of tags) if (tag.role === 'identifier') this.identifier(tag);
   }
 
-  private add(kind: SiteKind, term: TermId, offset: number, name: string): void {
+  private add(kind: SiteKind, term: TermId, offset: number, name: string, access?: SiteAccess): void {
     const { file } = this;
-    if (term !== UNKNOWN)
-      this.sites.push([kind, term, enclosingDefinition(file.scopeAt(offset)), file.source.lineAt(offset), name]);
+    if (term === UNKNOWN) return;
+    const site: Site = [kind, term, enclosingDefinition(file.scopeAt(offset)), file.source.lineAt(offset), name];
+    if (access) site.push(access);
+    this.sites.push(site);
   }
 
-  private addAt(kind: SiteKind, term: TermId, nameNode: SyntaxNode): void {
+  private addAt(kind: SiteKind, term: TermId, nameNode: SyntaxNode, access?: SiteAccess): void {
     this.file.claimed.add(nameNode.startIndex);
-    this.add(kind, term, nameNode.startIndex, this.file.source.textOf(nameNode));
+    this.add(kind, term, nameNode.startIndex, this.file.source.textOf(nameNode), access);
+  }
+
+  private accessOf({ node }: SyntaxTag): SiteAccess | undefined {
+    return this.file.tags.on(node, 'write') && 'write';
   }
 
   private importsAndBases(): void {
@@ -81,9 +100,8 @@ class SiteFinder {
   }
 
   /** An object literal names no interface, but its methods implement those of the type that is expected of it. */
-  private providedMembers(): void {
-    const { file, writer } = this;
-    const types = new ContextualTypes(file, writer.tables, writer.terms);
+  private providedMembers(types: ContextualTypes): void {
+    const { file } = this;
     for (const declaration of file.declarations) {
       const { definition, nameNode, name } = declaration;
       const term = types.providedBy(declaration);
@@ -99,7 +117,7 @@ class SiteFinder {
     const callee = terms.calleeNode(tag);
     const nameNode = callee ? nameNodeOf(this.file, callee) : tag.part('name');
     if (nameNode && !tag.is('silent') && !this.isIgnored(nameNode.startIndex))
-      this.addAt('call', tag.is('awaited') ? terms.call(tag) : terms.value(tag.node), nameNode);
+      this.addAt('call', tag.is('awaited') ? terms.call(tag) : terms.value(tag.node), nameNode, this.accessOf(tag));
   }
 
   private require(tag: SyntaxTag, source: SyntaxNode): void {
@@ -119,7 +137,7 @@ class SiteFinder {
     const name = tag.part('name');
     if (name && tag.is('silent')) this.file.claimed.add(name.startIndex);
     else if (name && this.isReference(name.startIndex))
-      this.addAt('reference', this.writer.terms.written(tag.node), name);
+      this.addAt('reference', this.writer.terms.written(tag.node), name, this.accessOf(tag));
   }
 
   private identifier(tag: SyntaxTag): void {
@@ -131,7 +149,7 @@ class SiteFinder {
     if ('local' in found && found.local.definition === undefined && found.local.kind !== 'import') return;
     const { terms, tables } = this.writer;
     const term = terms.written(tag.node);
-    this.add(tables.terms[term]?.[0] === 'call' ? 'call' : 'reference', term, tag.start, name);
+    this.add(tables.terms[term]?.[0] === 'call' ? 'call' : 'reference', term, tag.start, name, this.accessOf(tag));
   }
 }
 

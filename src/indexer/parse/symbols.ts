@@ -12,7 +12,7 @@ import { TermBuilder } from './terms.js';
 export class SymbolWriter {
   readonly tables = new LinkTables();
   readonly terms: TermBuilder;
-  private readonly declared: DeclaredTerms;
+  readonly declared: DeclaredTerms;
   private readonly ids = new Map<Declaration, SymbolId>();
   private readonly pending: Declaration[] = [];
 
@@ -68,11 +68,12 @@ export class SymbolWriter {
 
   /** What holds a declaration, what it holds and what it inherits from. */
   private describeNesting(declaration: Declaration, symbol: CodeSymbol): void {
-    const { parent, definition, bases, typeParameters } = declaration;
+    const { parent, definition, field, bases, typeParameters } = declaration;
     // A local's place does not matter, and leaving it out keeps the function around it out of the tables.
     const holder = declaration.visibleFrom < 0 ? parent?.closest(({ kind }) => kind !== 'block') : undefined;
     if (holder) symbol.parent = this.idOf(holder);
     if (definition !== undefined) symbol.definition = definition;
+    if (field !== undefined) symbol.field = field;
     if (declaration.isOpen && declaration.names) {
       const members = [...declaration.names.values()].flat().filter((member) => this.mayLeadToDefinition(member));
       // Of namesakes, those of the usual build come first.
@@ -99,6 +100,7 @@ export class SymbolWriter {
     if (declaration.isStatic && this.file.grammar.implicitSelf) symbol.static = true;
     if (tag.is('singleton')) symbol.singleton = true;
     if (tag.is('getter')) symbol.getter = true;
+    if (tag.is('accessor')) symbol.accessor = true;
     if (declaration.isFunction && parent?.kind === 'interface' && !tag.part('body')) symbol.abstract = true;
     if (tag.is('overrides')) symbol.overrides = true;
     if (tag.is('prototype')) symbol.prototype = true;

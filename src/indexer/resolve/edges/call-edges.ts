@@ -42,6 +42,8 @@ export class CallSite {
 
   write(): void {
     const { context, written, holder } = this;
+    // Calling what a field holds reads the field.
+    if (holder?.symbol.field !== undefined) this.list.add('reference', this.site, holder, confidenceIn(written));
     if (holder?.symbol.kind === 'variant') return;
     // A variable that is listed as a definition is what the call names, whatever function it holds.
     if (holder?.symbol.definition !== undefined && (holder.symbol.kind === 'variable' || holder.symbol.getter)) {

@@ -6,7 +6,7 @@ import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity, FileSymbols } from '../symbols/file-symbols.js';
 import { entityOf, type MaybeValue } from '../symbols/values.js';
 import { CallSite } from './call-edges.js';
-import { confidenceIn, type EdgeList } from './edge-list.js';
+import { confidenceIn, type EdgeList, isStorage } from './edge-list.js';
 
 const SITES_PER_STEP = 500;
 
@@ -37,7 +37,7 @@ function writeReference(context: BindingContext, list: EdgeList, site: Site): vo
   if (value?.kind !== 'named') return;
   const home = value.entities.find(isHomeOfType);
   const target = home ?? value.entities[0];
-  if (!target || target.id === 0) return;
+  if (!target || target.id === 0 || (site[5] === 'key' && !isStorage(target))) return;
   // An object literal that is given no type is the type that is expected of it.
   if (kind === 'implements' && target.file === file && target.symbol.definition === from) return;
   const isRival = (other: CodeEntity): boolean =>

@@ -91,6 +91,7 @@ class DigestWriter {
       ...own,
       parent: this.symbol(own.parent),
       definition: own.definition === undefined ? undefined : this.file.definitionKeys[own.definition],
+      field: own.field === undefined ? undefined : this.file.definitionKeys[own.field],
       type: this.term(own.type),
       value: this.term(own.value),
       aliased: this.term(own.aliased),

@@ -165,8 +165,9 @@ export class FileSymbols {
     const { family } = this.grammar;
     const keys = new Set<number>();
     for (let folder = this.folder; folder; folder = folderOf(folder)) keys.add(entryKey('folder', family, folder));
-    for (const { kind, name, parent, definition, hidden } of this.surface.symbols) {
-      if (definition !== undefined || kind === 'import' || hidden) keys.add(entryKey('definedName', family, name));
+    for (const { kind, name, parent, definition, field, hidden } of this.surface.symbols) {
+      if ((definition ?? field) !== undefined || kind === 'import' || hidden)
+        keys.add(entryKey('definedName', family, name));
       else if (kind === 'variable' && parent > 0) keys.add(entryKey('fieldName', family, name));
     }
     if (this.namespace === undefined) return keys;

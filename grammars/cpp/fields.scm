@@ -1,0 +1,1 @@
+(field_initializer . (field_identifier) @write)

@@ -1,0 +1,1 @@
+[(assignment_expression left: (_) @write) (update_expression (_) @write)]

@@ -1,0 +1,1 @@
+(assignment_statement (variable_list (_) @write))
