@@ -1,1 +1,1 @@
-(field_initializer . (field_identifier) @write)
+(field_initializer . (field_identifier) @initializer)

@@ -11,11 +11,11 @@ export function contentsOf({ index }: Project) {
       });
     }
   }
-  const describeEdge = ({ kind, from, toPath, toKey, line, name, confidence }) =>
-    `${from.file.path}:${line} ${from.definition.key} ${kind} ${name} ${toPath} ${toKey} ${confidence}`;
+  const describeEdge = ({ kind, from, toPath, toKey, line, name, confidence, access }) =>
+    `${from.file.path}:${line} ${from.definition.key} ${kind} ${name} ${toPath} ${toKey} ${confidence} ${access}`;
   const describeFile = (file) => ({
     facts: [file.language, file.role, file.contentHash, file.skipReason, file.remark],
-    definitions: index.outline(file).map(({ id: _id, ...definition }) => definition),
+    definitions: [...index.outline(file), ...index.fields(file)].map(({ id: _id, ...definition }) => definition),
     chunks: index
       .chunksOf(file)
       .map(({ id, startLine, endLine, vectorKey }) =>

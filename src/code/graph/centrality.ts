@@ -1,6 +1,7 @@
 import { pacer } from '../../common/async.js';
 import { compareText } from '../../common/collections.js';
 import type { CodeIndex, DefinitionId, FileId, IndexedFile } from '../../indexer/index/code-index.js';
+import { isFieldKey } from '../../model/definition-keys.js';
 import type { FileRole } from '../../model/file-roles.js';
 import { isSamePlace } from './places.js';
 
@@ -40,7 +41,7 @@ export function centralityOf(index: CodeIndex): Promise<Centrality> {
 function linksFrom(index: CodeIndex, file: IndexedFile, positions: Map<FileId, number>): Link[] {
   const links = new Map<DefinitionId, Link>();
   for (const edge of index.edges.fromFile(file.path)) {
-    const target = edge.confidence !== 'guess' && index.edges.targetOf(edge);
+    const target = edge.confidence !== 'guess' && !isFieldKey(edge.toKey) && index.edges.targetOf(edge);
     const position = target ? positions.get(target.file.id) : undefined;
     if (!target || position === undefined || isSamePlace(target, edge.from)) continue;
     const link = links.get(target.definition.id) ?? { file: position, definition: target.definition.id, share: 0 };

@@ -1,5 +1,5 @@
 import { lineOwners } from '../../indexer/index/line-owners.js';
-import type { Definition } from '../../model/code.js';
+import { type Definition, isField } from '../../model/code.js';
 
 export type ChangeKind = 'added' | 'modified' | 'deleted';
 
@@ -57,6 +57,13 @@ export function differences(before: FileVersion, after: FileVersion): Map<Defini
   // A class that lost a constructor is still built by the same calls, but differently.
   const rebuilt = new Set(gone.map(({ kind, parent }) => kind === 'constructor' && before.definitions[parent]?.key));
   for (const definition of after.definitions) if (rebuilt.has(definition.key)) changes.set(definition, 'modified');
+
+  // A type that came or went says all there is to say of its fields.
+  for (const [definition, change] of changes) {
+    const type = (change === 'deleted' ? before : after).definitions[definition.parent];
+    if (isField(definition) && change !== 'modified' && type && changes.get(type) === change)
+      changes.delete(definition);
+  }
 
   // Imports change along with the code that needs them, which says more exactly who is affected.
   const [top] = after.definitions;

@@ -1,5 +1,8 @@
 // What each direction of a trace follows.
+
 import type { CodeIndex, Edge, Place } from '../../indexer/index/code-index.js';
+import { isField } from '../../model/code.js';
+import { usesOfField } from './fields.js';
 import { containerOf, isFile, membersOf, moduleOf } from './places.js';
 import type { Follow } from './walk.js';
 
@@ -24,6 +27,7 @@ function builtWithConstructorsOf(index: CodeIndex, type: Place): Place[] {
 /** The edges into a definition. A construction is bound to the class, its constructor or both, and counts once. */
 export function usesOf(index: CodeIndex, place: Place): readonly Edge[] {
   const { definition } = place;
+  if (isField(definition)) return usesOfField(index, place);
   const own = index.edges.to(place);
   const callsOf = (places: Place[]): Edge[] => places.flatMap((each) => index.edges.to(each).filter(isCall));
   const plus = (others: Edge[], known: Edge[]): readonly Edge[] => {

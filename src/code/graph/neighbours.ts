@@ -43,7 +43,7 @@ export function indirectCallersOf(index: CodeIndex, place: Place): Neighbour[] {
 
 /** Who uses a definition as a type or a value. */
 export function usersOf(index: CodeIndex, place: Place): Neighbour[] {
-  return sourcesOf(index.edges.to(place).filter((edge) => isTrusted(edge) && edge.kind === 'reference'));
+  return sourcesOf(usesOf(index, place).filter((edge) => isTrusted(edge) && edge.kind === 'reference'));
 }
 
 /** A type's direct subtypes, or the methods that implement or override a method. */

@@ -6,6 +6,7 @@ import { lineOwners } from '../../indexer/index/line-owners.js';
 import type { Project } from '../../indexer/project.js';
 import { overloadKey, plainKey } from '../../model/definition-keys.js';
 import { type CodeIdParts, codeId, namePart, parseCodeId, pathPart, pathsSeenWith } from '../../model/ids.js';
+import { fieldsOf } from '../graph/fields.js';
 import { distinctPlaces, moduleOf, placesIn } from '../graph/places.js';
 import { frameIn } from './frames.js';
 import { isLibraryPath, PathEndings } from './installed.js';
@@ -101,7 +102,9 @@ function placesWithId(project: Project, id: string, parts: CodeIdParts): Place[]
     .files()
     .filter(({ path }) => pathPart(path) === parts.path)
     .flatMap((file) => placesIn(index, file));
-  const namesakes = inFile.filter(({ definition }) => namePart(definition.name) === parts.name);
+  const namesakes = [...inFile, ...fieldsOf(index, inFile)].filter(
+    ({ definition }) => namePart(definition.name) === parts.name,
+  );
   // An ID from before the definition gained or lost its overloads still counts.
   for (const keyOf of [({ key }: Place['definition']): string => key, overloadKey, plainKey]) {
     const places = namesakes.filter(

@@ -2,19 +2,23 @@
 
 import type { Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
+import { isField } from '../../model/code.js';
+import { bareName, fieldsOf } from '../graph/fields.js';
 import { supersOf } from '../graph/neighbours.js';
 import { comparePlaces, isTestCode, isType, withContents } from '../graph/places.js';
-import { placesNamed, symbolParts } from './symbols.js';
+import { fieldsNamed, placesNamed, symbolParts } from './symbols.js';
 
 /** What comes along when a name is copied from a declaration or a call. */
 const LEAD =
-  /^(?:(?:async|class|const|def|enum|fn|func|function|interface|new|struct|trait|type) +)+|^(?:this|self|crate|super)(?:\.|::)/;
+  /^(?:(?:async|class|const|def|enum|field|fn|func|function|interface|new|struct|trait|type) +)+|^(?:this|self|crate|super)(?:\.|::)/;
 /** Go's `(c *Context) JSON`, and `(*Context).JSON` in its stack traces. */
 const RECEIVER = /\.?\((?:\w+ )?\*?(\w+)\)[. ](?=\w)/;
 const TYPE_ARGUMENTS = /(?<=\w)<[\w\s,']*>/g;
 const PARAMETERS = /(?<=[^\s(])\(.*\)$/;
 
 const squeezed = (text: string): string => text.replace(/\s+/g, '');
+/** `Cart.total` also names `Cart.@total` and `Cart.#total`, and so does `Cart::$total`. */
+const unsigned = (path: string): string => path.replace(/\.[@#$]+(?=\w+$)/, '.');
 
 /** The parts of a name, without the rest of its declaration. */
 export function partsOfName(text: string): string[] | undefined {
@@ -24,7 +28,8 @@ export function partsOfName(text: string): string[] | undefined {
 
 /** The closest fits only: the right letter case beats another, and a full qualified name beats a member of that name. */
 export function placesCalled(project: Project, text: string, isInScope: (place: Place) => boolean): Place[] {
-  const named = (parts: readonly string[]): Place[] => placesNamed(project.index, parts).filter(isInScope);
+  const named = (parts: readonly string[]): Place[] =>
+    [...placesNamed(project.index, parts), ...fieldsNamed(project.index, parts)].filter(isInScope);
   // A heading or a test's title may look like a declaration.
   let parts = symbolParts(text) ?? [text.split(' > ').at(-1) as string];
   if (named(parts).length === 0) parts = partsOfName(text) ?? parts;
@@ -33,7 +38,7 @@ export function placesCalled(project: Project, text: string, isInScope: (place: 
     if (places.some(keep)) places = places.filter(keep);
   };
   const hasFullName = ({ definition: { qualifiedName } }: Place): boolean =>
-    qualifiedName === text || `.${qualifiedName}`.endsWith(`.${parts.join('.')}`);
+    qualifiedName === text || unsigned(`.${qualifiedName}`).endsWith(unsigned(`.${parts.join('.')}`));
   if (parts.length > 1 && !places.some(hasFullName)) {
     const types = named(parts.slice(0, -1)).filter((type) => isType(type) && type.definition.name === parts.at(-2));
     const inherited = inheritedMembers(project, types, parts.at(-1) as string);
@@ -41,10 +46,12 @@ export function placesCalled(project: Project, text: string, isInScope: (place: 
     if (types.length > 0) places = inherited.length > 0 ? inherited : places.filter(isUnder(parts.at(-2) as string));
   }
   narrowTo(({ definition }) => definition.name === parts.at(-1) || definition.name === text);
+  narrowTo(({ definition }) => bareName(definition.name) === bareName(parts.at(-1) as string));
   narrowTo(({ definition }) => definition.kind !== 'section');
   // A class and its constructors share a name in many languages.
   narrowTo(({ definition }) => definition.kind !== 'constructor' || parts.at(-1) === parts.at(-2));
   if (parts.length > 1 || text.includes(' > ')) narrowTo(hasFullName);
+  narrowTo(({ definition }) => isField(definition) === text.startsWith('field '));
   const parameters = squeezed(PARAMETERS.exec(text)?.[0] ?? '');
   // Empty parentheses only say that it is a function.
   if (parameters.length > 2) narrowTo(({ definition }) => squeezed(definition.signature).includes(parameters));
@@ -61,8 +68,8 @@ function inheritedMembers({ index }: Project, types: readonly Place[], name: str
   const found = { concrete: [] as Place[], declared: [] as Place[] };
   for (const type of ancestors.values()) {
     const { qualifiedName, kind } = type.definition;
-    const members = withContents(index, type).filter(
-      (each) => each.definition.qualifiedName === `${qualifiedName}.${name}`,
+    const members = [...withContents(index, type), ...fieldsOf(index, [type])].filter(
+      (each) => unsigned(each.definition.qualifiedName) === unsigned(`${qualifiedName}.${name}`),
     );
     found[kind === 'interface' ? 'declared' : 'concrete'].push(...members);
     if (members.length === 0) for (const base of supersOf(index, type)) ancestors.set(base.definition.id, base);

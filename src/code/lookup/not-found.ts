@@ -9,6 +9,7 @@ import type { Project } from '../../indexer/project.js';
 import { faultNotes, isBehind } from '../../indexer/reading.js';
 import { unsearchedNotes } from '../../indexer/unsearched.js';
 import { whyNotIndexed } from '../../indexer/why.js';
+import { fieldsOf } from '../graph/fields.js';
 import { distinctPlaces, moduleOf } from '../graph/places.js';
 import { partsOfName } from './names.js';
 import { filesOfModule, normalised, readableFiles } from './paths.js';
@@ -45,6 +46,13 @@ export function notFound(project: Project, text: string, wanted: string): FoveaE
       .toSorted((a, b) => remoteness(a) - remoteness(b))
       .slice(0, MAX_NAMESAKES),
   );
+  // A field is suggested only where its type was named.
+  const siblings = fieldsOf(index, index.named(partsOfName(wanted)?.at(-2) ?? ''));
+  const fieldNames = closestTo(
+    name,
+    siblings.map(({ definition }) => definition.name),
+  );
+  const fields = siblings.filter(({ definition }) => fieldNames.includes(definition.name));
   const basenames = files.map(({ path }) => posix.basename(path));
   const near = isPath ? closestTo(posix.basename(wanted), basenames) : [];
   const modules = [
@@ -52,7 +60,7 @@ export function notFound(project: Project, text: string, wanted: string): FoveaE
     ...near.flatMap((each) => files.filter((_, at) => basenames[at] === each)),
   ].map((file) => moduleOf(index, file));
   const problem = `"${clip(text, 200)}" was not found in ${root}.`;
-  const error = missing(project, problem, 'Did you mean', [...distinctPlaces(modules), ...definitions]);
+  const error = missing(project, problem, 'Did you mean', [...distinctPlaces(modules), ...fields, ...definitions]);
   const message = [error.message, ...unsearchedNotes(project)].join('\n');
   const isName = /^[\p{L}\p{N}_$-]{2,80}[?!]?$/u.test(name) && !isPath;
   return isName ? new UnknownName(name, message) : new FoveaError('not_found', message);

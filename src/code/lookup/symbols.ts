@@ -1,5 +1,7 @@
 // Symbol names, as people write them in any language.
-import type { Chunk, CodeIndex } from '../../indexer/index/code-index.js';
+
+import type { Chunk, CodeIndex, Place } from '../../indexer/index/code-index.js';
+import { fieldsCalled } from '../graph/fields.js';
 
 const NAME = String.raw`[\p{L}_$~#@][\p{L}\p{N}_$-]*[?!]?`;
 
@@ -11,13 +13,22 @@ export function symbolParts(text: string): string[] | undefined {
   return bare.length <= 300 && SYMBOL.test(bare) ? bare.split(/\.|::|->|(?<=[^.])[#:\\]/) : undefined;
 }
 
-/** The definitions that a name such as `Session.get` could mean. Its qualifiers may also be folders or a file. */
-export function placesNamed(index: CodeIndex, parts: readonly string[]): Chunk[] {
+/** Whether a place is within a name's qualifiers, which may be types, folders or a file. */
+function isQualifiedBy(parts: readonly string[]): (place: Place) => boolean {
   const qualifiers = parts.slice(0, -1).map((part) => part.toLowerCase());
-  const qualified = index.named(parts.at(-1) as string).filter(({ file, definition }) => {
+  return ({ file, definition }) => {
     const around = `${file.path}/${definition.qualifiedName}`.toLowerCase().split(/[/.]/).slice(0, -1);
     return qualifiers.every((part) => part === 'prototype' || around.includes(part));
-  });
+  };
+}
+
+/** The definitions, other than fields, that a name such as `Session.get` could mean. */
+export function placesNamed(index: CodeIndex, parts: readonly string[]): Chunk[] {
+  const qualified = index.named(parts.at(-1) as string).filter(isQualifiedBy(parts));
   // Some names have dots of their own, such as an Elixir module's.
   return parts.length > 1 ? [...index.named(parts.join('.')), ...qualified] : qualified;
+}
+
+export function fieldsNamed(index: CodeIndex, parts: readonly string[]): Place[] {
+  return fieldsCalled(index, parts.at(-1) as string).filter(isQualifiedBy(parts));
 }

@@ -25,6 +25,7 @@ export class FileAccount {
     }
     for (const { name, startLine, nameLine } of index.outline(file))
       for (let line = startLine; line <= nameLine; line++) pushTo(this.headers, name, line);
+    for (const { name, nameLine } of index.fields(file)) pushTo(this.headers, name, nameLine);
   }
 
   /** The lines on which the name is bound, to anything. */

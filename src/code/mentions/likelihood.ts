@@ -30,9 +30,10 @@ export function isUnparsed({ language }: IndexedFile): boolean {
 
 /** A name of several words, or one that only this definition has, is seldom met by chance. */
 export function pointsForName(index: CodeIndex, { name, place }: Sought): number {
-  const namesakes = index
-    .named(name)
-    .filter(({ definition }) => definition.qualifiedName !== place?.definition.qualifiedName);
+  const fields = place?.definition.kind === 'field' ? index.fieldsNamed(name) : [];
+  const namesakes = [...index.named(name), ...fields].filter(
+    ({ definition }) => definition.qualifiedName !== place?.definition.qualifiedName,
+  );
   const isTelling = wordsOf(name).length > 1 && namesakes.length <= MAX_NAMESAKES;
   return (isTelling ? 2 : 0) + Number(namesakes.length === 0);
 }
@@ -71,9 +72,11 @@ export function pointsForShape({ name, place, qualifiers }: Sought, before: stri
   const isInMessage = before.split('"').length % 2 === 0 && (/\p{L} $/u.test(before) || /^ \p{L}/u.test(after));
   if (isInSentence || isInMessage) return -2;
   const hasReceiver = /(?:\.|->|::)$/.test(before);
-  // A parameter, local or key of the same name.
-  if (!hasReceiver && /^\??\s*(?::(?!:)|=(?![=>]))/.test(after)) return -2;
+  const isField = place?.definition.kind === 'field';
+  // A parameter, local or key of the same name. A key may well set a field.
+  if (!hasReceiver && /^\??\s*(?::(?!:)|=(?![=>]))/.test(after)) return isField ? -1 : -2;
   const isCall = /^\s*(?:<[^()]*>)?\(/.test(after);
+  if (isField) return hasReceiver || name.startsWith('@') ? Number(!isCall) : -2;
   const isMember = place?.definition.kind === 'method';
   if (!place || hasReceiver === isMember) return Number(isCall);
   return hasReceiver || !isCall ? -1 : 0;

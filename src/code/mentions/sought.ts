@@ -57,7 +57,7 @@ export function soughtFor(index: CodeIndex, given: Place, whole: Place = given):
     ? [posix.basename(posix.dirname(file.path))]
     : [
         ...definition.qualifiedName.split('.').slice(-2, -1),
-        ...(definition.kind === 'method' ? [] : qualifiersOf(file.path)),
+        ...(definition.kind === 'method' || definition.kind === 'field' ? [] : qualifiersOf(file.path)),
       ];
   const own = place.definition.id < 0 ? undefined : isPart ? whole : place;
   return [{ ...soughtName(name), place, qualifiers, own, isPart }];

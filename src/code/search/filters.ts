@@ -65,7 +65,9 @@ export function filterNotes(root: string, projects: readonly Project[], filters:
     const accept = filterOf(root, some);
     return projects.some(({ index }) => index.files().some((file) => index.chunksOf(file).some(accept)));
   };
-  if (files.length === 0 || passesAny(filters)) return [];
+  // Fields have no chunks to try the filter on.
+  const definitionTypes = filters.definitionTypes?.includes('field') ? undefined : filters.definitionTypes;
+  if (files.length === 0 || passesAny({ ...filters, definitionTypes })) return [];
   if (!passesAny({ language })) {
     const present = [...new Set(files.map((file) => file.language))].sort();
     return [`No indexed file is in "${language}". The languages here are: ${present.join(', ')}.`];

@@ -5,18 +5,16 @@ import type { Ref } from '../../model/code.js';
 import type { Lens } from '../../model/zoom.js';
 import { recencyFactor } from '../../retrieval/recency.js';
 import { refOf } from '../lookup/refs.js';
+import { type FieldRequest, withFields } from './fields.js';
 import type { FoundChunk } from './hits.js';
-import type { CodeQuery } from './query.js';
 import type { Ranking } from './rank-project.js';
 import type { Ranked } from './ranking.js';
 
-export interface HitSelection {
-  query: CodeQuery;
+export interface HitSelection extends FieldRequest {
   lens: Lens;
   keywordFallback: boolean;
   recencyBoost: boolean;
   includeRecent: number;
-  accept(chunk: Chunk): boolean;
 }
 
 export interface Shortlisted {
@@ -57,7 +55,7 @@ export function select(project: Project, ranking: Ranking, sources: Sources, sel
     }
     return found;
   };
-  const ranked = ranking.ranked.toSorted(byRelevance(recencyBoost));
+  const ranked = withFields(project.index, ranking, selection).toSorted(byRelevance(recencyBoost));
   const relevant = ranked.filter(({ score }) => score >= lens.threshold);
   const passing = current(relevant, lens.limit);
   const matchesWords = ({ chunk }: Ranked): boolean =>

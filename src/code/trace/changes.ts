@@ -101,7 +101,7 @@ function changesIn(
     const places = grammarFor(path) ? placesIn(index, file) : [moduleOf(index, file)];
     return places.map((place) => ({ ...place, change: 'modified' }));
   }
-  const after = file && lines ? { definitions: index.outline(file), lines } : NOTHING;
+  const after = file && lines ? { definitions: [...index.outline(file), ...index.fields(file)], lines } : NOTHING;
   return [...differences(before, after)].map(([definition, change]) =>
     change === 'deleted'
       ? deletion(path, before, definition)

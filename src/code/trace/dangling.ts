@@ -34,7 +34,8 @@ export async function danglingUses(
   const suspects = new Map<FileId, Place[]>();
   for (const place of deleted) {
     const { kind, name } = place.definition;
-    if (kind === 'constructor' || place.isLocal) continue;
+    // A field's name is too common for a bare match to count as an edge. Its mentions are listed instead.
+    if (kind === 'constructor' || kind === 'field' || place.isLocal) continue;
     await pace();
     for (const id of filesMentioning(index, isFile(place) ? stemOf(place.file.path) : name)) {
       const file = index.fileById(id);

@@ -1,7 +1,9 @@
 import type { CodeIndex, Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import type { Sources, Waiting } from '../../indexer/reading.js';
+import { isField } from '../../model/code.js';
 import { callees, callers, impact, implementations, importers, imports, references } from '../graph/directions.js';
+import { fieldsOf } from '../graph/fields.js';
 import { isCallable, isFile, isTestCode, moduleOf, withContents } from '../graph/places.js';
 import { findRoute } from '../graph/route.js';
 import { type Follow, type Walk, walk } from '../graph/walk.js';
@@ -34,7 +36,9 @@ const FOLLOW: Record<Spreading, (index: CodeIndex, starts: readonly Place[]) => 
 function startsFor(index: CodeIndex, place: Place, direction: Spreading): Place[] {
   if (direction === 'importers' || direction === 'imports') return [place];
   const isWhole = direction === 'impact' || direction === 'callees' || isFile(place);
-  return isWhole ? withContents(index, place) : [place];
+  if (!isWhole) return [place];
+  const contents = withContents(index, place);
+  return direction === 'impact' || direction === 'references' ? [...contents, ...fieldsOf(index, contents)] : contents;
 }
 
 /** Leaves out what the parts of one thing do to each other. */
@@ -59,7 +63,9 @@ export async function traceFrom(
 ): Promise<Traced> {
   const { root, index } = project;
   const { includeTests, depth } = request;
-  const direction = request.direction as Spreading;
+  // Nothing calls a field, so whoever asks for its callers wants its uses.
+  const isAboutField = request.direction === 'callers' && isField(given.definition);
+  const direction = isAboutField ? 'references' : (request.direction as Spreading);
   const isAboutFiles = direction === 'importers' || direction === 'imports';
   const place = isAboutFiles ? moduleOf(index, given.file) : given;
   const starts = startsFor(index, place, direction);

@@ -22,7 +22,8 @@ export function nameOf(ref: Ref): string {
   return isFileRef(ref) ? ref.path : `${ref.qualifiedName} ${locationOf(ref)}`;
 }
 
-function relationOf({ kind, reaches }: TraceEdge, direction: TraceDirection): string | undefined {
+function relationOf({ kind, reaches, access }: TraceEdge, direction: TraceDirection): string | undefined {
+  if (access) return `${access}s`;
   if (kind === 'call') return undefined;
   if (kind === 'import') return direction === 'impact' ? 'imports' : undefined;
   if (kind === 'implements' && reaches === 'to') return 'may dispatch to the above';
@@ -60,7 +61,7 @@ export function treeOf(edges: readonly TraceEdge[], options: TreeOptions): strin
     const [near, far] = [identityOf(nearOf(edge)), identityOf(farOf(edge))];
     const branch = branches.get(near) ?? new Map<string, TraceEdge[]>();
     branches.set(near, branch);
-    pushTo(branch, `${edge.kind} ${edge.confidence} ${far}`, edge);
+    pushTo(branch, `${edge.kind} ${edge.access} ${edge.confidence} ${far}`, edge);
     if (!stems.has(far)) stems.set(far, edge);
   }
   const lines: string[] = [];

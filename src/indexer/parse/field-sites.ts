@@ -17,7 +17,9 @@ export interface FieldSite {
 /** A key of a struct literal, a named argument of a constructor, or a component's attribute. */
 function keySite(file: FileScopes, { terms, tables }: SymbolWriter, tag: SyntaxTag): FieldSite[] {
   const nameNode = tag.part('name') ?? tag.node;
-  let holder = tag.variant === 'type' ? terms.type(tag.part('owner')) : terms.value(tag.part('owner'));
+  const owner = tag.part('owner');
+  let holder = tag.variant === 'type' ? terms.type(owner) : terms.value(owner);
+  if (!owner) holder = terms.self('self', file.scopeAt(tag.start));
   if (tag.variant === 'parameter') holder = tables.add(['parameter', holder, 0]);
   if (holder === UNKNOWN) return [];
   const term = tables.add(['member', holder, unquoted(file.source.textOf(nameNode)), 'value']);

@@ -25,11 +25,6 @@ function mayBeField({ kind, name, definitionKind, parent, tag }: Declaration): b
   return tag.role === 'field' || (tag.role === 'definition' && parent.isType);
 }
 
-/** Whether a field is only given a value here, as by `self.total = 0`. */
-function isAssigned({ outer, parent, tag }: Declaration): boolean {
-  return outer !== parent && !!tag?.part('value') && !outer?.parameters?.some(({ start }) => start === tag.start);
-}
-
 class FieldLister {
   /** The fields around the one being placed, for a type that is written inside another's field. */
   private readonly around: Declaration[] = [];
@@ -67,7 +62,7 @@ function listedNamesake({ grammar }: FileScopes, field: Declaration): number | u
 }
 
 /** Of the places that declare one field, the one to show: the type's body, or else a constructor, or else the first. */
-function principalOf(declarations: Declaration[]): Declaration {
+function principalOf(declarations: Declaration[], isAssigned: (field: Declaration) => boolean): Declaration {
   const isInConstructor = ({ outer }: Declaration): boolean =>
     !!outer?.closest(({ definitionKind }) => definitionKind === 'constructor');
   return (
@@ -79,6 +74,10 @@ function principalOf(declarations: Declaration[]): Declaration {
 
 /** Adds a file's fields to its definitions, and notes each one's position on all its declarations. */
 export function listFields(file: FileScopes, definitions: Definition[], headers: HeaderReader): void {
+  const written = new Set(file.tags.all('write').map(({ end }) => end));
+  // It is only given a value here, as by `self.total = 0` in a method.
+  const isAssigned = ({ outer, parent, nameNode }: Declaration): boolean =>
+    outer !== parent && written.has(nameNode?.endIndex ?? -1);
   const lister = new FieldLister(definitions);
   const byName = new Map<string, [Declaration, FieldHome][]>();
   for (const field of file.declarations.filter(mayBeField)) {
@@ -92,7 +91,10 @@ export function listFields(file: FileScopes, definitions: Definition[], headers:
     if (field.field === undefined) pushTo(byName, lister.nameIn(home, field.name), [field, home]);
   }
   for (const [qualifiedName, entries] of byName) {
-    const field = principalOf(entries.map(([each]) => each));
+    const field = principalOf(
+      entries.map(([each]) => each),
+      isAssigned,
+    );
     const { type } = (entries.find(([each]) => each === field) as [Declaration, FieldHome])[1];
     for (const [each] of entries) each.field = definitions.length;
     const named = { name: field.name, qualifiedName, kind: 'field' as const };

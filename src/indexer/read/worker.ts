@@ -1,7 +1,7 @@
 // A parser thread: turns one file into the record that is stored. Nothing here knows of any other file.
 
 import { messageOf } from '../../common/errors.js';
-import type { Definition } from '../../model/code.js';
+import { type Definition, isField } from '../../model/code.js';
 import { isProse, roleOf } from '../../model/file-roles.js';
 import { MASK, maskSource } from '../../redaction/source.js';
 import type { FileRecord } from '../../store/code/code-files.js';
@@ -72,7 +72,12 @@ export default async function read(task: ReadTask): Promise<ReadResult> {
   const { parsed, remark } = parserFailure ? asPlainText(parserFailure) : await tryParsing(path, text);
   const definitions = parsed?.definitions ?? outlineText(path, language, lines);
   const role = roleOf(path, language, text.slice(0, 1000));
-  const { chunks, digests } = chunkFile(path, role, lines, definitions);
+  const { chunks, digests } = chunkFile(
+    path,
+    role,
+    lines,
+    definitions.filter((each) => !isField(each)),
+  );
   const remarks = [
     invalidIn && invalidTextRemark(invalidIn),
     remark,

@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
+import { fieldsOf } from '../../code/graph/fields.js';
 import { containerOf, distinctPlaces, isFile, moduleOf, placesIn } from '../../code/graph/places.js';
 import { pacer } from '../../common/async.js';
 import type { CodeIndex, Place } from '../../indexer/index/code-index.js';
@@ -47,7 +48,8 @@ export interface CodeMatch extends Place {
 export async function findInPlace(worktree: Worktree, version: CodeVersion): Promise<CodeMatch | undefined> {
   const file = worktree.fileAt(version.path);
   if (!file || file.skipReason) return undefined;
-  const outline = worktree.project.index.outline(file);
+  const { index } = worktree.project;
+  const outline = version.symbol?.kind === 'field' ? index.fields(file) : index.outline(file);
   const namesakes = version.symbol
     ? outline.filter(({ qualifiedName }) => qualifiedName === version.symbol?.qualifiedName)
     : outline.slice(0, 1);
@@ -143,6 +145,14 @@ function sharedFolders(a: string, b: string): number {
 
 function candidatesFor(worktree: Worktree, { symbol, path, terms, language }: CodeVersion, reach: Reach): Place[] {
   const { index } = worktree.project;
+  if (symbol?.kind === 'field') {
+    const namesakes = index
+      .fieldsNamed(symbol.name)
+      .filter(({ definition }) => definition.qualifiedName === symbol.qualifiedName);
+    const file = worktree.fileAt(path);
+    const beside = file ? fieldsOf(index, placesIn(index, file)) : [];
+    return distinctPlaces([...namesakes.slice(0, MAX_FULL_NAMESAKES), ...beside]);
+  }
   const found = holdersOf(index, terms, symbol ? reach.byTerms : Math.min(reach.byTerms, MAX_FILES_BY_TERMS));
   if (symbol) {
     const file = worktree.fileAt(path);

@@ -3,7 +3,7 @@
 import { isAbsolute, posix, relative, sep } from 'node:path';
 import { moduleOf } from '../../code/graph/places.js';
 import { locate } from '../../code/lookup/locate.js';
-import { placesNamed, symbolParts } from '../../code/lookup/symbols.js';
+import { fieldsNamed, placesNamed, symbolParts } from '../../code/lookup/symbols.js';
 import { systemCodeOf } from '../../common/errors.js';
 import type { Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
@@ -51,7 +51,13 @@ export function placesMentioned(project: Project, mention: string): Place[] {
     ({ definition: { name, kind } }) =>
       kind !== 'section' && (name === mention || name === parts.at(-1)) && (kind !== 'constructor' || parts.length > 1),
   );
-  return isOneDefinition(named) ? named : [];
+  // A field's bare name is too often a parameter's or a column's as well.
+  const fields = named.length === 0 && parts.length > 1 ? fieldsNamed(project.index, parts) : [];
+  const places = [
+    ...named,
+    ...fields.filter(({ definition }) => `.${definition.qualifiedName}`.endsWith(`.${parts.join('.')}`)),
+  ];
+  return isOneDefinition(places) ? places : [];
 }
 
 export function isOneDefinition(places: readonly Place[]): boolean {

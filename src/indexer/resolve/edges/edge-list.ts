@@ -12,8 +12,8 @@ export function confidenceIn(value: MaybeValue): Confidence {
 
 /** Whether a symbol stands for a value that is read and written, and not for code. */
 export function isStorage({ file, symbol }: CodeEntity): boolean {
-  if (symbol.getter || symbol.accessor) return true;
-  return /^(?:field|variable|constant) /.test(file.definitionKeys[symbol.definition ?? symbol.field ?? 0] ?? '');
+  if (symbol.field !== undefined || symbol.getter || symbol.accessor) return true;
+  return /^(?:variable|constant) /.test(file.definitionKeys[symbol.definition ?? 0] ?? '');
 }
 
 function accessOf(kind: EdgeKind, site: Site, target: CodeEntity): Access | undefined {
