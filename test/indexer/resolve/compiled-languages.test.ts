@@ -44,7 +44,7 @@ describe('C', () => {
 UNUSED(static int wrapped(int n)) { return n; }
 typedef struct tag { int n; } tagged;
 char **last(void) { return 0; }`;
-    expect(await outline('a.c', text)).toEqual(['OPEN 1-1', 'wrapped 2-2', 'tagged 3-3', 'last 4-4']);
+    expect(await outline('a.c', text)).toEqual(['OPEN 1-1', 'wrapped 2-2', 'tagged 3-3', 'last 4-4', 'tagged.n 3-3']);
   });
 });
 
