@@ -63,7 +63,7 @@ function createApp(root: string, token: string): Hono {
     const args: unknown = await new Response(body).json().catch(() => undefined);
     if (args === undefined) return failure(context, 400, 'invalid_argument', 'The body must be a JSON object.');
     const { text } = await client.call(
-      { tool, args, root, format: 'json', audience: 'person', allowInternal: false, actor: 'dashboard' },
+      { tool, args, root, format: 'json', audience: 'person', allowInternal: true, actor: 'dashboard' },
       { signal: context.req.raw.signal },
     );
     return context.body(text, 200, { 'content-type': 'application/json' });

@@ -5,8 +5,11 @@ import type { drillDown } from '../../tools/code/drill-down.js';
 import type { findCodePointers } from '../../tools/code/find-code-pointers.js';
 import type { Opened } from '../../tools/code/open-reference.js';
 import type { traceCode } from '../../tools/code/trace-code.js';
+import type { unanchored } from '../../tools/internal/unanchored.js';
+import type { watch } from '../../tools/internal/watch.js';
 import type { memoryEntities } from '../../tools/knowledge/memory-entities.js';
 import type { memoryGraph } from '../../tools/knowledge/memory-graph.js';
+import type { memoryRelationships } from '../../tools/knowledge/memory-relationships.js';
 import type { findMemory } from '../../tools/memory/find-memory.js';
 import type { memoryCapture } from '../../tools/memory/memory-capture.js';
 import type { memoryDelete } from '../../tools/memory/memory-delete.js';
@@ -18,6 +21,7 @@ import type { memoryUpdate } from '../../tools/memory/memory-update.js';
 
 /** The page is checked against the tools' own types, and loads none of their code. */
 interface Tools {
+  watch: typeof watch;
   status: typeof status;
   code_map: typeof codeMap;
   find_code_pointers: typeof findCodePointers;
@@ -33,6 +37,8 @@ interface Tools {
   memory_delete: typeof memoryDelete;
   memory_restore: typeof memoryRestore;
   memory_entities: typeof memoryEntities;
+  unanchored_names: typeof unanchored;
+  memory_relationships: typeof memoryRelationships;
   memory_graph: typeof memoryGraph;
   embedding_start: typeof embeddingStart;
   embedding_stop: typeof embeddingStart;
@@ -44,6 +50,7 @@ export type ResultOf<Name extends ToolName> = Awaited<ReturnType<Tools[Name]['ru
 
 /** All that the dashboard may call. */
 export const DASHBOARD_TOOLS: readonly string[] = [
+  'watch',
   'status',
   'code_map',
   'find_code_pointers',
@@ -58,6 +65,8 @@ export const DASHBOARD_TOOLS: readonly string[] = [
   'memory_delete',
   'memory_restore',
   'memory_entities',
+  'unanchored_names',
+  'memory_relationships',
   'memory_graph',
   'embedding_start',
   'embedding_stop',

@@ -1,8 +1,14 @@
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+// The other files of this folder hold more of its tests, which run here to share one daemon and one browser.
+import { beforeAll, describe, expect, it } from 'vitest';
 import { MAX_BODY_BYTES } from '../../../src/clients/http/guard.js';
-import { describeWithBrowser, launchBrowser } from '../../support/browser.js';
-import { send, startListening } from '../../support/http.js';
-import { eventually, Sandbox, writeFiles } from '../../support/sandbox.js';
+import { describeWithBrowser } from '../../support/browser.js';
+import { send } from '../../support/http.js';
+import { eventually } from '../../support/sandbox.js';
+import { describeEditing, EDITING_FILES, EDITING_ROWS } from './editing.js';
+import { describeFlows, FLOW_FILES } from './flows.js';
+import { describeLive, LIVE_FILES } from './live.js';
+import { describeReading, READING_FILES, READING_ROWS } from './reading.js';
+import { call, click, importRows, openPage, press, serve, settled, shows, ui, visit, write } from './support.js';
 
 const MARKUP = `<img src=x onerror="document.title='ran'"><b>bold</b> &amp;`;
 const pricing = (rate) => `def add_tax(amount):
@@ -13,23 +19,15 @@ def round_cents(amount):
     return round(amount, 2)
 `;
 const LONG_CLASS = 'MechanicalCashDrawerWithASpringAndABellAndALock';
-const sandbox = new Sandbox();
-const root = sandbox.project('till', {
+serve({
   'shop/pricing.py': pricing('1.19'),
   'shop/checkout.py': 'from shop.pricing import add_tax\n\n\ndef checkout(cart):\n    return add_tax(sum(cart))\n',
   'shop/drawer.py': `class ${LONG_CLASS}:\n    def unlock(self):\n        pass\n\n    def open_up(self):\n        self.unlock()\n`,
   'banner.js': `export function banner() {\n  return \`${MARKUP}\`;\n}\n`,
 });
-let server, origin, call;
-
-beforeAll(async () => {
-  server = await startListening(sandbox, ['ui', '--root', root]);
-  ({ origin } = new URL(server.url));
-  ({ call } = await sandbox.mcp(root));
-});
-afterAll(async () => {
-  await server.stop();
-  await sandbox.dispose();
+let server, origin;
+beforeAll(() => {
+  ({ server, origin } = ui);
 });
 
 describe('the server', () => {
@@ -62,23 +60,11 @@ describe('the server', () => {
 });
 
 describeWithBrowser('the page', () => {
-  let browser, page;
-  const faults = [];
-  const visit = (address) => page.goto(`${origin}/#/${address}`);
-  const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-  const click = (name) => page.getByRole('button', { name, exact: true }).click();
-  const settled = () => page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
-  const press = (key) => page.keyboard.press(key);
-
-  beforeAll(async () => {
-    browser = await launchBrowser();
-    page = await browser.newPage();
-    page.on('pageerror', (error) => faults.push(error));
-    page.on('console', (message) => /Policy|Trusted/.test(message.text()) && faults.push(message.text()));
-    page.on('request', (request) => request.url().startsWith(`${origin}/`) || faults.push(request.url()));
+  let page;
+  openPage();
+  beforeAll(() => {
+    ({ page } = ui);
   });
-  afterEach(() => expect(faults.splice(0)).toEqual([]));
-  afterAll(() => browser.close());
 
   it('asks for its token, and then takes it out of the address', async () => {
     await page.goto(origin);
@@ -185,6 +171,7 @@ describeWithBrowser('the page', () => {
     await shows('.lead', 'printed once');
     expect(await call('memory_get', { memoryId })).toMatchObject({ tags: ['paper', 'till'] });
 
+    await settled();
     await press('d');
     await shows('h1', 'deleted');
     await press('u');
@@ -205,7 +192,6 @@ describeWithBrowser('the page', () => {
     await page.getByLabel('Tags').fill(`${await page.getByLabel('Tags').inputValue()}, cash`);
     await press('Escape');
     await call('memory_update', { memoryId, content: 'The float is 150.' });
-    await page.evaluate(() => dispatchEvent(new Event('focus')));
     await shows('.lead', 'float is 150');
     await press('e');
     await click('Save');
@@ -217,7 +203,7 @@ describeWithBrowser('the page', () => {
   it('queues a memory beside its changed code, until it is confirmed', async () => {
     await visit('review');
     await shows('.empty', 'Nothing to review');
-    writeFiles(root, { 'shop/pricing.py': pricing('1.07') });
+    write({ 'shop/pricing.py': pricing('1.07') });
     await shows('.diff del', '1.19');
     await shows('.diff ins', '1.07');
     await settled();
@@ -247,7 +233,6 @@ describeWithBrowser('the page', () => {
       toEntity: 'Rust',
       relationshipType: 'Uses',
     });
-    await page.reload();
     await shows('svg .tie', 'uses');
     await shows('svg a', MARKUP);
     await page.locator('svg').getByLabel('Rust').press('Enter');
@@ -259,7 +244,7 @@ describeWithBrowser('the page', () => {
     await visit('status');
     await click('Stop embedding');
     await shows('.pulse', 'Keywords only');
-    writeFiles(root, { 'shop/refunds.py': 'def refund(order):\n    return -order.total\n' });
+    write({ 'shop/refunds.py': 'def refund(order):\n    return -order.total\n' });
     await page.getByRole('progressbar', { name: 'Embedding' }).waitFor();
     await click('Start embedding');
     await shows('.pulse', 'Up to date');
@@ -283,5 +268,18 @@ describeWithBrowser('the page', () => {
     await page.unroute('**/api/*');
     await click('Try again');
     await shows('.list .row', 'standard rate');
+  });
+
+  describe('with more in the project', () => {
+    beforeAll(async () => {
+      // Keywords are enough for these, and quicker.
+      await call('embedding_stop');
+      write({ ...EDITING_FILES, ...LIVE_FILES, ...READING_FILES, ...FLOW_FILES });
+      await importRows([...EDITING_ROWS, ...READING_ROWS]);
+    });
+    describeEditing();
+    describeLive();
+    describeReading();
+    describeFlows();
   });
 });

@@ -2,10 +2,13 @@ import { render, type VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { isLockedOut } from './api.js';
 import { EntitiesPage } from './entities/entities-page.js';
+import { ChangesPage } from './flows/changes-page.js';
 import { lastPart } from './format.js';
 import { MemoriesPage } from './memory/memories-page.js';
 import { ReviewPage } from './memory/review-page.js';
-import { Empty, Problem } from './parts.js';
+import { Problem } from './parts/message.js';
+import { Empty } from './parts/parts.js';
+import { dropSecondClick } from './parts/writes.js';
 import { type Page, type PageProps, route } from './route.js';
 import { ExplorePage } from './search/explore-page.js';
 import { Header, TITLES } from './shell/header.js';
@@ -20,6 +23,7 @@ const VIEWS: Record<Page, (props: PageProps) => VNode> = {
   memories: MemoriesPage,
   review: ReviewPage,
   entities: EntitiesPage,
+  changes: ChangesPage,
   status: StatusPage,
 };
 
@@ -57,4 +61,5 @@ function App(): VNode {
 }
 
 addEventListener('keydown', onKey);
+addEventListener('click', dropSecondClick, { capture: true });
 render(<App />, document.body);

@@ -1,13 +1,15 @@
 // All that a page shows is in its address, as in #/memories?ns=decisions&open=m_3f9a1c07b2d4.
 import { Shared } from './state.js';
+import { currentVisit, type Visit } from './visit.js';
 
-export const PAGES = ['explore', 'memories', 'review', 'entities', 'status'] as const;
+export const PAGES = ['explore', 'memories', 'review', 'entities', 'changes', 'status'] as const;
 export type Page = (typeof PAGES)[number];
 export type Params = Record<string, string | undefined>;
 
 export interface Route {
   page: Page;
   params: Params;
+  visit: Visit;
 }
 
 export type PageProps = Pick<Route, 'params'>;
@@ -25,6 +27,7 @@ function readAddress(): Route {
   return {
     page: PAGES.find((page) => page === name) ?? 'explore',
     params: Object.fromEntries(new URLSearchParams(query)),
+    visit: currentVisit(),
   };
 }
 
@@ -41,13 +44,15 @@ export function addressOf(page: Page, params: Params = {}): string {
 /** This page, with some of its parameters changed. */
 export function addressWith(changes: Params): string {
   const { page, params } = route.value;
-  return addressOf(page, { ...params, line: undefined, ...changes });
+  return addressOf(page, { ...params, line: undefined, mark: undefined, ties: undefined, ...changes });
 }
 
-/** Opens code or a memory beside the current list, or in Explore from a page that has no room for it. */
-export function addressOfItem(open: string | undefined, line?: number): string {
-  const params = { open, line: line?.toString() };
-  return ['explore', 'memories'].includes(route.value.page) ? addressWith(params) : addressOf('explore', params);
+/** Opens code or a memory beside the current list, or in Explore from a page that has no room for it. `mark` is a name on the line. */
+export function addressOfItem(open: string | undefined, line?: number, mark?: string): string {
+  const params = { open, line: line?.toString(), mark: line ? mark : undefined };
+  return ['explore', 'memories', 'changes'].includes(route.value.page)
+    ? addressWith(params)
+    : addressOf('explore', params);
 }
 
 /** Typing and stepping through a list replace the history's last entry, so that Back skips them. */

@@ -5,6 +5,7 @@ import type { Ref } from '../../../../model/code.js';
 import { lastPart } from '../format.js';
 import { addressOfItem } from '../route.js';
 import { Kind, QualifiedName } from './code-row.js';
+import { countOf } from './links.js';
 
 const SHOWN_AT_FIRST = 5;
 /** A node and the gap under it, in pixels, as in the style sheet. */
@@ -17,24 +18,29 @@ export interface Side {
   total?: number;
 }
 
-function Label({ of, line }: { of: Ref; line?: number }): VNode {
+function Label({ of, line, among }: { of: Ref; line?: number; among?: readonly Ref[] }): VNode {
   const isFile = of.qualifiedName === of.path || of.name === lastPart(of.path);
   return (
     <>
       <Kind of={of.kind} />
-      {isFile ? <span class="symbol">{lastPart(of.path)}</span> : <QualifiedName of={of} />}
+      {isFile ? <span class="symbol">{lastPart(of.path)}</span> : <QualifiedName of={of} among={among} />}
       <span class="faint clipped">{isFile && !line ? of.path : `${lastPart(of.path)}:${line ?? of.startLine}`}</span>
     </>
   );
 }
 
-function Nodes({ title, refs }: Side): VNode {
+function Nodes({ title, refs, uses }: Side & { uses: string }): VNode {
   return (
     <ul aria-label={title}>
       {refs.map((ref) => (
         <li key={ref.drilldownID}>
-          <a class="node" href={addressOfItem(ref.drilldownID, ref.line)} title={`${ref.qualifiedName} in ${ref.path}`}>
-            <Label of={ref} line={ref.line} />
+          <a
+            class="node"
+            href={addressOfItem(ref.drilldownID, ref.line, uses)}
+            data-confidence={ref.confidence}
+            title={`${ref.qualifiedName} in ${ref.path}`}
+          >
+            <Label of={ref} line={ref.line} among={refs} />
           </a>
         </li>
       ))}
@@ -69,20 +75,20 @@ export function CallGraph({ target, from, to }: { target: Ref; from: Side; to: S
   const shown = ({ refs }: Side): Side['refs'] => (isWhole ? refs : refs.slice(0, SHOWN_AT_FIRST));
   const heading = ({ title, refs, total = refs.length }: Side): VNode => (
     <h2>
-      {title} <span class="aside">{total > refs.length ? `${refs.length} of ${total}` : total}</span>
+      {title} <span class="aside">{countOf(refs.length, total)}</span>
     </h2>
   );
   return (
     <figure class="calls" aria-label="Call graph">
       {heading(from)}
       {heading(to)}
-      <Nodes title={from.title} refs={shown(from)} />
+      <Nodes title={from.title} refs={shown(from)} uses={target.name} />
       <Wires refs={shown(from)} isIncoming />
       <div class="node target">
         <Label of={target} />
       </div>
       <Wires refs={shown(to)} />
-      <Nodes title={to.title} refs={shown(to)} />
+      <Nodes title={to.title} refs={shown(to)} uses={target.name} />
       {Math.max(from.refs.length, to.refs.length) > SHOWN_AT_FIRST && (
         <button type="button" class="quiet" onClick={() => setWhole(!isWhole)}>
           {isWhole ? 'Show fewer' : 'Show all'}

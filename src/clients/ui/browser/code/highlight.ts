@@ -4,7 +4,9 @@ import c from 'highlight.js/lib/languages/c';
 import cpp from 'highlight.js/lib/languages/cpp';
 import csharp from 'highlight.js/lib/languages/csharp';
 import css from 'highlight.js/lib/languages/css';
+import dart from 'highlight.js/lib/languages/dart';
 import elixir from 'highlight.js/lib/languages/elixir';
+import erb from 'highlight.js/lib/languages/erb';
 import go from 'highlight.js/lib/languages/go';
 import ini from 'highlight.js/lib/languages/ini';
 import java from 'highlight.js/lib/languages/java';
@@ -13,7 +15,9 @@ import json from 'highlight.js/lib/languages/json';
 import kotlin from 'highlight.js/lib/languages/kotlin';
 import lua from 'highlight.js/lib/languages/lua';
 import markdown from 'highlight.js/lib/languages/markdown';
+import objectivec from 'highlight.js/lib/languages/objectivec';
 import php from 'highlight.js/lib/languages/php';
+import protobuf from 'highlight.js/lib/languages/protobuf';
 import python from 'highlight.js/lib/languages/python';
 import ruby from 'highlight.js/lib/languages/ruby';
 import rust from 'highlight.js/lib/languages/rust';
@@ -30,7 +34,9 @@ const LANGUAGES = {
   cpp,
   csharp,
   css,
+  dart,
   elixir,
+  erb,
   go,
   ini,
   java,
@@ -39,7 +45,9 @@ const LANGUAGES = {
   kotlin,
   lua,
   markdown,
+  objectivec,
   php,
+  protobuf,
   python,
   ruby,
   rust,
@@ -51,7 +59,9 @@ const LANGUAGES = {
   yaml,
 };
 for (const [name, language] of Object.entries(LANGUAGES)) hljs.registerLanguage(name, language);
-hljs.registerAliases(['vue', 'svelte'], { languageName: 'xml' });
+hljs.registerAliases(['vue', 'svelte', 'astro', 'cshtml', 'razor'], { languageName: 'xml' });
+hljs.registerAliases(['m'], { languageName: 'objectivec' });
+hljs.registerAliases(['ipynb'], { languageName: 'json' });
 
 /** Beyond these, colouring would hold up the page. */
 const MAX = { text: 200_000, line: 2000 };

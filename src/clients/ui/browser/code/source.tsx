@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { RefEdge } from '../../../../model/code.js';
-import { addressOfItem } from '../route.js';
+import { addressOfItem, route } from '../route.js';
 import { type HighlightedSpan, highlight } from './highlight.js';
+import type { Mark } from './mark.js';
 
 const LINES_AT_ONCE = 600;
 
@@ -13,7 +14,9 @@ interface SourceProps {
   firstLine?: number;
   /** Calls in this text, which become links. */
   calls?: readonly RefEdge[];
-  markedLine?: number;
+  mark?: Mark;
+  /** Whether it is what the page is about, and so is as long on a return as it was left. */
+  isMain?: boolean;
 }
 
 /** A method is easier to read without the indentation of its class. */
@@ -58,14 +61,31 @@ function drawn(tokens: readonly HighlightedSpan[], calls: readonly RefEdge[] = [
   });
 }
 
-export function Source({ text, path, firstLine, calls = [], markedLine }: SourceProps): VNode {
+export function Source({ text, path, firstLine, calls = [], mark, isMain }: SourceProps): VNode {
   const lines = useMemo(() => highlight(dedented(text), path), [text, path]);
-  const [pages, setPages] = useState(1);
-  const count = pages * LINES_AT_ONCE + Math.max(0, (markedLine ?? 0) - (firstLine ?? 1));
+  const { visit } = route.value;
+  const [asked, setAsked] = useState(0);
+  const { line: from = 0, endLine: to = from } = mark ?? {};
+  const count = Math.max(asked, (isMain && visit.linesShown) || 0, LINES_AT_ONCE + Math.max(0, to - (firstLine ?? 1)));
+  const showMore = (): void => {
+    if (isMain) visit.linesShown = count + LINES_AT_ONCE;
+    setAsked(count + LINES_AT_ONCE);
+  };
+  // Marking every line that is shown would tell nothing.
+  const marksAll = to > from && from <= (firstLine ?? 1) && to - from + 1 >= lines.length;
   const block = useRef<HTMLPreElement>(null);
-  useEffect(() => {
-    block.current?.querySelector('.marked')?.scrollIntoView({ block: 'nearest' });
-  }, [markedLine, text]);
+  // Once for each visit: an edit must not move the page, and a return has a place of its own.
+  const revealed = useRef<unknown>(undefined);
+  useLayoutEffect(() => {
+    const marked = block.current?.querySelector('.marked');
+    if (!marked || revealed.current === visit || visit.isReturn) return;
+    revealed.current = visit;
+    // After its pane has gone to the top for a new item.
+    queueMicrotask(() => {
+      const { top, bottom } = marked.getBoundingClientRect();
+      marked.scrollIntoView({ block: top < 0 || bottom > innerHeight ? 'center' : 'nearest' });
+    });
+  });
   return (
     <>
       <pre class="source" ref={block}>
@@ -76,7 +96,7 @@ export function Source({ text, path, firstLine, calls = [], markedLine }: Source
               key={at}
               style={indentOf(tokens)}
               data-line={number}
-              class={number && number === markedLine ? 'marked' : undefined}
+              class={number && number >= from && number <= to && !marksAll ? 'marked' : undefined}
             >
               {drawn(
                 tokens,
@@ -88,7 +108,7 @@ export function Source({ text, path, firstLine, calls = [], markedLine }: Source
         })}
       </pre>
       {lines.length > count && (
-        <button type="button" class="more" onClick={() => setPages(pages + 1)}>
+        <button type="button" class="more" onClick={showMore}>
           Show more of its {lines.length.toLocaleString('en')} lines
         </button>
       )}

@@ -1,28 +1,30 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../../common/text.js';
 import type { Entity, EntityRef } from '../../../../memory/knowledge/entity.js';
 import type { Relationship } from '../../../../memory/knowledge/relationships.js';
 import type { Subgraph } from '../../../../memory/knowledge/traversal.js';
 import { ENTITY_TYPES } from '../../../../model/knowledge.js';
 import type { ListedMemory } from '../../../../model/memory-labels.js';
-import { type Query, useTool } from '../api.js';
+import { isMissing, type Query, useTool } from '../api.js';
 import { MemoryRow } from '../memory/memory-row.js';
-import { Answer, Badge, Choice, Empty, Facts, Panes, Row, SearchField, Section } from '../parts.js';
+import { Choice, SearchField } from '../parts/fields.js';
+import { offsetIn, Pager, Panes, Row } from '../parts/panes.js';
+import { Answer, Badge, Empty, Facts, Section } from '../parts/parts.js';
 import { addressOf, addressWith, go, type PageProps } from '../route.js';
 import { EntityGraph, spoken } from './entity-graph.js';
 
-const LIMITS = { listed: 200, drawn: 30, relationships: 100 };
+const LIMITS = { listed: 100, drawn: 30, relationships: 50 };
 
 // These tools' results depend on the action, which their types do not say.
 type Listing = { entities: Entity[]; total: number };
+type Ties = { relationships: Relationship[]; total: number };
 type Whole = Entity & {
-  relationships: Relationship[];
   relationshipCount: number;
   memories: ListedMemory[];
   memoryCount: number;
 };
 
-export function EntitiesPage({ params: { q = '', type, open } }: PageProps): VNode {
+export function EntitiesPage({ params }: PageProps): VNode {
+  const { q = '', type, open } = params;
   const entityType = ENTITY_TYPES.find((each) => each === type);
   const name = q.trim() || undefined;
   const listing = useTool('memory_entities', {
@@ -30,17 +32,23 @@ export function EntitiesPage({ params: { q = '', type, open } }: PageProps): VNo
     name,
     entityType,
     limit: LIMITS.listed,
+    offset: offsetIn(params),
   }) as Query<Listing>;
   const list = (
     <>
       <div class="toolbar">
-        <SearchField label="Filter by name" shortcut="f" value={q} onPause={(q) => go(addressWith({ q }), 'replace')} />
+        <SearchField
+          label="Filter by name"
+          shortcut="f"
+          value={q}
+          onPause={(q) => go(addressWith({ q, from: undefined }), 'replace')}
+        />
         <Choice
           label="Type"
           none="Type"
           options={ENTITY_TYPES}
           value={entityType}
-          onChoose={(type) => go(addressWith({ type }), 'replace')}
+          onChoose={(type) => go(addressWith({ type, from: undefined }), 'replace')}
         />
       </div>
       <Answer of={listing}>
@@ -57,10 +65,7 @@ export function EntitiesPage({ params: { q = '', type, open } }: PageProps): VNo
                 </span>
               </Row>
             ))}
-            <footer class="faint">
-              {total > entities.length && `The latest ${entities.length} of `}
-              {counted(total, 'entity', 'entities')}
-            </footer>
+            <Pager size={LIMITS.listed} total={total} of={['entity', 'entities']} />
           </div>
         )}
       </Answer>
@@ -68,7 +73,7 @@ export function EntitiesPage({ params: { q = '', type, open } }: PageProps): VNo
   );
   return (
     <Panes open={open} list={list}>
-      {open ? <EntityDetail entityId={open} /> : <WholeGraph />}
+      {open ? <EntityDetail entityId={open} offset={offsetIn(params, 'ties')} /> : <WholeGraph />}
     </Panes>
   );
 }
@@ -85,8 +90,8 @@ function WholeGraph(): VNode {
         ) : (
           <Empty title="No entities yet">
             <p>
-              Agents record people, technologies and their ties with <code>memory_entities</code>. To have them taken
-              from each new memory, set <code>FOVEA_AUTO_EXTRACT_ENTITIES=true</code>.
+              Ask an agent to record people, technologies and their ties. To have them taken from each new memory, set{' '}
+              <code>FOVEA_AUTO_EXTRACT_ENTITIES=true</code>.
             </p>
           </Empty>
         )
@@ -95,12 +100,19 @@ function WholeGraph(): VNode {
   );
 }
 
-function EntityDetail({ entityId }: { entityId: string }): VNode {
-  const entity = useTool('memory_entities', { action: 'get', entityId, limit: LIMITS.relationships }) as Query<Whole>;
+function EntityDetail({ entityId, offset }: { entityId: string; offset: number }): VNode {
+  const entity = useTool('memory_entities', { action: 'get', entityId, limit: 1 }) as Query<Whole>;
+  const ties = useTool('memory_relationships', {
+    action: 'list',
+    entityId,
+    limit: LIMITS.relationships,
+    offset,
+  }) as Query<Ties>;
   const around = useTool('memory_graph', { operation: 'neighbors', entityId, limit: LIMITS.drawn }) as Query<Subgraph>;
+  if (isMissing(entity) && entity.data) return <Empty title={`${entity.data.name} was deleted`} />;
   return (
     <Answer of={entity}>
-      {({ id, name, entityType, aliases, attributes, relationships, relationshipCount, memories, memoryCount }) => {
+      {({ id, name, entityType, aliases, attributes, relationshipCount, memories, memoryCount }) => {
         const end = (ref: EntityRef): VNode | string =>
           ref.id === id ? ref.name : <a href={addressWith({ open: ref.id })}>{ref.name}</a>;
         const facts = Object.entries(attributes).map(([key, value]) => [key, [value].flat().join(', ')]);
@@ -117,13 +129,20 @@ function EntityDetail({ entityId }: { entityId: string }): VNode {
               <>
                 <Answer of={around}>{(graph) => <EntityGraph graph={graph} centre={graph.entities[0]?.id} />}</Answer>
                 <Section title="Relationships" aside={relationshipCount}>
-                  <ul>
-                    {relationships.map(({ id, from, relationshipType, to }) => (
-                      <li key={id}>
-                        {end(from)} <span class="faint">{spoken(relationshipType)}</span> {end(to)}
-                      </li>
-                    ))}
-                  </ul>
+                  <Answer of={ties}>
+                    {({ relationships }) => (
+                      <ul>
+                        {relationships.map(({ id, from, relationshipType, to }) => (
+                          <li key={id}>
+                            {end(from)} <span class="faint">{spoken(relationshipType)}</span> {end(to)}
+                          </li>
+                        ))}
+                      </ul>
+                    )}
+                  </Answer>
+                  {relationshipCount > LIMITS.relationships && (
+                    <Pager name="ties" size={LIMITS.relationships} total={relationshipCount} of={['relationship']} />
+                  )}
                 </Section>
               </>
             )}

@@ -1,43 +1,46 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../../common/text.js';
+import { useMemo } from 'preact/hooks';
 import { DOMAINS, MEMORY_TYPES, NAMESPACES, STATUSES } from '../../../../model/memory.js';
 import { useTool } from '../api.js';
 import { Item } from '../item.js';
-import { Answer, Choice, Empty, Notes, Panes, SearchField } from '../parts.js';
+import { Choice, SearchField } from '../parts/fields.js';
+import { Notes } from '../parts/message.js';
+import { offsetIn, Pager, Panes, usePinned } from '../parts/panes.js';
+import { Answer, Empty } from '../parts/parts.js';
 import { addressOf, addressWith, go, type PageProps, type Params } from '../route.js';
+import { storedDraft } from './drafts.js';
+import { readFilter } from './filter.js';
 import { MemoryForm } from './memory-form.js';
 import { MemoryRow } from './memory-row.js';
 
 const PAGE_SIZE = 50;
-/** A filter's term, such as `tag:a,b` or `source:"my file"`. Other words are searched for. */
-const TERM = /(?<!\S)-?[a-z]+:(?![\s/:])(?:"[^"]*"|[^\s"])+/g;
+const DAYS = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 
-function requestOf({ q = '', ns, status, type, domain }: Params): { query?: string; filter: string } {
+export function MemoriesPage({ params }: PageProps): VNode {
+  const { q = '', ns, status, type, domain } = params;
+  const offset = offsetIn(params);
+  const { query, terms, period } = useMemo(() => readFilter(q, Date.now()), [q]);
   const chosen = Object.entries({ ns, status, type, domain }).flatMap(([key, value]) =>
     value ? `${key}:${value}` : [],
   );
-  return { query: q.replace(TERM, '').trim() || undefined, filter: [...chosen, ...(q.match(TERM) ?? [])].join(' ') };
-}
-
-export function MemoriesPage({ params }: PageProps): VNode {
-  const offset = Math.max(0, Math.floor(Number(params.from) || 0));
-  const request = requestOf(params);
+  const request = { query, filter: [...chosen, ...terms].join(' ') };
   const page = useTool('memory_recall', { ...request, limit: PAGE_SIZE, offset });
-  const open = params.open ?? page.data?.results[0]?.drilldownID;
+  const first = page.data?.results[0]?.drilldownID;
+  const pinned = usePinned(first ? { open: first } : undefined, page.isLoading);
+  const open = params.open ?? pinned?.open;
   const narrow = (changes: Params): void =>
     go(addressWith({ ...changes, from: undefined, open: undefined }), 'replace');
-  const turnTo = (from: number): string => addressWith({ from: from > 0 ? String(from) : undefined, open: undefined });
   const list = (
     <>
       <div class="toolbar">
         <SearchField
-          label="Filter: words, tag:billing, since:2w"
+          label="Filter: words, yesterday, tag:billing"
           shortcut="f"
-          value={params.q ?? ''}
+          value={q}
           onPause={(q) => narrow({ q })}
         />
         <a class="button" href={addressWith({ open: 'new' })} aria-keyshortcuts="n">
-          New
+          {open !== 'new' && storedDraft() ? 'Unsaved draft' : 'New'}
         </a>
         <div class="choices">
           <Choice
@@ -69,6 +72,7 @@ export function MemoriesPage({ params }: PageProps): VNode {
             onChoose={(status) => narrow({ status })}
           />
         </div>
+        {period && <output class="faint">Recorded {DAYS.formatRange(period.start, period.end - 1)}</output>}
       </div>
       <Answer of={page}>
         {({ results, total, notes }) => (
@@ -80,12 +84,7 @@ export function MemoriesPage({ params }: PageProps): VNode {
             {results.length === 0 ? (
               <NoMemories isNarrowed={Boolean(request.query || request.filter || offset)} />
             ) : (
-              <footer class="faint">
-                {offset > 0 && <a href={turnTo(offset - PAGE_SIZE)}>Previous</a>}
-                {total > results.length && `${offset + 1}–${offset + results.length} of `}
-                {counted(total, 'memory', 'memories')}
-                {offset + results.length < total && <a href={turnTo(offset + PAGE_SIZE)}>Next</a>}
-              </footer>
+              <Pager size={PAGE_SIZE} total={total} of={['memory', 'memories']} />
             )}
           </>
         )}
@@ -97,10 +96,13 @@ export function MemoriesPage({ params }: PageProps): VNode {
       {open === 'new' ? (
         <>
           <h1>New memory</h1>
-          <MemoryForm onClose={(id) => go(addressWith({ open: id && `m_${id}` }), 'replace')} />
+          <MemoryForm
+            onClose={(id) => go(addressWith({ open: id && `m_${id}` }), 'replace')}
+            onReopen={() => go(addressOf('memories', { open: 'new' }))}
+          />
         </>
       ) : (
-        open && <Item reference={open} line={params.line} />
+        open && <Item reference={open} />
       )}
     </Panes>
   );

@@ -1,93 +1,101 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useReducer, useState } from 'preact/hooks';
 import { clip } from '../../../../common/text.js';
+import type { MemoryView } from '../../../../drilldown/memory/view.js';
 import type { AnchoredCode } from '../../../../memory/anchors/changes.js';
+import { nameKey, namesOf } from '../../../../model/knowledge.js';
 import type { Anchor, Memory } from '../../../../model/memory.js';
-import { useTool } from '../api.js';
-import { Diff, Source } from '../code/source.js';
-import { Answer, Badge, Facts, Notes, Problem, Section, Time } from '../parts.js';
-import { addressOf, addressOfItem, addressWith, go } from '../route.js';
-import { MemoryActions } from './memory-actions.js';
-import { MemoryForm } from './memory-form.js';
-import { MemoryRow } from './memory-row.js';
+import { isMissing, useTool } from '../api.js';
+import { Notes, Problem } from '../parts/message.js';
+import { Answer, Badge, Empty, Facts, Notice, Section, Time } from '../parts/parts.js';
+import { addressOf, go } from '../route.js';
+import { AnchorView, UnanchoredNames } from './anchored-code.js';
+import { NO_DRAFT, storeDraft, storedDraft } from './drafts.js';
+import { filterTerm } from './filter.js';
+import { MemoryActions, type SeenMemory } from './memory-actions.js';
+import { discardDraft, MemoryForm } from './memory-form.js';
+import { MemoryHistory } from './memory-history.js';
+import { MemoryRow, titleOf } from './memory-row.js';
 
-const VERDICTS: Record<string, string> = {
-  stale: 'Changed since it was confirmed',
-  orphaned: 'Gone. This is how it was when confirmed',
-  elsewhere: 'On another branch. This is how it was when confirmed',
-  fresh: 'Unchanged since it was confirmed',
-};
+const NAME_LENGTH = 80;
 
 export function MemoryDetail({ memoryId, onSettled }: { memoryId: string; onSettled?(): void }): VNode {
   const query = useTool('memory_get', { memoryId });
-  return <Answer of={query}>{(memory) => <Whole key={memory.id} memory={memory} onSettled={onSettled} />}</Answer>;
+  if (isMissing(query)) return <Erased memory={query.data} />;
+  return <Answer of={query}>{(memory) => <Whole key={memory.id} stored={memory} onSettled={onSettled} />}</Answer>;
 }
 
-function Whole({ memory, onSettled }: { memory: Memory; onSettled?(): void }): VNode {
+function Erased({ memory }: { memory: Memory | undefined }): VNode {
+  const text = memory && storedDraft(memory.id)?.edits.content?.to;
+  const keep = (): void => {
+    const to = [storedDraft()?.edits.content?.to, text].filter(Boolean).join('\n\n');
+    storeDraft(undefined, { ...NO_DRAFT, edits: { content: { from: '', to } } });
+    storeDraft(memory?.id);
+    go(addressOf('memories', { open: 'new' }));
+  };
+  return (
+    <Empty title={memory ? 'This memory was erased' : 'There is no such memory'}>
+      <p>{memory ? `“${clip(memory.content, NAME_LENGTH)}”` : 'It may have been erased.'}</p>
+      {text && (
+        <button type="button" onClick={keep}>
+          Make a new memory of your draft
+        </button>
+      )}
+    </Empty>
+  );
+}
+
+function Whole({ stored, onSettled }: { stored: SeenMemory; onSettled?(): void }): VNode {
   const [isEditing, setEditing] = useState(false);
-  const isDeleted = memory.status === 'deleted';
-  const { data, error } = useTool('drill_down', isDeleted ? undefined : { drilldownID: memory.id, zoomLevel: 'close' });
-  const view = data?.type === 'memory' ? data : undefined;
+  const [, redraw] = useReducer((count: number, _: unknown) => count + 1, 0);
+  const isDeleted = stored.status === 'deleted';
+  const opened = useTool('drill_down', isDeleted ? undefined : { drilldownID: stored.id, zoomLevel: 'close' });
+  const view = opened.data?.type === 'memory' ? opened.data : undefined;
+  // The version that a write names must be that of the diff beside it.
+  const memory = view?.target ?? stored;
   const folders = memory.anchors.filter(({ drilldownID }) => drilldownID?.endsWith('/'));
   const anchors: (Anchor | AnchoredCode)[] = isDeleted ? memory.anchors : [...(view?.anchoredCode ?? []), ...folders];
-  const edit = (): void => {
-    // Shown only for being first in its list, it would give way to the next memory that an agent saves.
-    go(addressWith({ open: `m_${memory.id}` }), 'replace');
-    setEditing(true);
-  };
-  const chips = (words: string[], addressFor: (word: string) => string): VNode[] | false =>
-    words.length > 0 &&
-    words.map((word) => (
-      <a class="badge" key={word} href={addressFor(word)}>
-        {word}
-      </a>
-    ));
+  const draftedAt = storedDraft(memory.id)?.at;
+  const edit = (): void => setEditing(true);
   return (
     <div class={memory.anchors.length > 0 ? 'memory beside' : 'memory'}>
       <div class="statement">
         <h1>
-          <span class="namespace">{memory.namespace}</span>{' '}
+          <span class="namespace">{titleOf(memory)}</span>{' '}
           <Badge of={memory.status === 'active' ? undefined : memory.status} /> <Badge of={memory.freshness} />
         </h1>
         {isEditing ? (
-          <MemoryForm memory={memory} onClose={() => setEditing(false)} />
+          <MemoryForm memory={memory} onClose={() => setEditing(false)} onReopen={edit} />
         ) : (
           <>
             <p class="prose lead">{memory.content}</p>
-            <MemoryActions key={memory.status} memory={memory} onEdit={edit} onSettled={onSettled} />
+            <MemoryActions memory={memory} showsCode={view !== undefined} onEdit={edit} onSettled={onSettled} />
+            {draftedAt && (
+              <Notice>
+                <p>
+                  You have an unsaved edit from <Time at={draftedAt} />.
+                </p>
+                <button type="button" onClick={edit}>
+                  Continue
+                </button>
+                <button type="button" onClick={() => redraw(discardDraft(memory.id, edit))}>
+                  Discard
+                </button>
+              </Notice>
+            )}
+            {!isDeleted && <UnanchoredNames memory={memory} />}
           </>
         )}
       </div>
       <div class="evidence">
-        {error && <Problem error={error} />}
+        {opened.error && !isMissing(opened) && <Problem error={opened.error} />}
         <Notes notes={view?.notes} />
         {anchors.map((anchor, at) => (
           <AnchorView key={at} anchor={anchor} />
         ))}
       </div>
       <div class="particulars">
-        <Section title="Details">
-          <Facts
-            of={{
-              Recorded: <Time at={memory.occurredAt} />,
-              By: memory.speaker ?? memory.author,
-              Kind: `${memory.memoryType}, ${memory.importance} importance`,
-              'Holds for': {
-                project: memory.project ?? 'this project',
-                user: 'all your projects',
-                org: 'the organisation',
-              }[memory.domain],
-              Tags: chips(memory.tags, (tag) =>
-                addressOf('memories', { q: `tag:${/^[\w.-]+$/.test(tag) ? tag : JSON.stringify(tag)}` }),
-              ),
-              Entities: chips(memory.entities, (open) => addressOf('entities', { open })),
-              Source: memory.source,
-              Reasoning: memory.reasoning,
-              Expires: memory.expiresAt && <Time at={memory.expiresAt} />,
-              Id: <code>{memory.id}</code>,
-            }}
-          />
-        </Section>
+        <Details memory={memory} entities={view?.entities ?? []} />
         {view && view.related.length > 0 && (
           <Section title="Related">
             <div class="box">
@@ -97,63 +105,42 @@ function Whole({ memory, onSettled }: { memory: Memory; onSettled?(): void }): V
             </div>
           </Section>
         )}
-        <History memoryId={memory.id} />
+        <MemoryHistory memoryId={memory.id} />
       </div>
     </div>
   );
 }
 
-function AnchorView({ anchor }: { anchor: Anchor & Partial<AnchoredCode> }): VNode {
-  const { path, name, drilldownID, freshness, confirmedAt, commit, code, diff, confirmedCode } = anchor;
-  const label = (
-    <>
-      <span class="symbol">{name}</span> <span class="faint">{path}</span>
-    </>
-  );
+function Details({ memory, entities }: { memory: Memory; entities: MemoryView['entities'] }): VNode {
+  const chips = (words: string[], addressFor: (word: string) => string): VNode[] | false =>
+    words.length > 0 &&
+    words.map((word) => (
+      <a class="badge" key={word} href={addressFor(word)}>
+        {word}
+      </a>
+    ));
+  // A name that the graph does not have still leads to the memories that share it.
+  const addressOfEntity = (name: string): string => {
+    const open = entities.find((entity) => namesOf(entity).map(nameKey).includes(nameKey(name)))?.id;
+    return open ? addressOf('entities', { open }) : addressOf('memories', { q: filterTerm('entity', name) });
+  };
+  const reach = { project: memory.project ?? 'this project', user: 'all your projects', org: 'the organisation' };
   return (
-    <section class="anchor" aria-label="Anchored code">
-      <header>
-        {drilldownID ? <a href={addressOfItem(drilldownID)}>{label}</a> : <span>{label}</span>}
-        <Badge of={freshness} />
-      </header>
-      {confirmedAt && (
-        <p class="faint">
-          {VERDICTS[freshness ?? ''] ?? 'Confirmed'} <Time at={confirmedAt} />
-          {commit && `, at ${commit.slice(0, 8)}`}.{anchor.was && ` It was ${anchor.was}.`}
-          {anchor.isCut && ' Only its start is shown.'}
-        </p>
-      )}
-      {diff && <Diff diff={diff} path={path} />}
-      {confirmedCode && <Source text={confirmedCode} path={path} />}
-      {code && (diff || confirmedCode) && <p class="faint">As it is now:</p>}
-      {code && <Source text={code} path={path} firstLine={anchor.startLine} />}
-    </section>
-  );
-}
-
-function History({ memoryId }: { memoryId: string }): VNode {
-  const shown = (value: unknown): string => clip([value ?? []].flat().join(', ') || 'none', 300);
-  return (
-    <Section title="History">
-      <Answer of={useTool('memory_history', { memoryId })}>
-        {({ events }) => (
-          <ol class="history">
-            {events.map(({ at, action, actor, changes }) => (
-              <li key={at + action}>
-                <strong>{action}</strong>{' '}
-                <span class="faint">
-                  <Time at={at} /> by {actor}
-                </span>
-                {Object.entries(changes).map(([field, { from, to }]) => (
-                  <p key={field} class="faint">
-                    {field}: <del>{shown(from)}</del> → <ins>{shown(to)}</ins>
-                  </p>
-                ))}
-              </li>
-            ))}
-          </ol>
-        )}
-      </Answer>
+    <Section title="Details">
+      <Facts
+        of={{
+          Recorded: <Time at={memory.occurredAt} />,
+          By: memory.speaker ?? memory.author,
+          Kind: `${memory.memoryType}, ${memory.importance} importance`,
+          'Holds for': reach[memory.domain],
+          Tags: chips(memory.tags, (tag) => addressOf('memories', { q: filterTerm('tag', tag) })),
+          Entities: chips(memory.entities, addressOfEntity),
+          Source: memory.source,
+          Reasoning: memory.reasoning,
+          Expires: memory.expiresAt && <Time at={memory.expiresAt} />,
+          Id: <code>{memory.id}</code>,
+        }}
+      />
     </Section>
   );
 }

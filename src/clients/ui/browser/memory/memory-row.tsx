@@ -1,29 +1,41 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { isTurn } from '../../../../model/memory.js';
 import type { ListedMemory } from '../../../../model/memory-labels.js';
 import type { ZoomLevel } from '../../../../model/zoom.js';
-import { Badge, Row, Time } from '../parts.js';
+import { Row } from '../parts/panes.js';
+import { Badge, Time } from '../parts/parts.js';
 import { addressOfItem } from '../route.js';
 
-interface MemoryRowProps {
+interface SummaryProps {
   memory: ListedMemory;
-  href?: string;
   level?: ZoomLevel;
-  isOpen?: boolean;
   aside?: ComponentChildren;
 }
 
-export function MemoryRow({ memory, href, level = 'normal', isOpen, aside }: MemoryRowProps): VNode {
+const LETTERS = { memory: '◆', conversation: '“', commit: '●', document: '§' };
+
+/** A memory, a turn, a commit and a document must not look alike. */
+export function Origin({ of }: { of: keyof typeof LETTERS }): VNode {
+  return <span class="kind" role="img" aria-label={of} title={of} data-kind={of} data-letter={LETTERS[of]} />;
+}
+
+/** A memory that was made from a turn has its role too, but goes by its namespace. */
+export function titleOf(memory: ListedMemory): string {
+  return isTurn(memory) ? `${memory.speaker ?? memory.role ?? 'Someone'} said` : memory.namespace;
+}
+
+export function MemorySummary({ memory, level = 'normal', aside }: SummaryProps): VNode {
   const { content, excerpt, status, freshness, tags } = memory;
   const isBrief = level === 'ultra-wide';
   return (
-    <Row href={href ?? addressOfItem(memory.drilldownID)} isOpen={isOpen}>
+    <>
       <span class="line">
-        <span class="kind" role="img" aria-label="memory" data-kind="memory" data-letter="◆" />
+        <Origin of={isTurn(memory) ? 'conversation' : 'memory'} />
         {isBrief ? (
           <span class="rest">{content}</span>
         ) : (
           <>
-            <span class="namespace">{memory.speaker ?? memory.role ?? memory.namespace}</span>
+            <span class="namespace">{titleOf(memory)}</span>
             <span class="faint rest">
               <Time at={memory.occurredAt} />
               {tags.length > 0 && ` · ${tags.join(', ')}`}
@@ -35,8 +47,21 @@ export function MemoryRow({ memory, href, level = 'normal', isOpen, aside }: Mem
         {aside}
       </span>
       {!isBrief && (
-        <span class={level === 'close' || level === 'macro' ? 'prose' : 'prose brief'}>{excerpt ?? content}</span>
+        <span
+          class={level === 'close' || level === 'macro' ? 'prose' : 'prose brief'}
+          data-quoted={isTurn(memory) || undefined}
+        >
+          {excerpt ?? content}
+        </span>
       )}
+    </>
+  );
+}
+
+export function MemoryRow({ href, isOpen, ...summary }: SummaryProps & { href?: string; isOpen?: boolean }): VNode {
+  return (
+    <Row href={href ?? addressOfItem(summary.memory.drilldownID)} isOpen={isOpen}>
+      <MemorySummary {...summary} />
     </Row>
   );
 }

@@ -1,7 +1,10 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { ListedMemory } from '../../../../model/memory-labels.js';
 import { useTool } from '../api.js';
-import { Answer, Empty, Notes, Panes } from '../parts.js';
+import { Notes } from '../parts/message.js';
+import { Panes, usePinned } from '../parts/panes.js';
+import { Answer, Empty } from '../parts/parts.js';
 import { addressWith, go, type PageProps } from '../route.js';
 import { MemoryDetail } from './memory-detail.js';
 import { MemoryRow } from './memory-row.js';
@@ -12,10 +15,18 @@ const QUEUE_LENGTH = 100;
 export function ReviewPage({ params }: PageProps): VNode {
   const changed = useTool('memory_recall', { filter: 'freshness:stale,orphaned', limit: QUEUE_LENGTH });
   const pending = useTool('memory_recall', { filter: 'status:pending', limit: QUEUE_LENGTH });
-  const queue = [...(changed.data?.results ?? []), ...(pending.data?.results ?? [])];
-  const open = params.open ?? queue[0]?.drilldownID;
+  // The lists lag a moment behind a write, and what was just dealt with must not be opened again.
+  const [settled, setSettled] = useState<string[]>([]);
+  const stateOf = ({ id, updatedAt }: ListedMemory): string => id + updatedAt;
+  const queue = [...(changed.data?.results ?? []), ...(pending.data?.results ?? [])].filter(
+    (memory) => !settled.includes(stateOf(memory)),
+  );
+  const first = queue[0]?.drilldownID;
+  const pinned = usePinned(first ? { open: first } : undefined, changed.isLoading || pending.isLoading);
+  const open = params.open ?? pinned?.open;
   const advance = (): void => {
     const at = queue.findIndex(({ drilldownID }) => drilldownID === open);
+    if (queue[at]) setSettled([...settled, stateOf(queue[at])]);
     go(addressWith({ open: (queue[at + 1] ?? queue[at - 1])?.drilldownID }), 'replace');
   };
   const rows = (title: string, { results, total }: { results: ListedMemory[]; total: number }): VNode => (
@@ -32,6 +43,9 @@ export function ReviewPage({ params }: PageProps): VNode {
           isOpen={memory.drilldownID === open}
         />
       ))}
+      {total > results.length && (
+        <footer class="pager faint">{total - results.length} more follow as these are dealt with</footer>
+      )}
     </>
   );
   if (!open && changed.data && pending.data) {
@@ -50,6 +64,7 @@ export function ReviewPage({ params }: PageProps): VNode {
       <Notes notes={changed.data?.notes} />
       <Answer of={changed}>{(page) => page.total > 0 && rows('Their code has changed', page)}</Answer>
       <Answer of={pending}>{(page) => page.total > 0 && rows('Suggested from conversations', page)}</Answer>
+      {queue.length === 0 && changed.data && pending.data && <Empty title="Nothing left to review" />}
     </>
   );
   return (

@@ -2,15 +2,20 @@ import type { VNode } from 'preact';
 import type { CodeHit } from '../../../../code/search/hits.js';
 import { counted } from '../../../../common/text.js';
 import type { MemoryHit } from '../../../../drilldown/memory/hits.js';
-import type { ZoomLevel } from '../../../../model/zoom.js';
+import { lensFor, type ZoomLevel } from '../../../../model/zoom.js';
 import { useTool } from '../api.js';
-import { CodeRow } from '../code/code-row.js';
+import { CodeRow, matchOf } from '../code/code-row.js';
+import { Links } from '../code/links.js';
 import { Item } from '../item.js';
 import { MemoryRow } from '../memory/memory-row.js';
-import { Empty, Notes, Panes, Problem, Skeleton } from '../parts.js';
-import { addressWith, type PageProps } from '../route.js';
+import { Notes, Problem } from '../parts/message.js';
+import { Panes, usePinned } from '../parts/panes.js';
+import { Empty, Skeleton } from '../parts/parts.js';
+import { addressWith, go, type PageProps, route } from '../route.js';
 import { CodeMap, Overview } from './overview.js';
 import { currentZoom, stepZoom } from './zoom.js';
+
+const MAX = { hits: 200, memoryQuery: 10_000 };
 
 type Hit = CodeHit | MemoryHit;
 
@@ -23,18 +28,24 @@ const SCOPES = [
 /** The list and its slider say this better than advice on an agent's arguments does. */
 const isAboutThreshold = (note: string): boolean => /zoomLevel|threshold|keyword matches instead/.test(note);
 
-export function ExplorePage({ params: { q = '', only, open, line } }: PageProps): VNode {
+export function ExplorePage({ params: { q = '', only, open, limit } }: PageProps): VNode {
   const query = q.trim();
+  if (query) return <Results query={query} only={only} open={open} limit={Number(limit) || undefined} />;
+  return (
+    <Panes open={open} list={<CodeMap open={open} />}>
+      {open ? <Item reference={open} /> : <Overview />}
+    </Panes>
+  );
+}
+
+function Results({ query, only, open, limit }: { query: string; only?: string; open?: string; limit?: number }): VNode {
   const zoomLevel = currentZoom();
-  const code = useTool('find_code_pointers', query && only !== 'memories' ? { query, zoomLevel } : undefined);
-  const memories = useTool('find_memory', query && only !== 'code' ? { query, zoomLevel } : undefined);
-  if (!query) {
-    return (
-      <Panes open={open} list={<CodeMap open={open} />}>
-        {open ? <Item reference={open} line={line} /> : <Overview />}
-      </Panes>
-    );
-  }
+  const request = { query, zoomLevel, limit };
+  const code = useTool('find_code_pointers', only === 'memories' ? undefined : request);
+  const memories = useTool(
+    'find_memory',
+    only === 'code' ? undefined : { ...request, query: query.slice(0, MAX.memoryQuery) },
+  );
 
   // Scores are calibrated, so code and memories can share one list. Mere keyword matches serve only when alone.
   const all: Hit[] = [...(code.data?.results ?? []), ...(memories.data?.results ?? [])];
@@ -46,7 +57,18 @@ export function ExplorePage({ params: { q = '', only, open, line } }: PageProps)
   const notes = [...(code.data?.notes ?? []), ...(memories.data?.notes ?? [])].filter(
     (note) => !isAboutThreshold(note),
   );
-  const shown = open ?? hits[0]?.drilldownID;
+  const [first] = hits;
+  const pinned = usePinned(
+    first?.drilldownID ? { open: first.drilldownID, line: 'snippet' in first ? matchOf(first) : undefined } : undefined,
+    isLoading,
+  );
+  const shown = open ?? pinned?.open;
+  const asked = lensFor(request).limit;
+  const mayHaveMore = asked < MAX.hits && [code, memories].some(({ data }) => data && data.results.length >= asked);
+  const showMore = (): void => {
+    const line = route.value.params.line ?? (open ? undefined : pinned?.line?.toString());
+    go(addressWith({ limit: String(Math.min(MAX.hits, 3 * asked)), open: shown, line }), 'replace');
+  };
   const list = (
     <>
       <div class="toolbar">
@@ -69,12 +91,20 @@ export function ExplorePage({ params: { q = '', only, open, line } }: PageProps)
           <HitRow key={hit.drilldownID} hit={hit} level={zoomLevel} isOpen={hit.drilldownID === shown} />
         ))}
         {hits.length === 0 && (isLoading ? <Skeleton /> : !error && <NoHits level={zoomLevel} />)}
+        {mayHaveMore && (
+          <footer class="pager">
+            <button type="button" onClick={showMore}>
+              Show more
+            </button>
+          </footer>
+        )}
+        <Links title="Nearest tests" refs={code.data?.tests ?? []} />
       </div>
     </>
   );
   return (
     <Panes open={shown} list={list}>
-      {shown && <Item reference={shown} line={line} />}
+      {shown && <Item reference={shown} line={open ? undefined : pinned?.line} />}
     </Panes>
   );
 }

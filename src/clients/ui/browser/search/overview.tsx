@@ -4,7 +4,9 @@ import { useTool } from '../api.js';
 import { Kind, QualifiedName } from '../code/code-row.js';
 import { lastPart } from '../format.js';
 import { MemoryRow } from '../memory/memory-row.js';
-import { Answer, Empty, Notes, Row, Section } from '../parts.js';
+import { Notes } from '../parts/message.js';
+import { Row } from '../parts/panes.js';
+import { Answer, Empty, Figure, Section } from '../parts/parts.js';
 import { addressOf, addressOfItem } from '../route.js';
 import { status } from '../shell/status.js';
 import { ProgressBar } from '../shell/status-page.js';
@@ -45,14 +47,6 @@ export function CodeMap({ open }: { open?: string }): VNode {
   );
 }
 
-function Figure({ count, of, plural = `${of}s` }: { count: number; of: string; plural?: string }): VNode {
-  return (
-    <div>
-      <strong>{count.toLocaleString('en')}</strong> {count === 1 ? of : plural}
-    </div>
-  );
-}
-
 export function Overview(): VNode {
   const recent = useTool('memory_recall', { limit: 6, filter: 'type:semantic,procedural,working,consolidated' });
   return (
@@ -61,7 +55,8 @@ export function Overview(): VNode {
         <>
           <h1>{lastPart(index.root)}</h1>
           <p class="faint">
-            Press <kbd>/</kbd> and describe what the code does, name a symbol, or ask why something was decided.
+            Press <kbd>/</kbd> and describe what the code does, name a symbol, ask why something was decided, or paste
+            an issue or a stack trace.
           </p>
           <div class="figures">
             <Figure count={index.files} of="file" />

@@ -9,8 +9,10 @@ export function currentZoom(): ZoomLevel {
 
 function setZoom(position: number): void {
   const zoom = ZOOM_LEVELS[position];
+  const { params } = route.value;
   if (!zoom) return;
-  if (route.value.page === 'explore') go(addressWith({ zoom }), 'replace');
+  if (route.value.page === 'explore')
+    go(addressWith({ zoom, limit: undefined, line: params.line, mark: params.mark }), 'replace');
   else go(addressOf('explore', { zoom }));
 }
 

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import type { Status } from '../../../../tools/admin/status.js';
-import { SearchField } from '../parts.js';
+import { useTool } from '../api.js';
+import { SearchField } from '../parts/fields.js';
 import { addressOf, go, PAGES, type Page, route } from '../route.js';
 import { ZoomSlider } from '../search/zoom.js';
 import { useShared } from '../state.js';
+import { outage } from './live.js';
 import { isBusy, status } from './status.js';
 
 export const TITLES: Record<Page, string> = {
@@ -11,6 +13,7 @@ export const TITLES: Record<Page, string> = {
   memories: 'Memories',
   review: 'Review',
   entities: 'Entities',
+  changes: 'Changes',
   status: 'Status',
 };
 
@@ -39,8 +42,11 @@ function summaryOf(data: Status): [tone: string, text: string] {
 export function Header({ project }: { project: string }): VNode {
   const { page, params } = useShared(route);
   const { data, error } = useShared(status);
-  const [tone, summary] = error ? ['unhealthy', 'Not connected'] : data ? summaryOf(data) : ['working', 'Starting'];
-  const toReview = (data?.memories.stale ?? 0) + (data?.memories.orphaned ?? 0);
+  const lost = useShared(outage);
+  const suggested = useTool('memory_recall', { filter: 'status:pending', limit: 1, detail: 'light' }).data?.total ?? 0;
+  const [tone, summary] =
+    lost || error ? ['unhealthy', 'Not connected'] : data ? summaryOf(data) : ['working', 'Starting'];
+  const toReview = (data?.memories.stale ?? 0) + (data?.memories.orphaned ?? 0) + suggested;
   const search = (q: string): void => {
     const now = route.value;
     const isExploring = now.page === 'explore';
@@ -57,7 +63,9 @@ export function Header({ project }: { project: string }): VNode {
       <search>
         <SearchField
           label="Search code and memories"
+          placeholder="Search code and memories, or paste an issue"
           shortcut="/"
+          takesLines
           value={page === 'explore' ? (params.q ?? '') : ''}
           onPause={search}
         />
@@ -94,6 +102,11 @@ export function Header({ project }: { project: string }): VNode {
           ?
         </button>
       </nav>
+      {lost && (
+        <p class="outage" role="alert">
+          <strong>What you see may be out of date.</strong> {lost}
+        </p>
+      )}
     </header>
   );
 }

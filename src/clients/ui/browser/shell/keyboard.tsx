@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { go } from '../route.js';
+import { focusList, stepThroughList } from '../parts/list-focus.js';
 import { stepZoom } from '../search/zoom.js';
 
 const SHORTCUTS: readonly [keys: string, does: string][] = [
@@ -8,7 +8,7 @@ const SHORTCUTS: readonly [keys: string, does: string][] = [
   ['Enter', 'Move into the open item; Tab follows its links'],
   ['Esc', 'Leave a field, or go back to the list'],
   ['- +', 'Zoom the search out and in'],
-  ['1 2 3 4 5', 'Explore, Memories, Review, Entities, Status'],
+  ['1 2 3 …', 'The pages, from left to right'],
   ['f', 'Filter the list'],
   ['n e', 'New memory, edit'],
   ['c d u', 'Confirm, delete, undo'],
@@ -19,29 +19,14 @@ const SHORTCUTS: readonly [keys: string, does: string][] = [
 const STEPS: Record<string, number> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 const ZOOMS: Record<string, number> = { '-': -1, '+': 1, '=': 1 };
 
-/** Opens the row that is `step` away from the current one. The last search's rows stay until the next has its own. */
-function stepThroughList(step: number): void {
-  const rows = [...document.querySelectorAll<HTMLAnchorElement>('.list .row:not([aria-busy=true] *)')];
-  const current = rows.findIndex((row) => row.hasAttribute('aria-current'));
-  const row = rows[Math.max(0, Math.min(rows.length - 1, current + step))];
-  row?.focus();
-  if (row) go(row.hash, 'replace');
-}
-
 /** Does what a key stands for, and returns false if that is nothing. Controls name their keys in `aria-keyshortcuts`. */
 function act(key: string, target: HTMLElement): boolean {
-  if (target.closest('form, dialog, select')) return false;
-  if (target.matches('[type=search]')) {
-    if (!['ArrowDown', 'Enter', 'Escape'].includes(key)) return false;
-    target.blur();
-    if (key !== 'Escape') stepThroughList(0);
-    return true;
-  }
+  if (target.closest('form, dialog, select, input[type=search]')) return false;
   const [step, zoom] = [STEPS[key], ZOOMS[key]];
   const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
   // While the next item loads, the last one's controls are still there and must be left alone.
   if (step && (key.length === 1 || target.closest('.list'))) stepThroughList(step);
-  else if (key === 'Escape') document.querySelector<HTMLElement>('.list [aria-current]')?.focus();
+  else if (key === 'Escape') focusList();
   else if (zoom) stepZoom(zoom);
   else if (control instanceof HTMLInputElement) {
     control.focus();
@@ -54,7 +39,7 @@ function act(key: string, target: HTMLElement): boolean {
 export function onKey(event: KeyboardEvent): void {
   const { key, target, ctrlKey, metaKey, altKey, isComposing, repeat } = event;
   // A key that is held down may walk the list, but must not delete its way through it.
-  if (ctrlKey || metaKey || altKey || isComposing || (repeat && !STEPS[key])) return;
+  if (event.defaultPrevented || ctrlKey || metaKey || altKey || isComposing || (repeat && !STEPS[key])) return;
   if (act(key, target as HTMLElement)) event.preventDefault();
 }
 

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Progress } from '../../../../common/progress.js';
 import { byteSize } from '../../../../common/text.js';
 import type { Status } from '../../../../tools/admin/status.js';
 import { call } from '../api.js';
-import { Answer, Badge, Facts, Notes, Section } from '../parts.js';
+import { Notes, startEmbedding } from '../parts/message.js';
+import { Answer, Badge, Facts, Section } from '../parts/parts.js';
+import { report, WriteButton } from '../parts/writes.js';
 import { addressOf } from '../route.js';
 import { useShared } from '../state.js';
 import { status } from './status.js';
-import { report } from './toast.js';
 
 const number = (count: number): string => count.toLocaleString('en');
 
@@ -24,15 +24,9 @@ export function ProgressBar({ phase, done, total, unit = number }: Progress & { 
 
 function Embedding({ embedding }: Pick<Status, 'embedding'>): VNode {
   const { state, download, timeouts, retries, restarts } = embedding;
-  const [isSwitching, setSwitching] = useState(false);
   const isOff = state === 'stopped' || state === 'failed';
-  const flip = async (): Promise<void> => {
-    if (isSwitching) return;
-    setSwitching(true);
-    if (isOff) await report(call('embedding_start', {}), 'Embedding was asked to start.');
-    else await report(call('embedding_stop', {}), 'Embedding is stopped. Searches use keywords alone.');
-    setSwitching(false);
-  };
+  const stop = (): Promise<unknown> =>
+    report(call('embedding_stop', {}), 'Embedding is stopped. Searches use keywords alone.');
   return (
     <Section title="Embedding" aside={<Badge of={state} />}>
       {download && (
@@ -54,9 +48,9 @@ function Embedding({ embedding }: Pick<Status, 'embedding'>): VNode {
           'Last error': embedding.lastError,
         }}
       />
-      <button type="button" class={isOff ? 'primary' : ''} aria-disabled={isSwitching} onClick={flip}>
+      <WriteButton tone={isOff ? 'primary' : undefined} onPress={isOff ? startEmbedding : stop}>
         {isOff ? 'Start embedding' : 'Stop embedding'}
-      </button>
+      </WriteButton>
     </Section>
   );
 }
@@ -85,7 +79,7 @@ export function StatusPage(): VNode {
             <h1>
               Status <Badge of={rest.status} />
             </h1>
-            <Notes notes={rest.notes} />
+            <Notes notes={rest.notes.filter((note) => !note.startsWith('Embedding is stopped'))} />
             <div class="cards">
               <Section title="Code index" aside={<Badge of={index.state} />}>
                 {index.progress && <ProgressBar {...index.progress} />}
