@@ -3,7 +3,7 @@
 import type { CodeIndex, Edge, Place } from '../../indexer/index/code-index.js';
 import { isField } from '../../model/code.js';
 import { usesOfField } from './fields.js';
-import { containerOf, isFile, membersOf, moduleOf } from './places.js';
+import { containerOf, isFile, isType, membersOf, moduleOf } from './places.js';
 import type { Follow } from './walk.js';
 
 const isCall = ({ kind }: Edge): boolean => kind === 'call';
@@ -24,11 +24,28 @@ function builtWithConstructorsOf(index: CodeIndex, type: Place): Place[] {
   return [...types.values()];
 }
 
+/** An entry point both names its handler and calls it, which is one use. */
+function withoutHandlerNames(edges: readonly Edge[]): readonly Edge[] {
+  const calls = edges.filter((edge) => isCall(edge) && edge.from.definition.kind === 'entry');
+  if (calls.length === 0) return edges;
+  const sites = new Set(calls.map(siteOf));
+  return edges.filter((edge) => edge.kind !== 'reference' || !sites.has(siteOf(edge)));
+}
+
+/** Tests reach a handler that is written in place through the code that sets it up. */
+function registrationOf(index: CodeIndex, entry: Place): Edge | undefined {
+  const from = entry.definition.kind === 'entry' ? containerOf(index, entry) : undefined;
+  if (!from || isType(from) || (isFile(from) && index.edges.importsOfFile(from.file.path).length === 0))
+    return undefined;
+  const { key: toKey, startLine: line, name } = entry.definition;
+  return { kind: 'reference', from, toPath: entry.file.path, toKey, line, name, confidence: 'exact' };
+}
+
 /** The edges into a definition. A construction is bound to the class, its constructor or both, and counts once. */
 export function usesOf(index: CodeIndex, place: Place): readonly Edge[] {
   const { definition } = place;
   if (isField(definition)) return usesOfField(index, place);
-  const own = index.edges.to(place);
+  const own = withoutHandlerNames(index.edges.to(place));
   const callsOf = (places: Place[]): Edge[] => places.flatMap((each) => index.edges.to(each).filter(isCall));
   const plus = (others: Edge[], known: Edge[]): readonly Edge[] => {
     if (others.length === 0) return own;
@@ -135,6 +152,8 @@ export function impact(index: CodeIndex, changed: readonly Place[]): Follow {
       // Top-level code that only names something, as an export list does, does not affect its importers.
       else visit(edge, edge.from, isFile(edge.from) && !isCall(edge) ? 'stop' : 'deeper');
     }
+    const registration = registrationOf(index, near);
+    if (registration) visit(registration, registration.from);
     for (const [edge, base] of basesOf(index, near)) if (!obliged.has(base.definition.id)) visit(edge, base, 'level');
   };
 }

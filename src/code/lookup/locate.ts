@@ -8,6 +8,7 @@ import { overloadKey, plainKey } from '../../model/definition-keys.js';
 import { type CodeIdParts, codeId, namePart, parseCodeId, pathPart, pathsSeenWith } from '../../model/ids.js';
 import { fieldsOf } from '../graph/fields.js';
 import { distinctPlaces, moduleOf, placesIn } from '../graph/places.js';
+import { entriesCalled } from './entries.js';
 import { frameIn } from './frames.js';
 import { isLibraryPath, PathEndings } from './installed.js';
 import { placesCalled } from './names.js';
@@ -28,6 +29,9 @@ export type Located = { places: Place[]; line?: number; endLine?: number; isCopy
 
 /** Finds what a drilldownID, path, `path:line`, `path:name` or symbol name points at. Throws, with suggestions, if nothing. */
 export function locate(project: Project, text: string): Located {
+  // A route's own name may be only a part of its path, and so that of many routes.
+  const routes = /^[A-Z]+ \//.test(text) ? entriesCalled(project, text) : [];
+  if (routes.length > 0) return { places: routes };
   return locateCopy(project, text) ?? locateHere(project, text);
 }
 
@@ -71,6 +75,8 @@ function locateHere(project: Project, text: string): Located {
       ? placesCalled(project, name, ({ file }) => files.some(({ id }) => id === file.id))
       : placesCalled(project, text, () => true);
   if (places.length > 0) return { places };
+  const entries = entriesCalled(project, text);
+  if (entries.length > 0) return { places: entries };
 
   // A bare word may be a function that is gone, so the file or deeper folder that has its name is only suggested.
   const isBare = !/[./:]/.test(text);

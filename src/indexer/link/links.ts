@@ -1,6 +1,6 @@
 // One pass over all files' wiring: the full name of each entry, and the calls into and out of it.
 import { pushTo } from '../../common/collections.js';
-import type { Confidence, FileEdge } from '../../model/code.js';
+import { type Confidence, type FileEdge, isField } from '../../model/code.js';
 import { type EntryType, entryLabel } from '../../model/entries.js';
 import type { Place } from '../index/code-index.js';
 import { lineOwners } from '../index/line-owners.js';
@@ -92,7 +92,9 @@ export class Links {
 
   private handlersOf(path: string, { handler, members = [] }: WiredEntry): Target[] {
     const found = handler.flatMap((pointer) => this.targets.find(path, pointer) ?? []);
-    const first = found.find(({ definition }) => RUNNABLE.test(definition.kind)) ?? found[0];
+    const first =
+      found.find(({ definition }) => RUNNABLE.test(definition.kind)) ??
+      found.find(({ definition }) => !isField(definition));
     if (first?.definition.kind !== 'class') return first ? [first] : [];
     const methods = members.flatMap((name) => this.targets.member(first, name) ?? []);
     return methods.length > 0 ? methods.map((each) => ({ ...each, confidence: first.confidence })) : [first];

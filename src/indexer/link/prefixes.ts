@@ -91,9 +91,11 @@ export class Prefixes {
   }
 
   private parentOf({ path, id, parent }: RouterNode): RouterNode | undefined {
-    if (parent !== undefined) return this.node(path, parent);
+    // The variable that holds a group is that group, and not what it hangs on.
+    const isOwnVariable = typeof this.files.get(path)?.routers[parent ?? '']?.same === 'string';
+    if (parent !== undefined && !isOwnVariable) return this.node(path, parent);
     const outline = this.targets.outline(path);
-    const container = outline[this.targets.place(path, id)?.definition.parent ?? 0];
+    const container = outline[this.targets.place(path, parent ?? id)?.definition.parent ?? 0];
     return container && this.nodeAt(container);
   }
 

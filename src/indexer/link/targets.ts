@@ -64,6 +64,7 @@ export class Targets {
       return place && { ...place, confidence: 'exact' };
     }
     if ('module' in pointer) return this.module(path, pointer.module);
+    if ('function' in pointer) return this.onlyFunction(pointer.function);
     const found = 'type' in pointer ? this.type(path, pointer.type) : this.bound(path, pointer.name, pointer.line);
     const member = found && pointer.member ? this.member(found, pointer.member) : undefined;
     return found && member ? { ...member, confidence: found.confidence } : found;
@@ -120,23 +121,37 @@ export class Targets {
     return place && { ...place, confidence: edge.confidence, edge };
   }
 
+  private named(name: string): readonly Place[] {
+    const places = this.index.named(name);
+    this.namesRead.add(name.toLowerCase());
+    for (const { file } of places) this.view(file.path);
+    return places;
+  }
+
+  private onlyFunction(name: string): Target | undefined {
+    const [only, other] = this.named(name).filter(({ definition }) => definition.name === name);
+    return only && !other ? { file: only.file, definition: only.definition, confidence: 'likely' } : undefined;
+  }
+
+  /** With the modules around it, which a qualified name may leave out. */
+  private wordsOfName({ file, definition }: Place): string[] {
+    const outer = definition.parent > 0 ? this.outline(file.path)[definition.parent] : undefined;
+    const written = /^(?:class|module) ([\w:]+)/.exec(definition.signature)?.[1] ?? definition.name;
+    return [...(outer ? this.wordsOfName(outer) : []), ...wordsOf(written)];
+  }
+
   private type(path: string, dotted: string): Target | undefined {
     // Rails lets a project spell `Api` as `API`.
     const wanted = dotted.toLowerCase();
     const last = wanted.split('.').at(-1) as string;
-    const spellings = [...new Set([last, wanted.replaceAll('.', '::')])];
-    for (const name of spellings) this.namesRead.add(name);
-    const classes = spellings
-      .flatMap((name) => this.index.named(name))
-      .filter(({ definition }) => definition.kind === 'class');
-    const nameOf = ({ definition }: Place): string => wordsOf(definition.qualifiedName).join('.').toLowerCase();
+    const classes = this.named(last).filter(({ definition }) => definition.kind === 'class');
+    const nameOf = (place: Place): string => this.wordsOfName(place).join('.').toLowerCase();
     const exact = classes.filter((each) => nameOf(each) === wanted);
     const [found] = nearestTo(
       path,
       exact.length > 0 || last !== wanted ? exact : classes,
       ({ file }) => file.path,
     ).sort((a, b) => compareText(a.file.path, b.file.path));
-    for (const { file } of classes) this.view(file.path);
     const place = found && this.place(found.file.path, found.definition.key);
     return place && { ...place, confidence: exact.length > 0 ? 'exact' : 'likely' };
   }

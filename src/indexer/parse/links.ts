@@ -1,4 +1,5 @@
 // What the extractor hands the binder, the same for every language. All of it is plain JSON.
+import type { Wiring } from './entries/wiring.js';
 
 /** Position in a file's terms. The surface's terms come first, and those of its uses continue the count. */
 export type TermId = number;
@@ -133,6 +134,8 @@ export interface Surface {
   package?: string;
   /** Only built under a condition, so that another file's definition of the same name is preferred. */
   conditional?: true;
+  /** For the linker, and not the binder. */
+  wiring?: Wiring;
   symbols: CodeSymbol[];
   terms: Term[];
 }

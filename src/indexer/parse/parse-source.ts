@@ -1,6 +1,7 @@
 import type { Definition } from '../../model/code.js';
 import { declare } from './declare.js';
 import { listDefinitions } from './definitions.js';
+import { findEntries } from './entries/find-entries.js';
 import { grammarFor, grammarNamed } from './languages.js';
 import type { Surface, Uses } from './links.js';
 import { loadGrammar } from './load-grammar.js';
@@ -41,7 +42,11 @@ export async function parseSource(
     const hasErrors = tagger.read(masked(code, grammar.masks), grammar.indentedBodies ?? false);
     const file = declare({ grammar, source: new SourceText(code), tags: tagger.tags });
     const definitions = listDefinitions(file, path, text);
-    return { definitions, links: extractLinks(file, definitions), hasErrors };
+    const entries = findEntries(file, definitions, path);
+    const links = extractLinks(file, definitions);
+    entries?.adopt(links.uses.sites);
+    if (entries) links.surface.wiring = entries.wiring;
+    return { definitions, links, hasErrors };
   } finally {
     tagger.close();
   }

@@ -6,6 +6,7 @@ import { FoveaError } from '../../common/errors.js';
 import { clip, closestTo, someOf } from '../../common/text.js';
 import { type MapRequest, mapOf } from '../../drilldown/code/map.js';
 import { BYTES_PER_TOKEN, byFile, type CodeMap, type MapFile, renderMap } from '../../drilldown/code/map-text.js';
+import { renderSurvey, type Survey } from '../../drilldown/code/survey-text.js';
 import type { IndexedFile } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import { catchUp, isBehind, projectNotes } from '../../indexer/reading.js';
@@ -15,8 +16,11 @@ import { lensFor } from '../../model/zoom.js';
 import { projectOf } from '../framework/project-of.js';
 import { projectPath, searchArguments } from '../framework/search-arguments.js';
 import { type Call, defineTool } from '../framework/tool.js';
+import { surveyOf } from './map-views.js';
 
 const MATCHES = 30;
+/** A view needs every file bound, as a trace does. */
+const PATIENCE_FOR_LINKS_MS = 15_000;
 
 interface MapResult extends CodeMap {
   files: MapFile[];
@@ -26,22 +30,29 @@ interface MapResult extends CodeMap {
 export const codeMap = defineTool({
   name: 'code_map',
   description:
-    'An overview of the project or a folder: its most central files and signatures, with line numbers, in a set number of tokens. Start here in unfamiliar code.',
+    'An overview of the project or a folder: its most central files and signatures, with line numbers, in a set number of tokens. Start here in unfamiliar code. With view, it lists entry points (routes, commands, events, jobs), environment variables or unused code.',
   toolsets: ['core'],
   effect: 'reads',
   input: z.object({
     path: z.string().trim().max(2000).default('').describe('Folder or file to map. Default: the whole project'),
     query: searchArguments.query.optional().describe('A task to lean the map toward'),
+    view: z
+      .enum(['entries', 'env', 'unused'])
+      .optional()
+      .describe('A list in place of the map. query filters its names'),
     maxTokens: z.int().min(50).max(100_000).default(1500),
+    limit: z.int().min(1).max(10_000).default(200).describe('Most items of a view'),
+    offset: z.int().min(0).default(0),
     projectPath,
   }),
   example: { path: 'src', query: 'how requests are routed' },
 
-  async run(args, call): Promise<MapResult> {
+  async run(args, call): Promise<MapResult | Survey> {
     const project = projectOf(call, args.projectPath);
-    await catchUp(project, call);
+    await catchUp(project, call, args.view && PATIENCE_FOR_LINKS_MS);
     const scope = scopeAt(project, args.path || '.');
     const isInScope = ({ path }: IndexedFile): boolean => !scope || path === scope || path.startsWith(`${scope}/`);
+    if (args.view) return surveyOf(project, { ...args, view: args.view, scope, isInScope }, call);
     const isMapped = (file: IndexedFile): boolean =>
       !file.skipReason && file.role !== 'prose' && file.role !== 'data' && isInScope(file);
     const { matches, notes } = args.query
@@ -54,7 +65,9 @@ export const codeMap = defineTool({
   },
 
   render: (map, { args, budget, audience }) =>
-    renderMap(map, { ...budget, bytes: Math.min(budget.bytes, args.maxTokens * BYTES_PER_TOKEN) }, audience),
+    'view' in map
+      ? renderSurvey(map, args.offset, budget, audience)
+      : renderMap(map, { ...budget, bytes: Math.min(budget.bytes, args.maxTokens * BYTES_PER_TOKEN) }, audience),
 });
 
 async function search(

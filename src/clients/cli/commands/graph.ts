@@ -44,6 +44,9 @@ export function addGraphCommands(program: Command): void {
     .addOption(new Option('--path <path>').hideHelp())
     .option('-q, --query <task>', 'lean the map toward a task')
     .option('--max-tokens <count>', 'its size (default: 1500)')
+    .addOption(new Option('--view <name>', 'a list in place of the map').choices(['entries', 'env', 'unused']))
+    .option('-n, --limit <count>', 'most items of a view (default: 200)')
+    .option('--offset <count>', 'items of a view to skip')
     .action((path: string | undefined, options: Options, command: Command) =>
       runOnFullIndex(command, 'code_map', { path: fromRoot(path, rootOf(command), true), ...options }),
     );

@@ -97,6 +97,8 @@ export function mountedIn(file: FileScopes, routers: FileRouters, target: Syntax
     return [...source.matchAll(/\w+(?=\s*[,\]])/g)].map(({ 0: name, index }) => [
       { name, line: file.source.lineAt(target.startIndex + index) },
     ]);
+  // It hangs on the mount already, being written inside it.
+  if (routers.holdsGroup(target)) return [];
   const items = source.startsWith('[') ? itemsOf(file, target) : undefined;
   return (items ?? [target])
     .map((item) => pointersTo(file, bare(file, item), routers.own))
@@ -115,6 +117,7 @@ export function signalsOf(match: Match): Signal[] {
 interface Handled {
   method?: string;
   path?: string;
+  members?: string[];
   handler: Pointer[];
 }
 
@@ -126,7 +129,7 @@ function handledBy(match: Match, routers: FileRouters): Handled[] {
     const member = node && /^['"]\w+['"]$/.test(node.text) ? textAt(file, node) : undefined;
     const before = member && file.source.text.slice(0, call.start).split('controller(').slice(1).at(-1);
     const type = before && /^[\w\\]*?(\w+)::class/.exec(before)?.[1];
-    return type ? [{ type, member }] : pointersTo(file, node, routers.own);
+    return type ? [{ type, member }] : pointersTo(file, node, routers.written);
   };
   const handler = pointers(match.node(rule.handler));
   if (rule.actions) {
@@ -134,9 +137,8 @@ function handledBy(match: Match, routers: FileRouters): Handled[] {
     return resourceRoutes(rule.actions, limit('only'), limit('except')).map(({ action, method, path }) => ({
       method,
       path,
-      handler: handler.map((each) =>
-        typeof each === 'string' || 'module' in each ? each : { ...each, member: action },
-      ),
+      handler,
+      members: action.split(','),
     }));
   }
   const chain = rule.verbs === undefined ? [] : chainOf(file, call.args.at(rule.verbs)).reverse();
@@ -159,12 +161,12 @@ export function entriesOf(match: Match, routers: FileRouters): FoundEntry[] {
   const { rule } = match;
   const call = match.call as Call;
   if (!isEntryRule(rule)) return [];
-  const { is: type, members, separator } = rule;
+  const { is: type, separator } = rule;
   const under = type === 'route' ? routers.under(call) : separator && routers.around(call.start);
   const handled = handledBy(match, routers);
   const names = (match.names() ?? ['']).filter((name) => type === 'route' || isTelling(name));
   return names.flatMap((written) =>
-    handled.map(({ method, path, handler }): FoundEntry => {
+    handled.map(({ method, path, handler, members = rule.members }): FoundEntry => {
       // Go writes the method into the pattern.
       const [, verb, rest] = /^([A-Z]+) +(\S*\/.*)$/.exec(written) ?? [];
       const own = type === 'command' ? written.replace(/ +[<[{-].*/, '') : (rest ?? written);

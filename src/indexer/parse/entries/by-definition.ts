@@ -18,7 +18,9 @@ function matchOn(file: FileScopes, rules: readonly ActiveRule[], subject: Declar
       (match) =>
         match.fitsCall() &&
         match.holds(match.rule.signature, () => headerOf(file, subject)) &&
-        match.holds(match.rule.in, () => withAnnotations(file, subject.isType ? subject : subject.parent)) &&
+        match.holds(match.rule.in, () =>
+          withAnnotations(file, subject.isType && subject.kind !== 'variant' ? subject : subject.parent),
+        ) &&
         (match.rule.is !== 'group' || subject.isType) &&
         match.names()?.length !== 0,
     );
@@ -97,7 +99,14 @@ export function entriesOn(subject: Declaration, all: readonly Match[], routers: 
   return [...routesAmong(all.filter(({ rule }) => rule.is === 'route')), ...others].map(({ match, method, name }) => {
     const { rule, call, words, file } = match;
     const type = rule.is as FoundEntry['type'];
-    const entry = { type, method, name, handler: [key], members: rule.members, subject };
+    const entry = {
+      type,
+      method,
+      name,
+      handler: subject.definitionKind === 'field' ? [] : [key],
+      members: rule.members,
+      subject,
+    };
     const span = { start: call?.start ?? subject.nameNode?.startIndex ?? subject.start, end: subject.end };
     if (type !== 'route') return { ...entry, ...span };
     if (file.grammar.language !== 'csharp')

@@ -33,6 +33,6 @@ export function mountCallees(
     if (!handed && !isNested) continue;
     const router = routers.at(handed ? routers.of(handed) : routers.around(call.start));
     router.mounts ??= [];
-    router.mounts.push([{ name: call.name, line: file.source.lineAt(call.start) }]);
+    router.mounts.push([{ name: call.name, line: file.source.lineAt(call.start) }, { function: call.name }]);
   }
 }

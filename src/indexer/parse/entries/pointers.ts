@@ -36,13 +36,16 @@ export function pointersTo(
     pointersTo(file, inner && bare(file, inner), own, depth + 1);
   const here = [own(node) ?? []].flat();
   const tag = file.tags.terms.get(node.id);
-  if (isBlock(file, node)) return file.tags.on(node, 'function') ? [...here, ...next(arrowBodyOf(file, node))] : here;
+  if (isBlock(file, node)) return file.tags.on(node, 'function') ? [...next(arrowBodyOf(file, node)), ...here] : here;
   if (tag?.role === 'require') return tag.parts('source').map((source) => named(file, source));
   if (tag?.role === 'unwrap') return next(tag.partsOrChildren('inner')[0]);
   const call = callAt(file, node);
   if (call) {
     const callee = { name: call.name, line: file.source.lineAt(call.start) };
-    return [...next(call.args[0]), callee, ...next(call.receiver)];
+    // What wraps a function that is written in place is not the handler.
+    if (call.args.some((each) => isBlock(file, each))) return [];
+    const wrapped = call.args.length > 1 ? [call.args[0], call.args.at(-1)] : call.args;
+    return [...wrapped.flatMap(next), callee, ...next(call.receiver)];
   }
   const [first, second] = itemsOf(file, node) ?? [];
   // PHP's `[UserController::class, 'show']`.
@@ -51,7 +54,7 @@ export function pointersTo(
     return next(first).map((each) => (typeof each === 'object' && 'line' in each ? { ...each, member } : each));
   if (tag?.role === 'call') return next(tag.part('callee'));
   const name = nameNodeOf(file, node);
-  if (!name) return namedInText(textAt(file, node) ?? '');
+  if (!name) return /python|php/.test(file.grammar.family) ? namedInText(textAt(file, node) ?? '') : [];
   if (tag?.role === 'member') return [named(file, name), ...next(tag.part('receiver'))];
   const declaration = declarationAt(file, node);
   // A module's default export may be an expression, which no edge leads to.

@@ -6,7 +6,7 @@ import { lastStartingBy, type SourceSpan } from '../source-text.js';
 import type { SyntaxNode } from '../syntax.js';
 import { type Call, callAt } from './calls.js';
 import { declarationAt, initialValueOf } from './values.js';
-import type { Pointer, Router, RouterId } from './wiring.js';
+import type { Router, RouterId } from './wiring.js';
 
 const MAX_VARIABLE_STEPS = 20;
 
@@ -92,13 +92,17 @@ export class FileRouters {
     return this.returned.size > 0 && this.returned.has(this.rootOf(node).id);
   }
 
-  /** The id of a local or a function that is written in place. */
-  readonly own = (node: SyntaxNode): Pointer | undefined => {
-    const written = this.file.byNode.get(node.id);
-    if (written) return written.definition === undefined ? undefined : this.keyOf(written);
+  /** The id of a named function that is written in place. */
+  readonly written = (node: SyntaxNode): RouterId | undefined => {
+    const declaration = this.file.byNode.get(node.id);
+    return declaration?.definition === undefined ? undefined : this.keyOf(declaration);
+  };
+
+  /** The same, or that of a local. */
+  readonly own = (node: SyntaxNode): RouterId | undefined => {
     const declaration = declarationAt(this.file, node);
     const isLocal = declaration?.definition === undefined && initialValueOf(this.file, declaration);
-    return isLocal ? this.of(node) : undefined;
+    return isLocal ? this.of(node) : this.written(node);
   };
 
   /** The last group in a chain of calls, or else what the chain starts with. */

@@ -65,21 +65,34 @@ export interface Framework {
   rules: EntryRule[];
 }
 
+/** Regular expressions that keep code from being called unused. */
+export interface Conventions {
+  /** Names, signatures and paths that a runtime or a framework looks for. */
+  names?: string;
+  signatures?: string;
+  files?: string;
+  /** A line that reaches the definitions of its file by a computed name. */
+  computed?: string;
+  /** What other repositories cannot use, as its name and signature with a space between. */
+  private: string;
+}
+
 export interface EntryData {
   /** Another grammar, whose frameworks apply too. */
   includes?: string;
   frameworks: Framework[];
   /** Regular expressions whose first group is the name of an environment variable that is read. */
   env: string[];
+  conventions?: Conventions;
 }
 
 const dataByGrammar = new Map<string, EntryData | undefined>();
 const expressions = new Map<string, RegExp>();
 
 function readData(path: string): EntryData {
-  const { frameworks, env, includes }: EntryData = JSON.parse(readGrammarFile(path));
+  const { frameworks, env, conventions, includes }: EntryData = JSON.parse(readGrammarFile(path));
   const other = includes ? readData(`${includes}/entries.json`) : { frameworks: [], env: [] };
-  return { frameworks: [...frameworks, ...other.frameworks], env: [...env, ...other.env] };
+  return { frameworks: [...frameworks, ...other.frameworks], env: [...env, ...other.env], conventions };
 }
 
 export function entryDataOf(grammar: Grammar): EntryData | undefined {

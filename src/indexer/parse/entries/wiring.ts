@@ -12,6 +12,8 @@ export type Pointer =
   | { name: string; line: number; member?: string }
   /** A class that is named in a string, with dots between its namespaces. */
   | { type: string; member?: string }
+  /** The only function of this name, for a call on a library's value that could not be bound. */
+  | { function: string }
   /** A file that is named in a string, by the end of its path without the extension. */
   | { module: string };
 
