@@ -28,6 +28,14 @@ export class Recent<K, V> {
 
   constructor(private readonly limit: number) {}
 
+  has(key: K): boolean {
+    return this.values.has(key);
+  }
+
+  delete(key: K): void {
+    this.values.delete(key);
+  }
+
   getOrMake(key: K, make: () => V): V {
     if (this.values.has(key)) return this.values.get(key) as V;
     const value = make();

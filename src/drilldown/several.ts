@@ -1,11 +1,12 @@
 // For a call that opens several things at once.
-import { bareReference, parseCodeId, parseMemoryId } from '../model/ids.js';
+import { bareReference, parseCodeId, parseCommitId, parseMemoryId } from '../model/ids.js';
 import { type Budget, cutToFit, remaining } from './budget.js';
 
 /** Not a comma in `path:12,19`, nor one between brackets, as in a signature. */
 const SEPARATOR = /\n|,(?!\d+(?:[,\s:]|$))(?![^()<>[\]]*(?:[)\]]|(?<! )>))/;
 
-const isId = (text: string): boolean => Boolean(parseCodeId(bareReference(text)) ?? parseMemoryId(bareReference(text)));
+const isId = (text: string): boolean =>
+  [parseCodeId, parseMemoryId, parseCommitId].some((parse) => parse(bareReference(text)));
 
 /** The references in a list. A line that was copied from a reply, with its ID at the end, is one. */
 export function referencesIn(text: string): string[] {

@@ -2,7 +2,7 @@ import { FoveaError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import { clip } from '../common/text.js';
 import type { EmbeddingStatus } from '../embedding-server/embedder.js';
-import { parseMemoryId } from '../model/ids.js';
+import { parseCodeId, parseCommitId, parseMemoryId } from '../model/ids.js';
 import { type Freshness, type Memory, type MemoryFacts, type MemoryRecord, statusAt } from '../model/memory.js';
 import type { Database, Sql } from '../store/engine/database.js';
 import { readMemories } from '../store/memory/memory-table.js';
@@ -65,6 +65,12 @@ export class MemoryContext extends Visibility implements MemoryEditor {
   idIn(reference: string): string {
     const id = parseMemoryId(reference.trim());
     if (id) return id;
+    if (parseCommitId(reference.trim()) || parseCodeId(reference.trim()) || /\.\w+:\d+-\d+$/.test(reference)) {
+      throw new FoveaError(
+        'invalid_argument',
+        `${clip(reference, 80)} is not a stored memory. Commits, documents and code are read from the repository, and Fovea cannot edit or delete them. drill_down opens it. To correct it, change the file or save a memory.`,
+      );
+    }
     throw this.notFound(reference, ' A memory id is 12 hex digits.');
   }
 

@@ -121,6 +121,11 @@ export class Memories {
     return this.cache.anchored.size > 0;
   }
 
+  async hasConversations(): Promise<boolean> {
+    await this.sync();
+    return this.cache.index.hasConversations;
+  }
+
   /** Brings the cache up to date, and starts on any vectors that are missing. */
   async sync(): Promise<void> {
     await this.cache.sync();

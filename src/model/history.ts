@@ -1,10 +1,12 @@
 // What a repository itself says about its code: commits and documents. Both are derived, and neither is ever stored.
+import type { Role } from './memory.js';
 
 export const ORIGINS = ['memory', 'conversation', 'commit', 'document'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 /** Whether a message gives a reason, only says what was done, or is a merge, a bump, a reformat or their like. */
-export type CommitKind = 'reasoned' | 'plain' | 'routine';
+export const COMMIT_KINDS = ['reasoned', 'plain', 'routine'] as const;
+export type CommitKind = (typeof COMMIT_KINDS)[number];
 
 export interface Commit {
   /** The whole hash. */
@@ -28,7 +30,8 @@ export type CommitLink = Pick<Commit, 'commit' | 'date' | 'subject' | 'drilldown
 };
 
 /** `instructions` are the files that hosts load by themselves, and `manual` is all other prose. */
-export type DocumentKind = 'decision' | 'guide' | 'instructions' | 'manual';
+export const DOCUMENT_KINDS = ['decision', 'guide', 'instructions', 'manual'] as const;
+export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
 
 /** A few lines of a document. */
 export interface Passage {
@@ -47,9 +50,30 @@ export interface Passage {
   status?: string;
 }
 
-const COMMIT_ID = /^g_([0-9a-f]{12})$/;
+/** A passage of a stored conversation. */
+export interface ConversationLink {
+  id: string;
+  drilldownID?: string;
+  date: string;
+  role?: Role;
+  preview: string;
+  /** Whether a later conversation came back to this, and so may have changed it. */
+  revisited?: boolean;
+}
 
-export const commitId = (hash: string): string => `g_${hash.slice(0, 12)}`;
+/** Why a search hit is as it is. */
+export interface Reason {
+  origin: 'commit' | 'document';
+  drilldownID?: string;
+  date: string;
+  /** A document's path and line. */
+  source?: string;
+  text: string;
+}
 
-/** The start of the hash in a commit's ID. */
-export const parseCommitId = (text: string): string | undefined => COMMIT_ID.exec(text)?.[1];
+/** All that bears on a definition or file, besides saved memories. */
+export interface Background {
+  history: CommitLink[];
+  documents: Passage[];
+  conversations: ConversationLink[];
+}

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 // key. The parts find the file without a table of IDs, and still lead to suggestions once the definition is gone.
 const CODE_ID = /^c_([a-z2-7]{2})([a-z2-7]{3})([a-z2-7]{2})[a-z2-7]{5}$/;
 const MEMORY_ID = /^(?:m_|(?:fovea|subcog):\/\/.+\/)?([0-9a-f]{12})$/;
+const COMMIT_ID = /^g_([0-9a-f]{12})$/;
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyz234567';
 
 function shortHash(text: string, length: number): string {
@@ -48,7 +49,7 @@ export function parseCodeId(text: string): CodeIdParts | undefined {
 
 /** A reference without what gets copied along with it: an ID's brackets and the line before them, backticks, a URL's scheme. */
 export function bareReference(text: string): string {
-  const bare = /\[(c_[a-z2-7]{12}|m_[0-9a-f]{12})\]$/.exec(text)?.[1] ?? text.replace(/^`(.+)`$/, '$1');
+  const bare = /\[(c_[a-z2-7]{12}|[mg]_[0-9a-f]{12})\]$/.exec(text)?.[1] ?? text.replace(/^`(.+)`$/, '$1');
   try {
     return bare.startsWith('file://') ? fileURLToPath(bare) + new URL(bare).hash : bare;
   } catch {
@@ -63,4 +64,13 @@ export function memoryDrilldownId(memoryId: string): string {
 /** The memory id in a drilldownID, an id or a URN. */
 export function parseMemoryId(text: string): string | undefined {
   return MEMORY_ID.exec(text.toLowerCase())?.[1];
+}
+
+export function commitId(hash: string): string {
+  return `g_${hash.slice(0, 12)}`;
+}
+
+/** The start of the hash in a commit's ID. */
+export function parseCommitId(text: string): string | undefined {
+  return COMMIT_ID.exec(text)?.[1];
 }

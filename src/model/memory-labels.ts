@@ -1,11 +1,19 @@
 import { clip, oneLine } from '../common/text.js';
+import type { Origin } from './history.js';
 import type { Memory } from './memory.js';
 import { localDate } from './times.js';
 
 const MAX_TAGS = 6;
 
 /** A memory in a list. Listings without detail leave the content out. */
-export interface ListedMemory extends Omit<Memory, 'content'> {
+export interface ListedMemory extends Omit<Memory, 'content' | 'urn'> {
+  /** Commits and documents, which are listed among memories, have none. */
+  urn?: string;
+  origin?: Origin;
+  /** A commit's whole hash. */
+  commit?: string;
+  /** Why a commit or document does not hold: "reverted by …". */
+  outdated?: string;
   content?: string;
   drilldownID?: string;
   score?: number;
@@ -23,6 +31,10 @@ export interface ListedMemory extends Omit<Memory, 'content'> {
 /** What there is to say about a memory besides its text. Defaults go unsaid. */
 export function labelsOf(memory: ListedMemory, { project = false, brief = false } = {}): string {
   const { namespace, occurredAt, status, domain, memoryType, importance, speaker, role, freshness, tags } = memory;
+  if (memory.origin === 'commit' || memory.origin === 'document') {
+    const { origin, source, author, outdated, fallback } = memory;
+    return joined([origin, source ?? localDate(occurredAt), !brief && author, outdated, fallback && 'fallback']);
+  }
   const labels = [
     memory.sessionId !== undefined && memoryType === 'episodic' ? (speaker ?? role ?? 'turn') : namespace,
     memoryType === 'consolidated' && 'summary',
@@ -43,5 +55,9 @@ export function labelsOf(memory: ListedMemory, { project = false, brief = false 
       memory.source && `source: ${memory.source}`,
     );
   }
+  return joined(labels);
+}
+
+function joined(labels: readonly (string | false | undefined)[]): string {
   return labels.flatMap((label) => (label ? clip(oneLine(label), 120) : [])).join(' · ');
 }

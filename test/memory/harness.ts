@@ -57,7 +57,14 @@ export class MemoryHarness {
 
   caller({ env = {}, memories = this.memories, ...overrides } = {}) {
     return {
-      services: { home: this.home, log: console, store: this.handle.store, embedder: this.embedder, memories },
+      services: {
+        home: this.home,
+        log: console,
+        store: this.handle.store,
+        embedder: this.embedder,
+        memories,
+        projects: this.indexes.at(-1),
+      },
       root: this.root,
       settings: readCallSettings(this.home, env),
       idempotencyKey: randomUUID(),

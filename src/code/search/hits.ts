@@ -2,6 +2,7 @@ import { clip, firstSentence } from '../../common/text.js';
 import type { Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import type { Ref } from '../../model/code.js';
+import type { Reason } from '../../model/history.js';
 import type { MemoryLink } from '../../model/memory.js';
 import { callersOf, implementersOf, importersOf, indirectCallersOf, usersOf } from '../graph/neighbours.js';
 import { refOf } from '../lookup/refs.js';
@@ -58,6 +59,8 @@ export interface CodeHit extends Ref, Tracebacks {
   /** For a query with quoted text: every line of the definition that holds it. */
   literalLines?: number[];
   memories: MemoryLink[];
+  /** The commit or decision about it that fits the query best. */
+  why?: Reason;
   /** The root of the project that it is in. */
   project: string;
   fallback?: true;
@@ -129,4 +132,5 @@ export function dropIds(hit: CodeHit): void {
   const { callers, indirectCallers, users, implementers, memories } = hit;
   for (const shown of [hit, ...callers, ...indirectCallers, ...users, ...implementers, ...memories])
     shown.drilldownID = undefined;
+  if (hit.why) hit.why.drilldownID = undefined;
 }

@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { describeRef, idSuffix, isFileRef, locationOf } from '../../code/lookup/refs.js';
 import { clip, counted, oneLine, someOf } from '../../common/text.js';
 import type { Ref } from '../../model/code.js';
+import type { Background } from '../../model/history.js';
 import { staleAdvice } from '../anchor-text.js';
 import { type Budget, fits, largestFitting, remaining } from '../budget.js';
+import { backgroundLines } from '../history-text.js';
 import { numbered } from '../source-text.js';
 import { mentionLines, worthShowing } from './mention-text.js';
 import { memoryLine } from './search-text.js';
@@ -22,7 +24,7 @@ export interface CodeRenderOptions {
   audience: 'agent' | 'person';
 }
 
-export function renderCodeView(view: CodeView, { offset, budget, audience }: CodeRenderOptions): string {
+export function renderCodeView(view: CodeView & Background, { offset, budget, audience }: CodeRenderOptions): string {
   const lines = view.content === '' ? [] : view.content.split('\n').map((line) => fitted(line, budget));
   const head = [titleOf(view), offset === 0 && view.doc && clip(oneLine(view.doc), 600)].filter(Boolean).join('\n');
   const page = (count: number): string => {
@@ -59,7 +61,12 @@ function titleOf({ target, root, zoomLevel }: CodeView): string {
   return `Folder ${target.drilldownID?.endsWith('/') ? target.path : posix.dirname(target.path)}/ in ${root}`;
 }
 
-function contextOf(view: CodeView, listed: number, isPaged: boolean, audience: CodeRenderOptions['audience']): string {
+function contextOf(
+  view: CodeView & Background,
+  listed: number,
+  isPaged: boolean,
+  audience: CodeRenderOptions['audience'],
+): string {
   const {
     target,
     callers,
@@ -116,6 +123,7 @@ function contextOf(view: CodeView, listed: number, isPaged: boolean, audience: C
     related('container').map((ref) => `Part of ${describeRef(ref)}`)[0],
     paths('Imports', related('import')),
     paths('Imported by', related('importer')),
+    ...backgroundLines(view, listed),
   ]
     .filter(Boolean)
     .join('\n');

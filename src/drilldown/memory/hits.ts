@@ -3,6 +3,7 @@ import { NAMESPACE_INFO } from '../../memory/core/namespaces.js';
 import { passagesOf } from '../../memory/core/passages.js';
 import type { TopHit } from '../../memory/search/top-hits.js';
 import { memoryDrilldownId } from '../../model/ids.js';
+import { isTurn } from '../../model/memory.js';
 import type { ListedMemory } from '../../model/memory-labels.js';
 import { localDate } from '../../model/times.js';
 import type { ZoomLevel } from '../../model/zoom.js';
@@ -28,7 +29,10 @@ export interface HitOptions {
   explain: boolean;
 }
 
-function shownContent(content: string, { level, summarize, maxContentLength }: HitOptions): string {
+export function shownContent(
+  content: string,
+  { level, summarize, maxContentLength }: Omit<HitOptions, 'topic'>,
+): string {
   if (!summarize) return content;
   if (maxContentLength !== undefined) return clip(content, maxContentLength);
   const opening = content.slice(0, MAX_SCANNED);
@@ -79,6 +83,7 @@ export function hitOf(found: TopHit, options: HitOptions): MemoryHit {
   const rounded = Object.entries(terms).map(([name, value]) => [name, Math.round(value * 1000) / 1000]);
   return {
     ...memory,
+    origin: isTurn(memory) ? 'conversation' : 'memory',
     content,
     score,
     drilldownID: options.cameraRollMode ? memoryDrilldownId(memory.id) : undefined,
@@ -92,12 +97,11 @@ export function hitOf(found: TopHit, options: HitOptions): MemoryHit {
   };
 }
 
-export function galleryHitOf({ memory }: TopHit, { drilldownID, excerpt, analysis }: MemoryHit): GalleryHit {
-  return {
-    name: drilldownID ?? memory.id,
-    text: `(${localDate(memory.occurredAt)}) ${excerpt ?? memory.content}`,
-    known: analysis ?? '',
-  };
+export function galleryHitOf(
+  { id, drilldownID, occurredAt, excerpt, content, analysis }: MemoryHit,
+  whole = content,
+): GalleryHit {
+  return { name: drilldownID ?? id, text: `(${localDate(occurredAt)}) ${excerpt ?? whole}`, known: analysis ?? '' };
 }
 
 /** How the hits relate, and an order to read them in. */

@@ -1,5 +1,6 @@
 import { clip, oneLine } from '../../common/text.js';
-import { type Commit, type CommitKind, commitId } from '../../model/history.js';
+import type { Commit, CommitKind } from '../../model/history.js';
+import { commitId } from '../../model/ids.js';
 import { highest } from '../../retrieval/best.js';
 import { KeywordIndex } from '../../retrieval/keyword-index.js';
 import { queryTerms, termsOf } from '../../retrieval/tokens.js';

@@ -59,8 +59,7 @@ export class Documents {
   /** One passage from each document that surely names a definition or file. Decisions that hold come first. */
   about(place: Place, count: number): Passage[] {
     const { index } = this.project;
-    const name = isFile(place) ? posix.basename(place.file.path) : place.definition.name;
-    const terms = [...new Set(termsOf(name))];
+    const terms = [...new Set(termsOf(nameOf(place)))];
     const held = new Map<ChunkId, number>();
     for (const term of terms) {
       index.postings.body.forEachHolder(term, (id) => {
@@ -69,13 +68,11 @@ export class Documents {
     }
     const holders = [...held].flatMap(([id, found]) => (found === terms.length ? id : []));
     const rankOf = (id: ChunkId): number => -KIND_ORDER.indexOf(this.kindOf(index.fileIdOf(id)) ?? 'manual');
-    const names = (mention: string): boolean =>
-      mention.includes(name) && placesMentioned(this.project, mention).some((each) => isSamePlace(each, place));
     const passages = highest(holders, MAX_READ_CHUNKS, rankOf)
       .flatMap((id) => index.chunk(id) ?? [])
       .filter(({ file }) => file.id !== place.file.id)
       .flatMap((chunk) => this.passagesIn(chunk))
-      .filter(({ text }) => text.includes(name) && mentionsIn(text).some(names))
+      .filter(({ text }) => namesPlace(this.project, text, place))
       .sort(byAuthority);
     return passages.filter(({ path }, at) => passages.findIndex((other) => other.path === path) === at).slice(0, count);
   }
@@ -105,6 +102,18 @@ export class Documents {
   private linesOf(file: IndexedFile): string[] {
     return this.lines.getOrMake(file.id, () => linesOf(this.project.currentText(file) ?? ''));
   }
+}
+
+export function nameOf(place: Place): string {
+  return isFile(place) ? posix.basename(place.file.path) : place.definition.name;
+}
+
+/** Whether a text names this definition or file, in a way that can mean no other. */
+export function namesPlace(project: Project, text: string, place: Place): boolean {
+  const name = nameOf(place);
+  const means = (mention: string): boolean =>
+    mention.includes(name) && placesMentioned(project, mention).some((each) => isSamePlace(each, place));
+  return text.includes(name) && mentionsIn(text).some(means);
 }
 
 function byAuthority(a: Passage, b: Passage): number {

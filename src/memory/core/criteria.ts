@@ -62,6 +62,15 @@ export function memoryFilter(context: MemoryLookup, criteria: MemoryCriteria = {
   });
 }
 
+/** The times that the criteria allow. Undefined if they also ask for something that only memories have. */
+export function timesAskedFor(criteria: MemoryCriteria, now: number): { start: number; end: number } | undefined {
+  const filter = parseFilter(criteria.filter ?? '', now);
+  narrow(filter, criteria);
+  const { since, until, ...others } = filter;
+  const asked = [...Object.values(others), criteria.memoryTypes, criteria.importance, criteria.role];
+  return asked.some((values) => values?.length) ? undefined : { start: since, end: until + 1 };
+}
+
 /** Each asks a field for one of some values. */
 function fieldChecks(context: MemoryLookup, filter: Filter, criteria: MemoryCriteria): Accept[] {
   const checks: Accept[] = [];

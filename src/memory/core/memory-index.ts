@@ -64,6 +64,10 @@ export class MemoryIndex {
     return this.docs.size;
   }
 
+  get hasConversations(): boolean {
+    return this.sessions.size > 0;
+  }
+
   get(id: string): MemoryFacts | undefined {
     return this.facts[this.docs.get(id) ?? -1];
   }

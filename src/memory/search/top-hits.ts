@@ -36,6 +36,8 @@ export interface TopHits {
   mode: 'hybrid' | 'keyword';
   partial: boolean;
   notes: string[];
+  /** Those of the notes which say that no memory reached the threshold. */
+  missNotes?: string[];
 }
 
 interface Choices extends Omit<TopHits, 'found'> {
@@ -92,19 +94,20 @@ async function rank(
   const search = await hybridSearch(context, { query: topic, accept, wanted: limit, period, recencyBoost });
   const { matches, lacksVectors, partial, notes } = search;
   let chosen: Choice[] = matches.filter(({ score }) => score >= threshold);
+  const missNotes: string[] = [];
   if (lacksVectors && !keywordFallback) {
     notes.push('Keyword matches are left out, because keywordFallback is false.');
     chosen = [];
   } else if (chosen.length === 0 && matches.length > 0) {
-    notes.push(belowThresholdNote(Math.max(...matches.map(({ score }) => score)), threshold));
+    missNotes.push(belowThresholdNote(Math.max(...matches.map(({ score }) => score)), threshold));
     if (keywordFallback) chosen = matches.filter(({ sharesWords }) => sharesWords).map(asFallback);
-    if (chosen.length > 0) notes.push('These only share words with the query, and may be beside the point.');
+    if (chosen.length > 0) missNotes.push('These only share words with the query, and may be beside the point.');
   } else if (lacksVectors) chosen = chosen.map(asFallback);
   const mode = lacksVectors || chosen[0]?.fallback ? 'keyword' : 'hybrid';
   const { hits, conflicts, notesOn } = await newerFirst(context, chosen);
-  notes.push(...notesOn(hits.slice(0, limit)));
+  notes.push(...missNotes, ...notesOn(hits.slice(0, limit)));
   chosen = hits.slice(0, limit).map((hit) => ({ ...hit, conflictsWith: conflicts.get(hit.facts.id) }));
-  return { chosen, matches, topic, mode, partial, notes };
+  return { chosen, matches, topic, mode, partial, notes, missNotes };
 }
 
 function asFallback(choice: Choice): Choice {

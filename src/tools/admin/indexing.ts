@@ -5,6 +5,7 @@ import { FoveaError } from '../../common/errors.js';
 import type { Progress } from '../../common/progress.js';
 import { isTooBroad, realFolder } from '../../common/roots.js';
 import type { EmbeddingStatus } from '../../embedding-server/embedder.js';
+import { historyOf } from '../../history/history.js';
 import type { Project } from '../../indexer/project.js';
 import { projectNotes, waitOn } from '../../indexer/reading.js';
 import { projectOf, rootOf } from '../framework/project-of.js';
@@ -62,7 +63,8 @@ async function indexNow(root: string, call: Call, force: boolean, withVectors: b
     requireEmbedder(call);
   }
   await waitOn(project, project.rescan(force), call);
-  if (withVectors) await awaitVectors(project, call);
+  const reading = historyOf(project).catchUp();
+  if (withVectors) await Promise.all([awaitVectors(project, call), reading]);
   const seconds = Math.round(performance.now() - startedAt) / 1000;
   return {
     ...indexStatusOf(project),
@@ -97,6 +99,7 @@ export const openProject = defineTool({
   async run({ wait }, call): Promise<object> {
     call.services.embedder.warmUp();
     const project = isTooBroad(call.root) ? undefined : projectOf(call);
+    if (project) void historyOf(project).catchUp();
     if (project && wait) await waitOn(project, project.searchable(), call);
     return {};
   },

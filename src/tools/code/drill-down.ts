@@ -4,6 +4,7 @@ import { clip } from '../../common/text.js';
 import { remaining } from '../../drilldown/budget.js';
 import { renderCandidates } from '../../drilldown/code/candidates.js';
 import { renderCodeView } from '../../drilldown/code/view-text.js';
+import { renderCommitView } from '../../drilldown/history/view.js';
 import { renderMemoryView } from '../../drilldown/memory/view-text.js';
 import { referencesIn, renderInShares } from '../../drilldown/several.js';
 import { ZOOM_LEVELS } from '../../model/zoom.js';
@@ -41,7 +42,7 @@ type Args = z.output<typeof input>;
 export const drillDown = defineTool({
   name: 'drill_down',
   description:
-    "Open search hits, symbols, files or memories. By default: a definition's numbered source with its callers, callees and memories. zoomLevel wide outlines its file, ultra-wide its folder, close adds call sites, and macro is the exact source alone.",
+    "Open search hits, symbols, files, memories or commits. By default: a definition's numbered source with its callers, callees, memories and history. zoomLevel wide outlines its file, ultra-wide its folder, close adds call sites, and macro is the exact source alone.",
   toolsets: ['core'],
   effect: 'reads',
   input,
@@ -80,6 +81,7 @@ function renderOpened(
   { args: { drilldownID, zoomLevel, offset }, budget, audience }: View<Args>,
 ): string {
   if (view.type === 'memory') return renderMemoryView(view, { level: zoomLevel, offset }, budget);
+  if (view.type === 'commit') return renderCommitView(view, budget);
   if (view.target === null) return renderCandidates(drilldownID, view, offset, budget);
   return renderCodeView(view, { offset, budget, audience });
 }
@@ -88,7 +90,7 @@ function renderOpened(
 async function openNameWithComma(args: Args, call: Call): Promise<Opened | undefined> {
   if (!args.drilldownID.includes(',')) return undefined;
   const view = await openReference(args, call).catch(() => undefined);
-  if (!view || view.type === 'memory') return undefined;
+  if (view?.type !== 'code') return undefined;
   const { path = '', qualifiedName = '' } = view.target ?? view.candidates[0] ?? {};
   return (path + qualifiedName).includes(',') ? view : undefined;
 }

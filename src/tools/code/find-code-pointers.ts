@@ -11,10 +11,12 @@ import type { Project } from '../../indexer/project.js';
 import { unsearchedNotes } from '../../indexer/unsearched.js';
 import { memoriesAbout } from '../../memory/search/by-code.js';
 import { DEFINITION_KINDS, type Ref } from '../../model/code.js';
+import type { ConversationLink } from '../../model/history.js';
 import { lensFor, type ZoomLevel } from '../../model/zoom.js';
 import { rootOf } from '../framework/project-of.js';
 import { searchArguments } from '../framework/search-arguments.js';
 import { type Call, defineTool } from '../framework/tool.js';
+import { addReasons } from './code-history.js';
 
 const MAX_REPORT_LENGTH = 100_000;
 
@@ -44,7 +46,7 @@ const input = z.object({
     .optional()
     .describe('Source shown for each hit: 0 signature, 50 (default) matching lines, 100 all'),
   includeTracebacks: z.boolean().default(true).describe('Show callers and importers'),
-  includeMemoryLinks: z.boolean().default(true).describe('Show memories about each hit'),
+  includeMemoryLinks: z.boolean().default(true).describe('Show memories and reasons with each hit'),
   recencyBoost: z.boolean().default(false).describe('Favour recently changed files'),
 });
 
@@ -52,6 +54,7 @@ interface CodeSearchResult {
   root: string;
   results: CodeHit[];
   tests: Ref[];
+  conversations: ConversationLink[];
   mode: 'hybrid' | 'keyword';
   partial: boolean;
   overview?: string;
@@ -109,14 +112,17 @@ export const findCodePointers = defineTool({
     }));
     const derived = args.galleryMode ? { query: args.query, ...galleryOf(found, query) } : undefined;
     if (args.includeMemoryLinks) outcome.notes.push(...(await linkMemories(call, results)));
+    const conversations = args.includeMemoryLinks
+      ? await addReasons(call, { root, text: args.query, found }, results)
+      : [];
     if (!args.cameraRollMode) {
       results.forEach(dropIds);
-      for (const test of outcome.tests) test.drilldownID = undefined;
+      for (const shown of [...outcome.tests, ...conversations]) shown.drilldownID = undefined;
     }
-    if (!derived) return { root, results, ...outcome };
+    if (!derived) return { root, results, conversations, ...outcome };
     const { analyses, notes, ...gallery } = await galleryFor(call, derived, deadline - performance.now());
     for (const [position, hit] of results.entries()) hit.analysis = analyses[position];
-    return { root, results, ...outcome, ...gallery, notes: [...outcome.notes, ...notes] };
+    return { root, results, conversations, ...outcome, ...gallery, notes: [...outcome.notes, ...notes] };
   },
 
   render(result, { args, budget, audience }) {

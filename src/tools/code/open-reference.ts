@@ -1,28 +1,34 @@
-import { isCallable, isFile, membersOf } from '../../code/graph/places.js';
+import { isCallable, isFile, membersOf, placesIn } from '../../code/graph/places.js';
 import { type Located, locate } from '../../code/lookup/locate.js';
+import { abortable } from '../../common/async.js';
 import { FoveaError, systemCodeOf } from '../../common/errors.js';
 import { candidatesOf } from '../../drilldown/code/candidates.js';
 import { withMentions } from '../../drilldown/code/mention-text.js';
 import { fileView, folderView } from '../../drilldown/code/outline-views.js';
 import { type CodeView, definitionView, emptyView } from '../../drilldown/code/view.js';
+import { type CommitView, viewCommit } from '../../drilldown/history/view.js';
 import { type MemoryView, viewMemory } from '../../drilldown/memory/view.js';
+import { historyOf } from '../../history/history.js';
+import type { Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import { catchUp, projectNotes, type Sources, withCurrentSources } from '../../indexer/reading.js';
 import { parentOf } from '../../indexer/walk/ignore-files.js';
 import { type CodeSpot, memoriesAbout } from '../../memory/search/by-code.js';
 import type { Candidates, Ref } from '../../model/code.js';
-import { bareReference, parseMemoryId } from '../../model/ids.js';
+import type { Background } from '../../model/history.js';
+import { bareReference, parseCommitId, parseMemoryId } from '../../model/ids.js';
 import { isEntityId } from '../../model/knowledge.js';
 import type { ZoomLevel } from '../../model/zoom.js';
-import { projectsHolding } from '../framework/project-of.js';
+import { projectOf, projectsHolding } from '../framework/project-of.js';
 import type { Call } from '../framework/tool.js';
+import { backgroundOf } from './code-history.js';
 
 /** The reply to an ambiguous name. */
 interface Choice extends Omit<CodeView, 'target' | 'candidates'>, Candidates {
   target: null;
 }
 
-export type Opened = CodeView | Choice | MemoryView;
+export type Opened = ((CodeView | Choice) & Background) | MemoryView | CommitView;
 
 export interface OpenRequest {
   drilldownID: string;
@@ -44,7 +50,7 @@ const MAX_MEMORIES = 20;
 const LINES_ABOVE = 10;
 const FIRST_PAGE_LINES = 100;
 
-/** The view of one ID, name, path or memory. */
+/** The view of one ID, name, path, memory or commit. */
 export async function openReference(args: OpenRequest, call: Call): Promise<Opened> {
   const { drilldownID, zoomLevel, offset } = args;
   const reference = bareReference(drilldownID);
@@ -57,6 +63,8 @@ export async function openReference(args: OpenRequest, call: Call): Promise<Open
   if (parseMemoryId(reference)) {
     return viewMemory(await call.services.memories.open(call, args), { reference, level: zoomLevel, offset });
   }
+  const hash = parseCommitId(reference);
+  if (hash) return openCommit(call, hash, args);
   let firstFailure: unknown;
   for (const project of await projectsHolding(call, reference, args.projectPath)) {
     try {
@@ -70,11 +78,20 @@ export async function openReference(args: OpenRequest, call: Call): Promise<Open
         }),
       );
       const request = { root: project.root, spots: spotsOf(view), limit: MAX_MEMORIES };
-      const { links, notes } = await memoriesAbout(call.services.memories, call, request);
+      const [{ links, notes }, background] = await Promise.all([
+        memoriesAbout(call.services.memories, call, request),
+        backgroundOf(call, project, placeOf(project, view)),
+      ]);
       return {
         ...view,
+        ...background,
         memories: links.flat(),
-        notes: [...projectNotes(project, view.target ? [view.target] : []), ...view.notes, ...notes],
+        notes: [
+          ...projectNotes(project, view.target ? [view.target] : []),
+          ...view.notes,
+          ...notes,
+          ...background.notes,
+        ],
       };
     } catch (error) {
       if (systemCodeOf(error) !== 'not_found') throw error;
@@ -82,6 +99,22 @@ export async function openReference(args: OpenRequest, call: Call): Promise<Open
     }
   }
   throw firstFailure;
+}
+
+async function openCommit(call: Call, hash: string, { projectPath, zoomLevel }: OpenRequest): Promise<CommitView> {
+  const history = historyOf(projectOf(call, projectPath));
+  await abortable(history.catchUp(), call.signal);
+  return viewCommit(history, hash, zoomLevel);
+}
+
+/** The definition or file that a view is about, unless it shows a folder or bare source. */
+function placeOf({ index }: Project, { target, zoomLevel }: CodeView | Choice): Place | undefined {
+  const file = target && zoomLevel !== 'macro' && zoomLevel !== 'ultra-wide' ? index.file(target.path) : undefined;
+  if (!file || !target) return undefined;
+  const isTarget = ({ definition }: Place): boolean =>
+    zoomLevel === 'wide' ||
+    (definition.qualifiedName === target.qualifiedName && definition.startLine === target.startLine);
+  return placesIn(index, file).find(isTarget);
 }
 
 /** What a view's memories are about: the folder, file or definition that it shows. */

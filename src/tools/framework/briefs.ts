@@ -37,7 +37,7 @@ export const BRIEFS: Readonly<Record<string, Brief>> = {
   },
   find_memory: {
     description:
-      'Search saved decisions, conventions, fixes and past conversations. Use it before building, debugging or redesigning.',
+      'Why is it so? Search saved decisions, conversations, commits and ADRs. Use it before building, debugging or redesigning.',
     arguments: {
       query: 'May name a time: last week',
       threshold: '0-1',
@@ -47,7 +47,7 @@ export const BRIEFS: Readonly<Record<string, Brief>> = {
     },
   },
   drill_down: {
-    description: 'Open hits, symbols, files or memories: numbered source with callers, callees and memories.',
+    description: 'Open hits, symbols, files or memories: numbered source with callers, callees, memories and history.',
     arguments: {
       drilldownID: 'ID, name, path, path:line or path:from-to. Several: a,b,c',
       zoomLevel: 'ultra-wide: folder. wide: file outline. close: call sites too. macro: source only',

@@ -5,10 +5,12 @@ import { galleryHitOf, hitOf, type MemoryHit, overviewOf } from '../../drilldown
 import { renderMemoryList } from '../../drilldown/memory/memory-text.js';
 import { GALLERY_TIME_SCALE, type Gallery, galleryFor } from '../../drilldown/written-gallery.js';
 import { topHits } from '../../memory/search/top-hits.js';
-import { MEMORY_TYPES, ROLES } from '../../model/memory.js';
+import { ORIGINS } from '../../model/history.js';
+import { isTurn, MEMORY_TYPES, type MemoryFacts, ROLES } from '../../model/memory.js';
 import { lensFor } from '../../model/zoom.js';
 import { searchArguments } from '../framework/search-arguments.js';
 import { defineTool } from '../framework/tool.js';
+import { historyHits, merged } from './find-history.js';
 import { filter, importance, tags } from './memory-arguments.js';
 
 export interface FindMemoryResult {
@@ -26,6 +28,7 @@ const input = z.object({
   query: searchArguments.query.describe(
     'A question or topic. It may name a time: "yesterday", "last week", "in March"',
   ),
+  origins: z.array(z.enum(ORIGINS)).optional().describe('Default: all'),
   memoryTypes: z.array(z.enum(MEMORY_TYPES)).optional(),
   tags: tags.optional().describe('Any of these'),
   importance: z.array(importance).optional(),
@@ -43,7 +46,7 @@ const input = z.object({
 export const findMemory = defineTool({
   name: 'find_memory',
   description:
-    'Search saved decisions, conventions, fixes and past conversations by meaning. Use it before building, debugging or redesigning something.',
+    'Search saved decisions, conventions, fixes, past conversations, commits and design documents by meaning. Use it before building, debugging or redesigning something.',
   toolsets: ['core'],
   effect: 'reads',
   input,
@@ -54,18 +57,37 @@ export const findMemory = defineTool({
     const settings = { ...call.settings, embeddingTimeoutMs };
     const context = await call.services.memories.open({ ...call, settings }, args);
     const lens = lensFor(args);
-    const { found, topic, mode, partial, notes } = await topHits(context, args, lens);
+    const only = args.origins?.length
+      ? (facts: MemoryFacts) => args.origins?.includes(isTurn(facts) ? 'conversation' : 'memory') === true
+      : undefined;
+    const [{ found, topic, missNotes = [], ...stored }, history] = await Promise.all([
+      topHits(context, { ...args, only }, lens),
+      historyHits({ ...call, settings }, context, args, lens),
+    ]);
+    // Memories that only share a word with the query are for when nothing else answers it.
+    const isOutdone = history.hits.length > 0 && missNotes.length > 0;
     const pace = pacer();
-    const results: MemoryHit[] = [];
-    for (const one of found) {
-      results.push(hitOf(one, { ...args, topic, level: lens.level }));
+    const hits: MemoryHit[] = [];
+    for (const one of found.filter(({ recent }) => !isOutdone || recent)) {
+      hits.push(hitOf(one, { ...args, topic, level: lens.level }));
       await pace();
     }
-    const result = { results, mode, partial, root: context.workspace.root, notes };
+    const results = merged(hits, history, lens.limit);
+    const notes = [
+      ...new Set([...stored.notes.filter((note) => !isOutdone || !missNotes.includes(note)), ...history.notes]),
+    ];
+    const isKeyword = results[0] ? results[0].fallback : stored.mode === 'keyword';
+    const result = {
+      results,
+      mode: isKeyword ? ('keyword' as const) : isOutdone ? ('hybrid' as const) : stored.mode,
+      partial: stored.partial || history.partial,
+      root: context.workspace.root,
+      notes,
+    };
     if (!args.galleryMode) return result;
     const derived = {
       query: args.query,
-      hits: found.map((one, position) => galleryHitOf(one, results[position] as MemoryHit)),
+      hits: results.map((hit) => galleryHitOf(hit, found.find(({ memory }) => memory.id === hit.id)?.memory.content)),
       overview: overviewOf(results),
     };
     const { analyses, ...gallery } = await galleryFor(call, derived, embeddingTimeoutMs);

@@ -39,12 +39,13 @@ export function addMemoryCommands(program: Command): void {
     .option('--offset <count>', 'in a listing, how many to skip')
     .option('--threshold <score>', 'the lowest relevance to show, from 0 to 1')
     .option('--zoom-level <level>', 'ultra-wide, wide, normal, close or macro')
+    .option('--origins <list>', 'only these, separated by commas: memory, conversation, commit, document')
     .option('--all-projects', "search every project's memories")
     .option('--explain', 'show the terms of each score')
     .option('--full', 'print whole texts')
     .action((words: string[], { full, ...options }: Options, command: Command) => {
       const isListing = words.length === 0 || words.join(' ') === '*';
-      const misplaced = isListing ? ['threshold', 'zoomLevel', 'allProjects', 'explain'] : ['offset'];
+      const misplaced = isListing ? ['threshold', 'zoomLevel', 'origins', 'allProjects', 'explain'] : ['offset'];
       const flag = command.options.find(
         (option) => misplaced.includes(option.attributeName()) && option.attributeName() in options,
       );
