@@ -1,3 +1,4 @@
+import { Recent } from '../common/collections.js';
 import { FoveaError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import { clip } from '../common/text.js';
@@ -29,6 +30,8 @@ export class MemoryContext extends Visibility implements MemoryEditor {
   readonly recentCaptures: RecentCaptures;
   readonly log: Log;
   code: FreshnessWithNotes = { ...emptyReport(), notes: [] };
+  /** One call may search memories, conversations and commits for the same text. */
+  private readonly embedded = new Recent<string, Promise<Float32Array[]>>(4);
 
   constructor(
     private readonly memories: Memories,
@@ -124,7 +127,7 @@ export class MemoryContext extends Visibility implements MemoryEditor {
   embedQueries(queries: readonly string[]): Promise<Float32Array[]> {
     const { settings, signal } = this.caller;
     const limits = { timeoutMs: settings.embeddingTimeoutMs, retries: settings.findMemoryRetries, signal };
-    return this.memories.vectors.embedQueries(queries, limits);
+    return this.embedded.getOrMake(queries.join('\0'), () => this.memories.vectors.embedQueries(queries, limits));
   }
 
   reopen(): Promise<MemoryContext> {

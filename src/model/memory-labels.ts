@@ -12,7 +12,7 @@ export interface ListedMemory extends Omit<Memory, 'content' | 'urn'> {
   origin?: Origin;
   /** A commit's whole hash. */
   commit?: string;
-  /** Why a commit or document does not hold: "reverted by …". */
+  /** Why a commit, document or turn may not hold: "reverted by …". */
   outdated?: string;
   content?: string;
   drilldownID?: string;
@@ -40,6 +40,7 @@ export function labelsOf(memory: ListedMemory, { project = false, brief = false 
     memoryType === 'consolidated' && 'summary',
     localDate(occurredAt),
     status !== 'active' && (memory.supersededBy ? `${status}, replaced by ${memory.supersededBy}` : status),
+    memory.outdated,
     freshness !== 'fresh' && freshness,
     memory.conflictsWith && `conflicts with ${memory.conflictsWith.slice(0, 2).join(', ')}`,
     memory.fallback && 'fallback',

@@ -1,30 +1,29 @@
 // What the prompt hook has to say.
 
+import { within } from '../common/async.js';
 import { clip, oneLine } from '../common/text.js';
+import type { Embedder } from '../embedding-server/embedder.js';
+import type { History } from '../history/history.js';
 import { memoryFilter } from '../memory/core/criteria.js';
 import type { MemorySearcher } from '../memory/core/roles.js';
 import { newerFirst } from '../memory/search/conflicts.js';
 import { hybridSearch, type ScoredMatch } from '../memory/search/hybrid.js';
 import { presentAll } from '../memory/search/listing.js';
-import { isTurn } from '../model/memory.js';
+import { isSmallTalk } from '../memory/transcripts/small-talk.js';
+import { isTurn, type MemoryFacts } from '../model/memory.js';
 import type { ListedMemory } from '../model/memory-labels.js';
-import { queryTerms } from '../retrieval/tokens.js';
+import { historyForTask, turnsForTask } from './from-history.js';
+import { isUnconfirmedRule } from './unconfirmed.js';
 
 const MAX_MEMORIES = 4;
 const LENGTHS = { query: 1000, queryEnd: 300 };
 /** Nobody asked for these, so the bar is well above a search's, and shared words alone do not clear it. */
 const GOOD = { score: 0.38, meaning: 0.33, byWordsAlone: 0.6, shareOfBest: 0.7 };
-const SMALL_TALK = new Set(
-  queryTerms(
-    `yes yeah yep no nope ok okay sure fine good great nice perfect cool thanks thank please hello hi hey go ahead on
-    continue proceed keep going try again retry next done looks sounds works now right lgtm`,
-  ),
-);
 
 /** What a prompt is about, or undefined if it only keeps the conversation going. */
 function queryIn(prompt: string): string | undefined {
   const words = oneLine(prompt.replace(/^\/[\w:-]+(?=\s|$)/, '')).replace(/\bOR\b/g, 'or');
-  if (queryTerms(words).every((term) => SMALL_TALK.has(term))) return undefined;
+  if (isSmallTalk(words)) return undefined;
   // After a pasted log, the question is at the end.
   return words.length > LENGTHS.query ? `${clip(words, LENGTHS.query)} OR ${words.slice(-LENGTHS.queryEnd)}` : words;
 }
@@ -34,10 +33,10 @@ function isGood({ score, terms: { meaning } }: ScoredMatch): boolean {
 }
 
 /** Those already seen still take their places, so that asking again does not bring ever weaker ones. */
-export async function memoriesForPrompt(context: MemorySearcher, prompt: string): Promise<ListedMemory[]> {
-  const query = queryIn(prompt);
-  if (!query) return [];
-  const accept = memoryFilter(context, { only: (facts) => !isTurn(facts) });
+async function savedMemories(context: MemorySearcher, query: string): Promise<ListedMemory[]> {
+  const only = (facts: MemoryFacts): boolean =>
+    !isTurn(facts) && (facts.status === 'active' || isUnconfirmedRule(facts, context.now));
+  const accept = memoryFilter(context, { statuses: ['active', 'pending'], only });
   const good = (await hybridSearch(context, { query, accept, wanted: MAX_MEMORIES })).matches.filter(isGood);
   const bar = (good[0]?.score ?? 0) * GOOD.shareOfBest;
   const best = good.filter(({ score }) => score >= bar).slice(0, MAX_MEMORIES);
@@ -48,4 +47,29 @@ export async function memoriesForPrompt(context: MemorySearcher, prompt: string)
     score: best.find(({ facts }) => facts.id === memory.id)?.score,
     conflictsWith: conflicts.get(memory.id),
   }));
+}
+
+export interface PromptSources {
+  context: MemorySearcher;
+  embedder: Embedder;
+  /** Absent for a folder that is not indexed. */
+  history?: History;
+  /** The conversation that is asking, which knows its own turns. */
+  sessionId?: string;
+  /** For all but the saved memories, which should not be lost to a slow search of the rest. */
+  patienceMs: number;
+}
+
+/** Saved memories, then the deciding turns of old conversations, then commits and documents. */
+export async function memoriesForPrompt(prompt: string, sources: PromptSources): Promise<ListedMemory[]> {
+  const { context, embedder, history, sessionId, patienceMs } = sources;
+  const query = queryIn(prompt);
+  if (!query) return [];
+  const [saved, turns = [], derived = []] = await Promise.all([
+    savedMemories(context, query),
+    within(patienceMs, turnsForTask(context, query, sessionId)),
+    history && within(patienceMs, historyForTask(history, context, embedder, query, patienceMs)),
+  ]);
+  const sourceIds = saved.flatMap((memory) => memory.sourceIds ?? []);
+  return [...saved, ...turns.filter(({ id }) => !sourceIds.includes(id)), ...derived];
 }

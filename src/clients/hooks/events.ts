@@ -71,7 +71,8 @@ export class HookRun {
     if (!whole || this.input.dialect === 'copilot') return undefined;
     const isLong = whole.length > 2 * PROMPT_END_LENGTH;
     const prompt = isLong ? `${whole.slice(0, PROMPT_END_LENGTH)}\n${whole.slice(-PROMPT_END_LENGTH)}` : whole;
-    return this.show('Memories that may bear on this request:', await this.ask({ ask: 'prompt', prompt }));
+    const recalled = await this.ask({ ask: 'prompt', prompt, sessionId: this.input.sessionId });
+    return this.show('Memories that may bear on this request:', recalled);
   }
 
   async toolUse(): Promise<string | undefined> {

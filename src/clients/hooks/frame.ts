@@ -37,7 +37,10 @@ export type FrameLayout = (entries: readonly Entry[]) => string;
 
 export function listUnder(heading: string): FrameLayout {
   return (entries) =>
-    [heading, ...entries.map(({ id, labels, text }) => inert(`- m_${id} (${labels}): ${text}`))].join('\n');
+    [
+      heading,
+      ...entries.map(({ id, labels, text }) => inert(`- ${id.includes('_') ? id : `m_${id}`} (${labels}): ${text}`)),
+    ].join('\n');
 }
 
 /**
@@ -64,5 +67,7 @@ export function idsFramedIn(text: string): string[] {
   return text
     .split('<fovea-memory recalled=')
     .slice(1)
-    .flatMap((rest) => [...(rest.split('<', 1)[0] ?? '').matchAll(/- m_([0-9a-f]{12}) \(/g)].map(([, id = '']) => id));
+    .flatMap((rest) =>
+      [...(rest.split('<', 1)[0] ?? '').matchAll(/- (?:m_)?((?:[gc]_)?[0-9a-z]{12}) \(/g)].map(([, id = '']) => id),
+    );
 }

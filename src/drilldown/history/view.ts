@@ -46,15 +46,13 @@ export async function viewCommit(history: History, hash: string, level: ZoomLeve
     root,
     target,
     content: messageText(target),
-    definitions: changed
-      .slice(0, MAX_LISTED)
-      .map(({ qualifiedName, kind, path, change, place }) => ({
-        qualifiedName,
-        kind,
-        path,
-        ...(place && refOf(root, place)),
-        change,
-      })),
+    definitions: changed.slice(0, MAX_LISTED).map(({ qualifiedName, kind, path, change, place }) => ({
+      qualifiedName,
+      kind,
+      path,
+      ...(place && refOf(root, place)),
+      change,
+    })),
     files: files.slice(0, MAX_LISTED).map(({ path, currentPath }) => {
       const file = index.file(currentPath ?? '');
       return {

@@ -5,7 +5,7 @@ import type { IndexedFile } from '../../indexer/index/code-index.js';
 import type { DocumentKind } from '../../model/history.js';
 
 const INSTRUCTIONS =
-  /(?:^|\/)(?:(?:agents?|claude|gemini)(?:\.local|\.override)?\.md|copilot-instructions\.md|[^/]+\.instructions\.md|\.(?:claude|cursor|codex|gemini|windsurf|clinerules|roo|kiro|agents|opencode)\/.+)$/i;
+  /(?:^|\/)(?:(?:agents?|claude|gemini|skill)(?:\.local|\.override)?\.md|copilot-instructions\.md|[^/]+\.instructions\.md|\.(?:claude|cursor|codex|gemini|windsurf|clinerules|roo|kiro|agents|opencode)\/.+)$/i;
 /** Lists, legal texts and forms. */
 const NOT_A_DOCUMENT =
   /(?:^|\/)(?:change(?:s|log)|history|news|release[-_ ]?notes|licen[cs]es?|copying|notice|authors|contributors|thanks|code[-_]of[-_]conduct|requirements|constraints|cmakelists|robots|llms|(?:\w*[-_])?template|\d+[-_]template)(?:[-_.][^/]*)?$|(?:^|\/)(?:releases|changelogs?|\.changeset|issue_template|requirements|vendor|third[_-]party|locales?)\//i;

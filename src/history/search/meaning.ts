@@ -1,5 +1,6 @@
 import { Recent } from '../../common/collections.js';
 import type { Embedder } from '../../embedding-server/embedder.js';
+import type { MemorySearcher } from '../../memory/core/roles.js';
 import type { Meaning } from './search.js';
 
 const KEPT_VECTORS = 2000;
@@ -9,7 +10,7 @@ const TIMEOUT_MS = 20_000;
 const kept = new WeakMap<Embedder, Recent<string, Promise<Float32Array | undefined>>>();
 
 /** Compares texts with a query. Their vectors are kept, also when the caller could not wait for them. */
-export function comparerFor(embedder: Embedder, query: Float32Array): Meaning['compare'] {
+function comparerFor(embedder: Embedder, query: Float32Array): Meaning['compare'] {
   const vectors = kept.get(embedder) ?? new Recent(KEPT_VECTORS);
   kept.set(embedder, vectors);
   return async (texts) => {
@@ -32,8 +33,17 @@ export function comparerFor(embedder: Embedder, query: Float32Array): Meaning['c
   };
 }
 
-/** It does not wait for a model that is still being downloaded. */
-export function embedQueries(embedder: Embedder, texts: readonly string[], timeoutMs: number): Promise<Float32Array[]> {
-  const queries = texts.map((text) => text.toWellFormed());
-  return embedder.embed(queries, { role: 'query', priority: 'interactive', timeoutMs, retries: 0, downloadWaitMs: 0 });
+/** A query's vector, and a way to compare commits with it. It fails as the search of memories does. */
+export async function meaningFor(
+  context: MemorySearcher,
+  embedder: Embedder,
+  text: string,
+): Promise<Omit<Meaning, 'count'>> {
+  const options = { timeoutMs: context.caller.settings.embeddingTimeoutMs, retries: 0, downloadWaitMs: 0 };
+  // The memories embed nothing while there are none.
+  const [shared] = await context.embedQueries([text]);
+  const [vector] = shared
+    ? [shared]
+    : await embedder.embed([text.toWellFormed()], { role: 'query', priority: 'interactive', ...options });
+  return { vector: vector as Float32Array, compare: comparerFor(embedder, vector as Float32Array) };
 }

@@ -3,6 +3,7 @@ import type { TemplateRecord } from '../../model/saved-text.js';
 
 /** A memory, ready to be shown. */
 export interface Entry {
+  /** A memory's, without its prefix, or else a commit's or a section's ID. */
   id: string;
   /** Its namespace, its date and any doubt about it. */
   labels: string;
@@ -38,6 +39,6 @@ export interface Recalled {
 
 export type Question =
   | { ask: 'briefing' }
-  | { ask: 'prompt'; prompt: string }
+  | { ask: 'prompt'; prompt: string; sessionId?: string }
   | { ask: 'files'; paths: string[] }
   | { ask: 'delivery'; waits: boolean };

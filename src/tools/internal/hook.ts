@@ -6,6 +6,7 @@ import { briefing } from '../../recall/briefing.js';
 import { withTemplate } from '../../recall/entries.js';
 import { memoriesAtFiles, pathsWithin } from '../../recall/for-files.js';
 import { memoriesForPrompt } from '../../recall/for-prompt.js';
+import { indexedHistory } from '../framework/history-of.js';
 import { defineTool } from '../framework/tool.js';
 
 /** Shares of the hook's time. What is left is for finding the memories. */
@@ -19,6 +20,7 @@ export const hook = defineTool({
   input: z.object({
     ask: z.enum(['briefing', 'prompt', 'files', 'delivery']),
     prompt: z.string().default(''),
+    sessionId: z.string().optional(),
     paths: z.array(z.string()).default([]),
     waits: z.boolean().default(false),
     seen: z.array(z.string()).default([]),
@@ -26,8 +28,9 @@ export const hook = defineTool({
     timeoutMs: z.number().positive(),
   }),
   example: { ask: 'briefing', timeoutMs: 700 },
-  async run({ ask, prompt, paths, waits, seen: seenIds, template, timeoutMs }, call): Promise<Recalled> {
-    const { hooks, memories } = call.services;
+  async run({ ask, prompt, sessionId, paths, waits, seen: seenIds, template, timeoutMs }, call): Promise<Recalled> {
+    const startedAt = performance.now();
+    const { hooks, memories, embedder } = call.services;
     const deliverFor = (share: number): Promise<void> =>
       Promise.race([hooks.deliver(), sleep(timeoutMs * share, undefined, { ref: false })]);
     if (ask === 'delivery') {
@@ -44,7 +47,11 @@ export const hook = defineTool({
     const unseen = (found: ListedMemory[]): ListedMemory[] => found.filter(({ id }) => !seen.has(id));
     const reply = (found: ListedMemory[]): Promise<Recalled> =>
       withTemplate(context, found, template ?? call.settings.hookTemplate);
-    if (ask === 'prompt') return reply(unseen(await memoriesForPrompt(context, prompt)));
+    if (ask === 'prompt') {
+      const history = await indexedHistory(call, call.root);
+      const patienceMs = timeoutMs * SHARES.work - (performance.now() - startedAt);
+      return reply(unseen(await memoriesForPrompt(prompt, { context, embedder, history, sessionId, patienceMs })));
+    }
     if (ask === 'files') return reply(unseen(await memoriesAtFiles(context, files, seen)));
     const { memories: key, leftOff, pending } = await briefing(context);
     return { ...(await reply(key)), leftOff, pending };

@@ -4,7 +4,7 @@ import { clip, counted } from '../../common/text.js';
 import { type HitOptions, type MemoryHit, shownContent } from '../../drilldown/memory/hits.js';
 import type { History } from '../../history/history.js';
 import { type Finding, gistOf, listed } from '../../history/search/finding.js';
-import { comparerFor, embedQueries } from '../../history/search/meaning.js';
+import { meaningFor } from '../../history/search/meaning.js';
 import { searchHistory } from '../../history/search/search.js';
 import type { MemoryContext } from '../../memory/context.js';
 import { type MemoryCriteria, timesAskedFor } from '../../memory/core/criteria.js';
@@ -80,14 +80,15 @@ export async function historyHits(
     .split(/\sOR\s/)
     .flatMap((text) => text.trim() || [])
     .slice(0, MAX_ALTERNATIVES);
-  const { embedder } = call.services;
-  const vectors = await embedQueries(embedder, texts, call.settings.embeddingTimeoutMs).catch((error) => {
-    state.notes.push(`Searched by keyword only. ${messageOf(error)}`);
-    return undefined;
-  });
+  const meanings = await Promise.all(texts.map((text) => meaningFor(context, call.services.embedder, text))).catch(
+    (error) => {
+      state.notes.push(`Searched by keyword only. ${messageOf(error)}`);
+      return undefined;
+    },
+  );
   const found: MemoryHit[] = [];
   for (const [at, text] of texts.entries()) {
-    const vector = vectors?.[at];
+    const meaning = meanings?.[at];
     const { findings, query } = await searchHistory(history, {
       text,
       wanted: lens.limit,
@@ -95,7 +96,7 @@ export async function historyHits(
       documentKinds: wants('document') ? DOCUMENT_KINDS : [],
       range,
       period,
-      meaning: vector && { vector, compare: comparerFor(embedder, vector), count: EMBEDDED_COMMITS / texts.length },
+      meaning: meaning && { ...meaning, count: Math.ceil(EMBEDDED_COMMITS / texts.length) },
       patienceMs: PATIENCE_MS,
     });
     const related = findings.filter(({ fit, score }) => fit.coverage > 0 || score >= lens.threshold);
@@ -109,7 +110,7 @@ export async function historyHits(
   const asFallbacks = (hits: MemoryHit[]): MemoryHit[] =>
     keywordFallback ? hits.map((hit) => ({ ...hit, fallback: true })) : [];
   const good = ranked.filter(({ score }) => score >= lens.threshold);
-  return { ...state, hits: vectors ? good : asFallbacks(good), fallbacks: asFallbacks(ranked) };
+  return { ...state, hits: meanings ? good : asFallbacks(good), fallbacks: asFallbacks(ranked) };
 }
 
 function analysisOf(finding: Finding): string {

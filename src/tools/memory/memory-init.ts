@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { clip, counted, oneLine } from '../../common/text.js';
+import { overviewLines } from '../../drilldown/history-text.js';
 import { memoryLine, renderMemoryList } from '../../drilldown/memory/memory-text.js';
 import type { EmbeddingStatus } from '../../embedding-server/embedder.js';
+import { type HistoryOverview, overviewOf } from '../../history/overview.js';
 import { memoryFilter } from '../../memory/core/criteria.js';
 import { keyMemories } from '../../memory/search/key-memories.js';
 import { countMemories, listMemories, type MemoryCounts } from '../../memory/search/listing.js';
@@ -10,11 +12,13 @@ import { memoryDrilldownId } from '../../model/ids.js';
 import type { Memory } from '../../model/memory.js';
 import type { ListedMemory } from '../../model/memory-labels.js';
 import { localTime } from '../../model/times.js';
+import { historyAt } from '../framework/history-of.js';
 import { searchArguments } from '../framework/search-arguments.js';
 import { defineTool } from '../framework/tool.js';
 import { SHORT_GUIDE } from './help-topics.js';
 
 const MAX_PENDING = 5;
+const HISTORY_PATIENCE_MS = 1000;
 const SHOWN_LENGTH = 500;
 
 export interface InitResult {
@@ -31,6 +35,8 @@ export interface InitResult {
   pending: ListedMemory[];
   pendingTotal: number;
   leftOff?: LeftOff;
+  /** Its lists fill the places that the memories leave. */
+  history?: HistoryOverview;
   notes: string[];
 }
 
@@ -73,6 +79,8 @@ export const memoryInit = defineTool({
     const { root, repository, branch } = context.workspace;
     const key = includeRecall ? await keyMemories(context, recallLimit, recallQuery) : { memories: [], notes: [] };
     const pending = await listMemories(context, memoryFilter(context, { statuses: ['pending'] }), MAX_PENDING);
+    const history = await historyAt(call, root);
+    const isCurrent = (await history?.catchUp(HISTORY_PATIENCE_MS)) ?? true;
     return {
       guide: SHORT_GUIDE,
       status: {
@@ -86,10 +94,11 @@ export const memoryInit = defineTool({
       pending: pending.results.map(listed),
       pendingTotal: pending.total,
       leftOff: includeRecall ? await whereWeLeftOff(context) : undefined,
-      notes: [...key.notes, ...context.notes],
+      history: history && overviewOf(history, includeRecall ? recallLimit - key.memories.length : 0),
+      notes: [...key.notes, ...context.notes, ...(history?.notes(isCurrent) ?? [])],
     };
   },
-  render({ guide, status, memories, pending, pendingTotal, leftOff }, { budget, audience }): string {
+  render({ guide, status, memories, pending, pendingTotal, leftOff, history }, { budget, audience }): string {
     const { total, turns, byNamespace } = status.memories;
     const spread = Object.entries(byNamespace).map(([namespace, count]) => `${count} ${namespace}`);
     if (turns) spread.push(counted(turns, 'conversation turn'));
@@ -102,7 +111,11 @@ export const memoryInit = defineTool({
     const layout = {
       heading: `${guide}\n\n${where}: ${held}.${memories.length > 0 ? ' Key ones:' : ''}`,
       footer:
-        [...(leftOff ? describeLeftOff(leftOff) : []), ...(pendingTotal > 0 ? waiting : [])].join('\n') || undefined,
+        [
+          ...(history ? overviewLines(history) : []),
+          ...(leftOff ? describeLeftOff(leftOff) : []),
+          ...(pendingTotal > 0 ? waiting : []),
+        ].join('\n') || undefined,
       more: () => 'Search with find_memory.',
       audience,
     };
