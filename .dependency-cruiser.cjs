@@ -66,7 +66,7 @@ module.exports = {
     forbid(
       'index-behind-its-interface',
       { pathNot: '^src/indexer/' },
-      { path: '^src/indexer/(index/(heap-index|edge-table)|live-index)' },
+      { path: '^src/indexer/(index/(?!code-index|damaged-cache|limits|line-owners)|live-index|bindings|index-cache)' },
     ),
     forbid('memory-wiring-on-top', { path: '^src/memory/[^/]+/' }, { path: '^src/memory/[^/]+$' }),
     forbid('sql-in-the-store', { path: '^src/', pathNot: '^src/store/' }, { path: 'node_modules/pg/' }),

@@ -1,15 +1,24 @@
 // Time to a searchable index, search latency and memory, beside the peers that are given.
-// usage: npx tsx bench/speed.ts FOLDER... [--rounds N] [--idle] [--codegraph BIN] [--semble PYTHON]
-// With no rounds, each folder is indexed once and the peers are left out.
+// usage: npx tsx bench/speed.ts FOLDER... [--rounds N] [--keywords] [--idle] [--checkouts N] [--codegraph BIN] [--semble PYTHON]
+// With no rounds, each folder is indexed once, and so it is by each peer. --keywords turns embedding off.
+// --checkouts measures only that many changes of branch, in a clone of each folder.
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { packagePath } from '../src/common/package.js';
 import type { Status } from '../src/tools/admin/status.js';
 import { BenchHome } from './support/daemon.js';
+import {
+  copyOf,
+  measureCheckouts,
+  quietMemory,
+  seconds,
+  timeRestart,
+  timeSecondWorktree,
+  timeToKeywords,
+} from './support/lifecycle.js';
 import { residentMb } from './support/memory-use.js';
 import { millisecondsOf, percentile } from './support/statistics.js';
 
@@ -17,16 +26,15 @@ const { values, positionals: folders } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: 'string', default: '3' },
+    keywords: { type: 'boolean' },
     idle: { type: 'boolean' },
+    checkouts: { type: 'string' },
     codegraph: { type: 'string' },
     semble: { type: 'string' },
   },
 });
-if (folders.length === 0)
-  throw new Error('usage: speed.ts FOLDER... [--rounds N] [--idle] [--codegraph BIN] [--semble PYTHON]');
+if (folders.length === 0) throw new Error('Name a folder. The options are at the top of speed.ts.');
 
-/** Long enough for the parser and embedding threads to be released. */
-const IDLE_MS = 45_000;
 const SUBJECTS = [
   'the request body',
   'a date string',
@@ -41,6 +49,8 @@ const QUERIES = [
   ...['Error', 'parse', 'toString', 'close'],
 ];
 
+const LAST_STAGE = values.keywords ? 'keywords' : 'vectors';
+
 const run = promisify(execFile);
 const scratch = mkdtempSync(join(tmpdir(), 'fovea-speed-'));
 const other = join(scratch, 'other');
@@ -51,12 +61,13 @@ const latency = (times: number[]): string =>
 
 async function medianSeconds(measure: () => Promise<number>): Promise<string> {
   const times: number[] = [];
-  for (let round = 0; round < Number(values.rounds); round++) times.push(await measure());
-  return `${(percentile(times, 0.5) / 1000).toFixed(2)} s`;
+  for (let round = 0; round < Math.max(1, Number(values.rounds)); round++) times.push(await measure());
+  return seconds(percentile(times, 0.5));
 }
 
 async function inHome<T>(work: (home: BenchHome) => Promise<T>): Promise<T> {
   const home = new BenchHome();
+  if (values.keywords) writeFileSync(join(home.dir, 'embedding.stopped'), '');
   try {
     return await work(home);
   } finally {
@@ -66,7 +77,7 @@ async function inHome<T>(work: (home: BenchHome) => Promise<T>): Promise<T> {
 
 /** A daemon that has opened its store and loaded the model, but has never parsed any code. */
 async function startDaemon(home: BenchHome): Promise<void> {
-  await home.cli('index', other, '--wait', 'vectors');
+  await home.cli('index', other, '--wait', LAST_STAGE);
 }
 
 async function measureHandshake(): Promise<void> {
@@ -87,13 +98,13 @@ async function measureHandshake(): Promise<void> {
 async function measureServing(home: BenchHome, folder: string): Promise<void> {
   await startDaemon(home);
   const keywords = await millisecondsOf(() => home.cli('index', folder));
-  const vectors = await millisecondsOf(() => home.cli('index', folder, '--wait', 'vectors'));
+  const vectors = await millisecondsOf(() => home.cli('index', folder, '--wait', LAST_STAGE));
   const session = await home.mcp(folder, 'text');
   const times: number[] = [];
   for (const query of [...QUERIES, ...QUERIES, ...QUERIES])
     times.push(await millisecondsOf(() => session.text('find_code_pointers', { query })));
   const { daemon, embedding, index, store } = await home.cli<Status>('status', '--root', folder);
-  const pids = [daemon.pid, embedding.pid as number];
+  const pids = [daemon.pid, embedding.pid ?? []].flat();
   console.log(
     `  ${index.files} files, ${index.definitions} definitions, ${index.edges} edges, ${Math.round(store.bytes / 1e6)} MB stored`,
   );
@@ -102,13 +113,11 @@ async function measureServing(home: BenchHome, folder: string): Promise<void> {
   );
   console.log(`  warm search through MCP: ${latency(times.slice(QUERIES.length))}`);
   console.log(`  peak memory, daemon + embedding: ${pids.map((pid) => residentMb(pid, 'VmHWM')).join(' + ')} MB`);
-  if (values.idle) {
-    await sleep(IDLE_MS);
-    console.log(
-      `  idle memory, daemon + embedding + client: ${[...pids, session.pid].map((pid) => residentMb(pid)).join(' + ')} MB`,
-    );
-  }
   await session.client.close();
+  if (values.idle)
+    console.log(`  after two quiet minutes, daemon + its children + client: ${await quietMemory(home, folder)}`);
+  console.log(`  a second worktree: ${seconds(await timeSecondWorktree(home, folder, scratch))}`);
+  console.log(`  restart to a complete answer: ${seconds(await timeRestart(home, folder))}`);
 }
 
 async function measurePeers(folder: string): Promise<void> {
@@ -117,8 +126,7 @@ async function measurePeers(folder: string): Promise<void> {
     const env = { ...process.env, DO_NOT_TRACK: '1', CODEGRAPH_NO_UPDATE_CHECK: '1' };
     const time = await medianSeconds(() => {
       // It writes into the folder that it indexes.
-      const copy = join(mkdtempSync(join(scratch, 'copy-')), basename(folder));
-      cpSync(folder, copy, { recursive: true });
+      const copy = copyOf(folder, scratch);
       return millisecondsOf(() => run(codegraph, ['init', copy], { env }));
     });
     console.log(`  codegraph: ${time}`);
@@ -143,15 +151,23 @@ async function measureIndexing(folder: string): Promise<void> {
   console.log(`  searchable, from an empty home: ${await medianSeconds(() => inHome(index))}`);
   const warm = await medianSeconds(() => inHome((home) => startDaemon(home).then(() => index(home))));
   console.log(`  searchable, daemon running: ${warm}`);
-  await measurePeers(folder);
+  const early = await medianSeconds(() =>
+    inHome((home) => startDaemon(home).then(() => timeToKeywords(home, other, folder))),
+  );
+  console.log(`  complete by keyword, daemon running: ${early}`);
 }
 
 try {
-  const repeats = Number(values.rounds) > 0;
+  const repeats = Number(values.rounds) > 0 && !values.checkouts;
   if (repeats) await measureHandshake();
   for (const folder of folders) {
+    if (values.checkouts) {
+      await inHome((home) => measureCheckouts(home, folder, Number(values.checkouts), scratch));
+      continue;
+    }
     console.log(folder);
     if (repeats) await measureIndexing(folder);
+    await measurePeers(folder);
     await inHome((home) => measureServing(home, folder));
   }
 } finally {

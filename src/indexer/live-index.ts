@@ -1,95 +1,131 @@
-import { pacer } from '../common/async.js';
+import { createHash } from 'node:crypto';
 import type { FileRole } from '../model/file-roles.js';
-import type { StoredFile } from '../store/code/code-files.js';
-import type { IndexedFile } from './index/code-index.js';
-import { HeapIndex } from './index/heap-index.js';
+import type { BoundRecord, StoredFile } from '../store/code/code-files.js';
+import { Bindings } from './bindings.js';
+import { CompactIndex } from './index/compact-index.js';
 import { UNPARSED_REMARK } from './index/limits.js';
+import type { RecordFile, Span } from './index/record-file.js';
+import { restoreInto } from './index/snapshot.js';
 import { Linker } from './link/linker.js';
-import { Binder, isConfigFile } from './resolve/binder.js';
-import type { BoundFile } from './resolve/bound-file.js';
+import { type Offer, offerOf } from './read/offer.js';
+import { isConfigFile } from './resolve/binder.js';
+import { type BoundFile, packBound } from './resolve/bound-file.js';
 
-/** A project's index in memory. Parsed and stored files enter by the same door, so a restart changes nothing. */
+/** A project's index and what keeps its edges current. Parsed and stored files enter by the same door. */
 export class LiveIndex {
-  readonly index = new HeapIndex();
+  readonly index: CompactIndex;
+  readonly bindings: Bindings;
+  readonly linker: Linker;
+  /** How many changes it has had. */
+  changes = 0;
+  /** How often a file's times alone have changed. */
+  touches = 0;
+  private readonly own = { unparsed: new Set<string>(), wirings: new Map<string, Span>() };
+
+  /** `beforeChange` is called before each change. */
+  constructor(
+    rootName: string,
+    readonly records: RecordFile,
+    private readonly beforeChange: () => void,
+  ) {
+    this.index = new CompactIndex(records);
+    this.linker = new Linker(this.index);
+    this.bindings = new Bindings(rootName, records);
+  }
+
   /** The files whose parse failed. Their definitions are unknown, not absent. */
-  readonly unparsed: Set<string> = new Set();
-  readonly linker: Linker = new Linker(this.index);
-  private readonly binder: Binder;
-  /** For each file that has references, what its last binding relied on. Undefined until it has been bound. */
-  private readonly reads = new Map<string, Int32Array | undefined>();
-  private readonly changedKeys = new Set<number>();
-
-  constructor(rootName: string) {
-    this.binder = new Binder(rootName);
+  get unparsed(): ReadonlySet<string> {
+    return this.own.unparsed;
   }
 
-  put(stored: StoredFile): IndexedFile {
-    const { config, definitions: definitionsJson, chunks, surface, role, ...facts } = stored;
+  /** All that a snapshot saves. */
+  get state() {
+    const { index, bindings, records, own } = this;
+    return { index: index.state, edges: index.edges.state, bindings: bindings.state, records: records.state, own };
+  }
+
+  /** For an index that is still empty. Entry points are linked anew by the next update. */
+  restore(state: LiveIndex['state']): void {
+    restoreInto(this.state, state);
+    this.index.edges.dropLinks();
+    for (const [path, span] of this.own.wirings) this.linker.setFile(path, JSON.parse(this.records.text(span)));
+  }
+
+  async put(stored: StoredFile, given?: Offer): Promise<void> {
+    const { config, definitions: json, chunks, surface, uses, role, ...facts } = stored;
     const { path } = facts;
-    const definitions = JSON.parse(definitionsJson);
-    const { wiring, ...symbols } = JSON.parse(surface ?? '{}');
-    this.linker.setFile(path, wiring);
-    const file = this.index.put({ ...facts, role: role as FileRole }, definitions, JSON.parse(chunks));
-    if (file.remark?.includes(UNPARSED_REMARK)) this.unparsed.add(path);
-    else this.unparsed.delete(path);
-    if (surface === null) this.unlink(path);
+    await this.bindings.prepare();
+    this.noteChange();
+    const definitions = JSON.parse(json);
+    const offer = surface === null ? undefined : (given ?? offerOf(path, definitions, JSON.parse(surface)));
+    this.setWiring(path, offer?.wiring);
+    this.index.put({ ...facts, role: role as FileRole }, definitions, json, JSON.parse(chunks));
+    if (facts.remark?.includes(UNPARSED_REMARK)) this.own.unparsed.add(path);
+    else this.own.unparsed.delete(path);
+    if (offer && surface && uses) this.bindings.put(path, { surface, uses }, definitions, offer.keys);
     else {
-      this.note(this.binder.setFile(path, { definitions, surface: symbols }));
-      this.reads.set(path, undefined);
+      this.index.edges.remove(path);
+      this.bindings.remove(path);
     }
-    if (isConfigFile(path)) this.note(this.binder.setConfig(path, config === null ? undefined : JSON.parse(config)));
-    return file;
+    if (isConfigFile(path)) this.bindings.setConfig(path, config === null ? undefined : JSON.parse(config));
   }
 
-  remove(path: string): void {
-    this.linker.setFile(path, undefined);
+  /** False if nothing differs. A file that was written just now has no stamp, before or after. */
+  touch(path: string, { stamp, modifiedAt }: Pick<StoredFile, 'stamp' | 'modifiedAt'>): boolean {
+    const known = this.index.file(path);
+    if (!known || (known.stamp === stamp && known.modifiedAt === modifiedAt)) return false;
+    Object.assign(known, { stamp, modifiedAt });
+    this.touches++;
+    return true;
+  }
+
+  /** Takes a file out of every answer at once. It must then be put or removed, which binds again what relied on it. */
+  hide(path: string): void {
+    this.noteChange();
+    this.setWiring(path, undefined);
     this.index.remove(path);
-    this.unparsed.delete(path);
-    this.unlink(path);
-    if (isConfigFile(path)) this.note(this.binder.setConfig(path, undefined));
-  }
-
-  async bind(path: string, uses: string, pace: () => Promise<void> | undefined): Promise<BoundFile> {
-    const steps = this.binder.bindInSteps(path, JSON.parse(uses));
-    let step = steps.next();
-    for (; !step.done; step = steps.next()) await pace();
-    this.setBound(path, step.value);
-    return step.value;
-  }
-
-  setBound(path: string, { edges, unresolved, reads }: BoundFile): void {
-    const file = this.index.file(path);
-    if (!file) return;
-    this.index.edges.put(file, edges, unresolved);
-    this.linker.noteBound(path);
-    this.reads.set(path, Int32Array.from(reads));
-  }
-
-  /** After loading, the stored edges already account for every file. */
-  forgetChanges(): void {
-    this.changedKeys.clear();
-  }
-
-  /** The files that are new or changed, or whose edges relied on something that has changed, since the last call. */
-  async takeFilesToBind(): Promise<string[]> {
-    const pace = pacer();
-    const { changedKeys } = this;
-    const paths: string[] = [];
-    for (const [path, reads] of this.reads) {
-      if (!reads || (changedKeys.size > 0 && reads.some((key) => changedKeys.has(key)))) paths.push(path);
-      await pace();
-    }
-    changedKeys.clear();
-    return paths;
-  }
-
-  private unlink(path: string): void {
-    if (!this.reads.delete(path)) return;
     this.index.edges.remove(path);
-    this.note(this.binder.removeFile(path));
+    this.own.unparsed.delete(path);
   }
 
-  private note(keys: readonly number[]): void {
-    for (const key of keys) this.changedKeys.add(key);
+  async remove(path: string): Promise<void> {
+    this.hide(path);
+    await this.bindings.prepare();
+    this.bindings.remove(path);
+    if (isConfigFile(path)) this.bindings.setConfig(path, undefined);
+  }
+
+  async bind(path: string, pace: () => Promise<void> | undefined): Promise<BoundRecord> {
+    const result = await this.bindings.bind(path, pace);
+    const bound = packBound(result);
+    const digest = createHash('sha256').update(bound).digest('base64url').slice(0, 22);
+    this.setBound(path, result, digest);
+    return { path, bound, digest };
+  }
+
+  setBound(path: string, { edges, unresolved, reads }: BoundFile, digest: string): void {
+    this.noteChange();
+    this.index.edges.put(path, edges, unresolved);
+    this.linker.noteBound(path);
+    this.bindings.setBound(path, reads, digest);
+  }
+
+  /** Lets go of all that can be read again. Not during an update. */
+  release(): void {
+    this.index.release();
+    this.bindings.release();
+  }
+
+  private setWiring(path: string, json: string | undefined): void {
+    const { wirings } = this.own;
+    this.linker.setFile(path, json && JSON.parse(json));
+    this.records.erase(wirings.get(path));
+    if (json) wirings.set(path, this.records.write(json));
+    else wirings.delete(path);
+  }
+
+  private noteChange(): void {
+    this.beforeChange();
+    this.changes++;
   }
 }

@@ -1,55 +1,23 @@
 import { setMaxListeners } from 'node:events';
-import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Activity } from '../common/activity.js';
 import { FoveaError } from '../common/errors.js';
-import type { Log } from '../common/log.js';
 import type { Progress } from '../common/progress.js';
-import type { Embedder } from '../embedding-server/embedder.js';
 import type { Definition } from '../model/code.js';
 import { maskSource } from '../redaction/source.js';
-import { CodeFiles } from '../store/code/code-files.js';
-import type { CodeVectors } from '../store/code/code-vectors.js';
-import { ProjectRows } from '../store/code/projects.js';
-import { codeVectorsOn } from '../store/code/team-code-vectors.js';
-import type { Store } from '../store/engine/store.js';
+import { Backing, type Stored } from './backing.js';
 import { ChangeFeed } from './change-feed.js';
 import type { CodeIndex, IndexedFile } from './index/code-index.js';
+import type { Snapshot } from './index-cache.js';
 import type { EntryPoints } from './link/linker.js';
-import { LiveIndex } from './live-index.js';
-import type { ParserPool } from './read/pool.js';
 import type { HeldLines } from './read/scan.js';
 import { readSourceFile } from './read/source-file.js';
+import type { IndexerServices } from './services.js';
 import { StoreWriter } from './store-writer.js';
-import { survey } from './survey.js';
-import { currentFormat, load, update } from './update.js';
-import { type Claims, VectorFiller } from './vector-filler.js';
-import type { WatchFunction } from './walk/watcher.js';
+import { type DiskChanges, type SurveyOptions, survey } from './survey.js';
+import { currentFormat, LINKING, update } from './update.js';
+import { VectorFiller } from './vector-filler.js';
 
-/** What all projects share. */
-export interface IndexerServices {
-  homeDir: string;
-  homeId: string;
-  store: Store;
-  embedder: Embedder;
-  pool: ParserPool;
-  claims: Claims;
-  activity: Activity;
-  log: Log;
-  /** Told how many files an update replaced or removed. */
-  onChurn(files: number): void;
-  maxFiles: number;
-  /** Whether teammates on a server may have the vectors of the code at a root. */
-  isShared?(root: string): Promise<boolean>;
-  startWatch?: WatchFunction;
-}
-
-interface Stored {
-  files: CodeFiles;
-  vectors: CodeVectors;
-  edgesCurrent: boolean;
-}
-
+const LOADING: Progress = { phase: 'Loading', done: 0 };
 const SCANNING: Progress = { phase: 'Scanning', done: 0 };
 
 /** One open worktree: loads its index, keeps it current, and fills in its vectors. Updates run one at a time. */
@@ -60,16 +28,16 @@ export class Project {
   readonly feed: ChangeFeed;
   readonly vectors: VectorFiller;
   /** What the running update is doing. Undefined once its changes can be searched. */
-  progress: Progress | undefined = { phase: 'Loading', done: 0 };
+  progress: Progress | undefined = LOADING;
   /** Set when an update failed. What is in memory may then differ from the store, so the project must be reopened. */
   failure: { error: unknown; at: number } | undefined;
   lastUsedAt: number = Date.now();
   filesParsed = 0;
-  private readonly live: LiveIndex;
+  private lastUpdatedAt = 0;
+  private readonly backing: Backing;
   /** The files that had nothing to mask, with the encoding that they were read in. Replies spare them the search. */
   private readonly withoutSecrets = new WeakMap<IndexedFile, string>();
   private readonly lifetime = new AbortController();
-  private registration: Promise<Stored> | undefined;
   private updating: Promise<void> | undefined;
   private round: Promise<void> | undefined;
   private readonly waiters: (() => void)[] = [];
@@ -80,23 +48,35 @@ export class Project {
   constructor(
     readonly root: string,
     private readonly services: IndexerServices,
-    private readonly predecessor?: Promise<unknown>,
+    predecessor?: Promise<unknown>,
   ) {
     const { homeDir, embedder, claims, activity, log, startWatch } = services;
-    const live = new LiveIndex(basename(root));
+    // The next call opens the project again, from the store.
+    this.backing = new Backing(root, services, predecessor, (error) => this.stop(error, -Infinity));
+    const { live } = this.backing;
     setMaxListeners(0, this.lifetime.signal);
-    this.live = live;
     this.index = live.index;
     this.entryPoints = live.linker;
     this.unparsed = live.unparsed;
     this.feed = new ChangeFeed(root, homeDir, () => this.kick(), startWatch);
-    const stored = (): Promise<Stored> => this.stored();
+    const stored = (): Promise<Stored> => this.backing.stored();
     this.vectors = new VectorFiller({ live, embedder, stored, claims, activity, log, signal: this.lifetime.signal });
     this.kick();
   }
 
+  /** Of the last call or edit. */
+  get lastActiveAt(): number {
+    return Math.max(this.lastUsedAt, this.lastUpdatedAt);
+  }
+
   get isBusy(): boolean {
     return this.updating !== undefined;
+  }
+
+  /** How many files are still to be bound, once the words and names of every change so far can be searched. */
+  get filesToLink(): number | undefined {
+    const { phase, done = 0, total = 0 } = this.progress ?? {};
+    return phase === LINKING && this.feed.isEmpty ? total - done : undefined;
   }
 
   /** Of the source files that have no byte order mark. */
@@ -162,33 +142,31 @@ export class Project {
   }
 
   async similarities(query: Float32Array, keys: readonly string[]): Promise<Map<string, number>> {
-    return (await this.stored()).vectors.similarities(query, keys);
+    return (await this.backing.stored()).vectors.similarities(query, keys);
+  }
+
+  /** Lets a new worktree take the index as it is. Does nothing in the middle of an update. */
+  saveCache(): Promise<void> {
+    return this.backing.save(true);
+  }
+
+  /** Lets go of all that can be read again when a call or an edit needs it. */
+  async rest(): Promise<void> {
+    if (this.isBusy) return;
+    this.backing.live.release();
+    await this.backing.save(this.index.vectorsPending === 0);
   }
 
   async close(): Promise<void> {
     this.stop(new FoveaError('unavailable', `The index of ${this.root} was closed.`));
     await this.updating;
-    await this.predecessor;
+    await this.backing.close();
   }
 
-  private stop(error: unknown): void {
-    this.failure ??= { error, at: performance.now() };
+  private stop(error: unknown, at = performance.now()): void {
+    this.failure ??= { error, at };
     this.lifetime.abort(error);
     this.feed.close();
-  }
-
-  private stored(): Promise<Stored> {
-    this.registration ??= this.register();
-    return this.registration;
-  }
-
-  private async register(): Promise<Stored> {
-    const { store, homeId, embedder } = this.services;
-    await this.predecessor;
-    const db = await store.open();
-    const { id, edgesCurrent } = await new ProjectRows(db, homeId).register(this.root);
-    const vectors = await codeVectorsOn(db, embedder.modelId, () => this.services.isShared?.(this.root));
-    return { files: new CodeFiles(db, id), vectors, edgesCurrent };
   }
 
   private kick(): void {
@@ -196,7 +174,7 @@ export class Project {
     this.updating = this.services.activity.during(async () => {
       const { signal } = this.lifetime;
       while (!this.feed.isEmpty && !this.failure) {
-        const writer = new StoreWriter(() => this.storedFiles(), signal);
+        const writer = new StoreWriter(async () => (await this.backing.stored()).files, signal);
         try {
           this.round = this.runUpdate(writer);
           await this.round;
@@ -208,94 +186,85 @@ export class Project {
       }
       this.progress = undefined;
       this.updating = undefined;
+      this.lastUpdatedAt = Date.now();
       for (const resolve of this.waiters.splice(0)) resolve();
     });
   }
 
   private async runUpdate(writer: StoreWriter): Promise<void> {
-    const { root, live, feed, services } = this;
+    const { root, backing, feed, services } = this;
+    const { live, mayBeStored } = backing;
     const { pool, maxFiles } = services;
     const { signal } = this.lifetime;
-    const known = live.index.tracked;
     const isFirst = !this.isLoaded;
-    const barred = isFirst ? await this.loadStored() : [];
-    const [force, served, hadFiles, startedAt] = [this.force, this.waiters.length, known.size > 0, performance.now()];
-    this.force = false;
-    this.progress = SCANNING;
+    const snapshot = isFirst ? await backing.readCache(currentFormat(this.encoding)) : undefined;
+    const [force, served, startedAt] = [this.force, this.waiters.length, performance.now()];
+    [this.isLoaded, this.force, this.progress] = [true, false, SCANNING];
 
     await feed.followGit();
     const paths = feed.take();
-    const { rules, watcher, gaps } = feed;
     const { encoding } = this;
     const format = currentFormat(encoding);
-    const onIgnoredFolder = (folder: string): void => feed.noteIgnored(folder);
-    const found = await survey(paths, {
-      root,
-      rules,
-      watcher,
-      gaps,
-      onIgnoredFolder,
-      known,
-      format,
-      force,
-      maxFiles,
-      signal,
-    });
-    if (paths.has('')) feed.scanned(performance.now() - startedAt);
-    const suspects = new Set(barred.length > 0 ? found.suspects : []);
-    for (const path of barred) if (!suspects.has(path)) found.removed.push(path);
-    const storedFiles = (): Promise<CodeFiles> => this.storedFiles();
+    const look = (known: SurveyOptions['known']): Promise<DiskChanges> =>
+      survey(paths, { root, feed, known, format, force, maxFiles, signal });
+    const found = isFirst ? await this.open(look, snapshot) : await look(live.index.tracked);
+    const hadFiles = live.index.tracked.size + found.removed.length > 0;
     const progress = (current: Progress): void => {
       this.progress = current;
     };
-    const parsed = await update(found, {
-      root,
-      live,
-      format,
-      encoding,
-      pool,
-      writer,
-      storedFiles,
-      force,
-      signal,
-      progress,
-    });
-    this.filesParsed += parsed.length;
+    const sources = mayBeStored ? { backing, mayBorrow: isFirst && !hadFiles } : {};
+    const options = { root, live, format, encoding, pool, writer, force, signal, progress, ...sources };
+    const { changed, parsed } = await update(found, options);
+    this.filesParsed += parsed;
     // Those who began to wait during this update are served too, unless it missed something.
     for (const resolve of this.waiters.splice(0, feed.isEmpty ? this.waiters.length : served)) resolve();
     this.progress = this.waiters.length > 0 ? SCANNING : undefined;
 
     await writer.finish();
-    if (isFirst) await this.stored();
-    const changed = parsed.flatMap((path) => known.get(path) ?? []);
-    await this.vectors.adopt(changed);
-    this.vectors.enqueue(isFirst ? [...known.values()] : changed);
-    if (isFirst && hadFiles) void pool.prepareFor(root, known.values());
-    const churn = parsed.length + found.removed.length;
+    await backing.noteStored(format, writer.missed);
+    for (const path of writer.missed) feed.add(path);
+    if (paths.has('')) await (await backing.stored()).files.expireSpares(format);
+    await this.fillVectors(changed, isFirst);
+    if (isFirst) void backing.save(false);
+    if (isFirst && parsed === 0) void pool.prepareFor(root, this.index.files());
+    const churn = changed.length + found.removed.length;
     // Withheld files come back once the rules are mended, and will want their vectors.
-    if (hadFiles && !gaps.withholds) services.onChurn(churn);
+    if (hadFiles && !feed.gaps.withholds) services.onChurn(churn);
     if (churn > 0 && paths.has('')) {
       const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
-      services.log.info(`Indexed ${root} in ${seconds} s: ${parsed.length} parsed, ${found.removed.length} removed`);
+      services.log.info(`Indexed ${root} in ${seconds} s: ${parsed} parsed, ${found.removed.length} removed`);
     }
   }
 
-  private async storedFiles(): Promise<CodeFiles> {
-    return (await this.stored()).files;
+  /** Fills the index from its cache or else from the store, and returns how the disk differs. */
+  private async open(
+    look: (known: SurveyOptions['known']) => Promise<DiskChanges>,
+    snapshot?: Snapshot,
+  ): Promise<DiskChanges> {
+    const { backing, feed, vectors, index } = this;
+    if (snapshot) {
+      // The disk is scanned while the database starts.
+      const [found, stored] = await Promise.all([look(snapshot.state.index.tracked), backing.stored()]);
+      if (await backing.restore(snapshot, found.removed)) {
+        if (stored.vectors.hasHelpers) await vectors.adopt(index.files());
+        return found;
+      }
+    }
+    this.progress = LOADING;
+    const barred = await backing.load(currentFormat(this.encoding), feed.rules, this.lifetime.signal);
+    await vectors.adopt(index.files());
+    this.progress = SCANNING;
+    const { suspects, removed } = await look(backing.live.index.tracked);
+    const present = new Set(barred.length > 0 ? suspects : []);
+    return { suspects, removed: removed.concat(barred.filter((path) => !present.has(path))) };
   }
 
-  /** Returns the stored files that today's rules leave out. They are not loaded, so no early answer can show them. */
-  private async loadStored(): Promise<string[]> {
-    let barred: string[] = [];
-    // Parsing need not wait for a database that is only now being created.
-    if (!this.services.store.isNew || this.predecessor) {
-      const { files, edgesCurrent } = await this.stored();
-      const { feed, lifetime } = this;
-      const format = currentFormat(this.encoding);
-      barred = await load(this.live, files, { edgesCurrent, format, rules: feed.rules, signal: lifetime.signal });
-      await this.vectors.adopt(this.index.files());
-    }
-    this.isLoaded = true;
-    return barred;
+  private async fillVectors(changed: readonly string[], isFirst: boolean): Promise<void> {
+    const { index, vectors, services } = this;
+    const files = changed.flatMap((path) => index.file(path) ?? []);
+    await vectors.adopt(files);
+    // A cache may be older than some of the stored vectors.
+    if (isFirst && services.embedder.status().state !== 'stopped') vectors.adopt(index.files()).catch(() => undefined);
+    vectors.enqueue(isFirst ? index.files() : files);
   }
 }

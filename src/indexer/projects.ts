@@ -1,14 +1,20 @@
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FoveaError } from '../common/errors.js';
 import { isTooBroad } from '../common/roots.js';
 import { type ProjectRow, ProjectRows } from '../store/code/projects.js';
 import { codeVectorsOn } from '../store/code/team-code-vectors.js';
 import { MAX_FILES } from './index/limits.js';
-import { type IndexerServices, Project } from './project.js';
+import { deleteCache, deleteOtherCaches } from './index-cache.js';
+import { Project } from './project.js';
 import { ParserPool } from './read/pool.js';
+import type { IndexerServices } from './services.js';
 
 const UNLOAD_AFTER_MS = 30 * 60_000;
-const SWEEP_MS = 60_000;
+const REST_AFTER_MS = 45_000;
+const SWEEP_MS = 15_000;
+/** A new worktree waits this long for the one whose index it will take over to finish an update. */
+const DONOR_PATIENCE_MS = 2000;
 /** A failed project answers from memory for this long before it is opened again. */
 const REOPEN_AFTER_MS = 3000;
 /** Unused vectors are looked for after this many files have changed. */
@@ -28,7 +34,16 @@ export class Projects {
 
   constructor(options: ProjectsOptions) {
     const onChurn = (files: number): void => this.noteChurn(files);
-    this.services = { maxFiles: MAX_FILES, ...options, pool: new ParserPool(), claims: new Map(), onChurn };
+    const saveCacheOf = (root: string): Promise<void> => this.saveCacheOf(root);
+    this.services = {
+      maxFiles: MAX_FILES,
+      ...options,
+      pool: new ParserPool(),
+      claims: new Map(),
+      onChurn,
+      saveCacheOf,
+    };
+    deleteOtherCaches(options).catch((error) => options.log.error('Cannot delete old index caches', error));
   }
 
   /** The project at a real, absolute folder. Indexing starts in the background. */
@@ -70,7 +85,12 @@ export class Projects {
   /** Deletes the code indexes of the given roots and every unused code vector, and returns how many of those. */
   async prune(roots: readonly string[]): Promise<number> {
     const rows = await this.rows();
-    for (const root of roots) await this.unload(root, () => rows.remove(root));
+    for (const root of roots) {
+      await this.unload(root, () => {
+        deleteCache(this.services, root);
+        return rows.remove(root);
+      });
+    }
     const vectors = await this.deleteUnusedVectors(0);
     const db = await this.services.store.open();
     await db.backend.shrinkCodeTables(db);
@@ -82,6 +102,7 @@ export class Projects {
       const isEmbedding = project.index.vectorsPending > 0 && this.services.embedder.status().state === 'working';
       const isIdle = Date.now() - project.lastUsedAt >= idleMs && !project.isBusy && !isEmbedding;
       if (isIdle || !existsSync(root)) void this.unload(root);
+      else if (Date.now() - project.lastActiveAt >= REST_AFTER_MS) void project.rest();
     }
   }
 
@@ -101,6 +122,12 @@ export class Projects {
     await over;
     if (this.leaving.get(root) === over) this.leaving.delete(root);
     await done;
+  }
+
+  private async saveCacheOf(root: string): Promise<void> {
+    const project = this.opened.get(root);
+    if (project?.isBusy) await Promise.race([project.settled(), sleep(DONOR_PATIENCE_MS, undefined, { ref: false })]);
+    await (project?.saveCache() ?? this.leaving.get(root));
   }
 
   private async rows(): Promise<ProjectRows> {

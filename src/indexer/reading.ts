@@ -14,24 +14,33 @@ import { linesOf } from './read/source-file.js';
 export const PATIENCE_MS = 4000;
 const PROGRESS_MS = 100;
 const MAX_REREADS = 2;
+/** These take about half a second, which is worth the wait. */
+const FEW_TO_LINK = 100;
 
 export interface Waiting {
   signal: AbortSignal;
   progress(progress: Progress): void;
 }
 
-/** Waits for `work` at most `patienceMs`, relaying the project's progress meanwhile. */
+/** Waits for `work` at most `patienceMs`, or until `isEnough`, relaying the project's progress meanwhile. */
 export async function waitOn(
   project: Project,
   work: Promise<void>,
   waiting: Waiting,
   patienceMs = Infinity,
+  isEnough = (): boolean => false,
 ): Promise<void> {
-  const relay = setInterval(() => project.progress && waiting.progress(project.progress), PROGRESS_MS);
+  let relay: NodeJS.Timeout | undefined;
+  const enough = new Promise<void>((resolve) => {
+    relay = setInterval(() => {
+      if (isEnough()) resolve();
+      else if (project.progress) waiting.progress(project.progress);
+    }, PROGRESS_MS);
+  });
   const giveUp = new AbortController();
   const patience = patienceMs === Infinity ? [] : [sleep(patienceMs, undefined, { signal: giveUp.signal })];
   try {
-    await abortable(Promise.race([work, ...patience]), waiting.signal);
+    await abortable(Promise.race([work, enough, ...patience]), waiting.signal);
   } finally {
     clearInterval(relay);
     giveUp.abort();
@@ -39,9 +48,19 @@ export async function waitOn(
 }
 
 /** Gives the index a moment to catch up with the disk. Throws only if there is nothing to answer from. */
-export async function catchUp(project: Project, waiting: Waiting, patienceMs = PATIENCE_MS): Promise<void> {
-  await waitOn(project, project.searchable(), waiting, patienceMs);
+export async function catchUp(
+  project: Project,
+  waiting: Waiting,
+  patienceMs = PATIENCE_MS,
+  isEnough?: () => boolean,
+): Promise<void> {
+  await waitOn(project, project.searchable(), waiting, patienceMs, isEnough);
   if (project.failure && project.index.counts.files === 0) throw project.failure.error;
+}
+
+/** The same for an answer that is of use without callers. It does not wait while many files are being bound. */
+export function catchUpOnWords(project: Project, waiting: Waiting, patienceMs?: number): Promise<void> {
+  return catchUp(project, waiting, patienceMs, () => (project.filesToLink ?? 0) > FEW_TO_LINK);
 }
 
 /** Whether an answer from this project may be missing something that is on disk. */
@@ -68,7 +87,12 @@ export function projectNotes(project: Project, shown: readonly { path: string }[
   const { root, progress, failure, feed, index } = project;
   const notes = [...faultNotes(project), ...feed.rules.problems.slice(0, 3)];
   notes.push(...invalidTextNotes(shown.map(({ path }) => index.file(path))));
-  if (progress) {
+  if (project.filesToLink !== undefined) {
+    const left = counted(project.filesToLink, 'file');
+    notes.push(
+      `Keywords and names in ${root} are complete, but callers are still being linked (${left} to go). Ask again shortly for those.`,
+    );
+  } else if (progress) {
     const { phase, done, total } = progress;
     const state = total ? `${phase.toLowerCase()}, ${done} of ${counted(total, 'file')}` : phase.toLowerCase();
     notes.push(`${root} is still being indexed (${state}), so this answer is partial. Ask again shortly.`);

@@ -1,20 +1,16 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { pacer } from '../common/async.js';
-import type { TrackedFile } from './index/heap-index.js';
+import type { ChangeFeed } from './change-feed.js';
+import type { TrackedFile } from './index/records.js';
 import { stampOf } from './read/source-file.js';
-import type { Gap, Gaps } from './walk/gaps.js';
+import type { Gap } from './walk/gaps.js';
 import { parentOf } from './walk/ignore-files.js';
-import type { IgnoreRules } from './walk/ignore-rules.js';
 import { entryType, requireFewFiles, walk } from './walk/walk.js';
-import type { Watcher } from './walk/watcher.js';
 
 export interface SurveyOptions {
   root: string;
-  rules: IgnoreRules;
-  watcher: Watcher;
-  gaps: Gaps;
-  onIgnoredFolder(folder: string): void;
+  feed: ChangeFeed;
   known: ReadonlyMap<string, TrackedFile>;
   /** Files indexed in another format are read again. */
   format: string;
@@ -32,7 +28,10 @@ export interface DiskChanges {
 
 /** Compares the disk with the index at and under the given paths. The empty path is the whole project. */
 export async function survey(paths: ReadonlySet<string>, options: SurveyOptions): Promise<DiskChanges> {
-  const { root, rules, watcher, gaps, onIgnoredFolder, known, maxFiles, signal } = options;
+  const { root, feed, known, maxFiles, signal } = options;
+  const { rules, watcher, gaps } = feed;
+  const onIgnoredFolder = (folder: string): void => feed.noteIgnored(folder);
+  const startedAt = performance.now();
   const pace = pacer();
   const present = new Set<string>();
   const folders = new Set<string>();
@@ -75,6 +74,7 @@ export async function survey(paths: ReadonlySet<string>, options: SurveyOptions)
     else if (!present.has(path)) removed.push(path);
   }
   requireFewFiles(root, total, maxFiles);
+  if (paths.has('')) feed.scanned(performance.now() - startedAt);
   return { suspects, removed };
 }
 

@@ -65,7 +65,7 @@ export class VectorFiller {
     const { edges } = this.options.live.index;
     const rank = (file: IndexedFile): number =>
       ROLE_ORDER.indexOf(file.role) + 1 / (2 + edges.usedDefinitions(file.path));
-    const wanting = files.filter((file) => this.lacking(file).length > 0);
+    const wanting = files.filter((file) => this.options.live.index.idsLackingVectors(file).length > 0);
     const stillIndexed = this.queue.filter((file) => this.isCurrent(file));
     this.queue = stillIndexed.concat(wanting.sort((a, b) => rank(b) - rank(a)));
     this.offer(wanting.reverse()).catch(
@@ -165,12 +165,13 @@ export class VectorFiller {
   private assign(chunks: readonly Chunk[], signsByKey: ReadonlyMap<string, Uint8Array>): void {
     for (const chunk of chunks) {
       const signs = signsByKey.get(chunk.vectorKey as string);
-      if (signs) this.options.live.index.setVector(chunk.id, signs);
+      if (signs) this.options.live.index.setVector(chunk, signs);
     }
   }
 
   private lacking(file: IndexedFile): Chunk[] {
-    return this.options.live.index.chunksOf(file).filter((chunk) => this.lacks(chunk));
+    const { index } = this.options.live;
+    return index.idsLackingVectors(file).flatMap((id) => index.chunk(id) ?? []);
   }
 
   private lacks({ id, file, vectorKey }: Chunk): boolean {

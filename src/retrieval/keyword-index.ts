@@ -32,9 +32,9 @@ export function saturation(count: number, relativeLength: number, { k1, b }: Bm2
   return count / (count + k1 * (1 - b + b * relativeLength));
 }
 
-/** An inverted index over numbered documents. A number is used once: a changed document gets a new one. */
+/** An inverted index over numbered documents. A removed document's number is free again after `compact`. */
 export class KeywordIndex {
-  private postings = new Postings();
+  private readonly postings = new Postings();
   /** By document number; -1 once removed. */
   private readonly lengths: number[] = [];
   private totalLength = 0;
@@ -93,7 +93,13 @@ export class KeywordIndex {
     this.totalLength -= length;
     this.removedLength += length;
     this.live--;
-    if (this.removedLength > Math.max(this.totalLength, 10_000)) this.dropRemovedPostings();
+    if (this.removedLength > Math.max(this.totalLength, 10_000)) this.compact();
+  }
+
+  /** Drops what is left of removed documents. */
+  compact(): void {
+    this.postings.retain((posting) => this.isLive(posting));
+    this.removedLength = 0;
   }
 
   forEachHolder(term: string, visit: (doc: number, count: number) => void): void {
@@ -149,10 +155,5 @@ export class KeywordIndex {
 
   private isLive(posting: number): boolean {
     return this.lengthOf(posting >>> COUNT_BITS) >= 0;
-  }
-
-  private dropRemovedPostings(): void {
-    this.postings = this.postings.filter((posting) => this.isLive(posting));
-    this.removedLength = 0;
   }
 }

@@ -52,20 +52,37 @@ export class Postings {
     this.pool[block + (this.pool[block] as number)] = posting;
   }
 
-  filter(keep: (posting: number) => boolean): Postings {
-    const kept = new Postings();
-    for (let term = 0; term < this.terms.size; term++) {
-      let number: number | undefined;
-      for (const posting of this.listOf(term)) {
-        if (!keep(posting)) continue;
-        number ??= kept.terms.numberOf(this.terms.textOf(term));
-        kept.add(number, posting);
-      }
-    }
-    return kept;
+  /** Changes the list's order. */
+  remove(term: number, posting: number): void {
+    const list = this.listOf(term);
+    const at = list.indexOf(posting);
+    if (at < 0) return;
+    list[at] = list[list.length - 1] as number;
+    this.pool[this.blocks[term] as number] = list.length - 1;
   }
 
-  private listOf(term: number): Uint32Array {
+  /** Drops the other postings, and the terms that are left with none. The other terms keep their numbers. */
+  retain(keep: (posting: number) => boolean): void {
+    const { pool, blocks } = this;
+    const kept = new Uint32Array(this.used);
+    let used = 1;
+    for (let term = 0; term < this.terms.size; term++) {
+      const block = blocks[term] ?? 0;
+      let length = 0;
+      for (let at = block + 1, last = block + (pool[block] as number); at <= last; at++)
+        if (keep(pool[at] as number)) kept[used + ++length] = pool[at] as number;
+      blocks[term] = length > 0 ? used : 0;
+      if (length === 0) continue;
+      kept[used] = length;
+      used += 2 ** (32 - Math.clz32(length));
+    }
+    [this.pool, this.used, this.blocks] = [kept.subarray(0, used), used, blocks.subarray(0, this.terms.size)];
+    this.free.clear();
+    this.terms.retain((term) => (blocks[term] ?? 0) > 0);
+  }
+
+  /** As `of`, by the term's number. */
+  listOf(term: number): Uint32Array {
     const block = this.blocks[term] ?? 0;
     return this.pool.subarray(block + 1, block + 1 + (this.pool[block] as number));
   }

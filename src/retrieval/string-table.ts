@@ -3,10 +3,14 @@
  * typed arrays, which take a third of a `Map`'s room and none of the garbage collector's time.
  */
 export class StringTable {
+  /** Above every number. */
   size = 0;
   private characters = new Uint16Array(256);
-  /** By number, where each string starts. The next one's start is its end. */
-  private starts = new Uint32Array(32);
+  private used = 0;
+  /** By number, where each string starts and ends. */
+  private bounds = new Uint32Array(64);
+  /** The numbers of dropped strings, which new ones take. */
+  private vacant: number[] = [];
   /** Pairs of a hash and one more than its string's number, by open addressing. */
   private slots = new Int32Array(64);
 
@@ -21,45 +25,67 @@ export class StringTable {
     const slot = this.slotOf(hash, text, start, end);
     const known = this.slots[slot + 1] as number;
     if (known > 0) return known - 1;
-    this.append(text, start, end);
+    const number = this.append(text, start, end);
     this.slots[slot] = hash;
-    this.slots[slot + 1] = this.size;
-    if (this.size * 3 > this.slots.length) this.spread();
-    return this.size - 1;
+    this.slots[slot + 1] = number + 1;
+    if (this.size * 3 > this.slots.length) this.spread(this.slots.length * 2);
+    return number;
   }
 
   textOf(number: number): string {
-    const [start, end] = [this.starts[number] as number, this.starts[number + 1] as number];
+    const [start, end] = [this.bounds[number * 2] as number, this.bounds[number * 2 + 1] as number];
     return Buffer.from(this.characters.buffer, start * 2, (end - start) * 2).toString('utf16le');
+  }
+
+  /** Drops the other strings without a trace, and gives back spare room. Those that stay keep their numbers. */
+  retain(isUsed: (number: number) => boolean): void {
+    const { slots, bounds, characters } = this;
+    const kept = new Uint16Array(this.used);
+    let [used, dropped] = [0, 0];
+    this.vacant = [];
+    for (let number = 0; number < this.size; number++) {
+      const [start, end] = [bounds[number * 2] as number, bounds[number * 2 + 1] as number];
+      bounds[number * 2] = used;
+      if (isUsed(number)) for (let at = start; at < end; at++) kept[used++] = characters[at] as number;
+      else dropped = this.vacant.push(number);
+      bounds[number * 2 + 1] = used;
+    }
+    [this.characters, this.used, this.bounds] = [kept.slice(0, used), used, bounds.slice(0, this.size * 2)];
+    if (dropped === 0) return;
+    for (let slot = 1; slot < slots.length; slot += 2)
+      if (slots[slot] !== 0 && !isUsed((slots[slot] as number) - 1)) slots[slot] = 0;
+    this.spread(slots.length);
   }
 
   /** The slot that holds it, or the empty one where it belongs. */
   private slotOf(hash: number, text: string, start: number, end: number): number {
-    const { slots, starts, characters } = this;
+    const { slots, bounds, characters } = this;
     const mask = slots.length - 2;
     for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
       const next = slots[slot + 1] as number;
       if (next === 0) return slot;
       if (slots[slot] !== hash) continue;
-      let own = starts[next - 1] as number;
-      if ((starts[next] as number) - own !== end - start) continue;
+      let own = bounds[next * 2 - 2] as number;
+      if ((bounds[next * 2 - 1] as number) - own !== end - start) continue;
       let at = start;
       while (at < end && characters[own++] === text.charCodeAt(at)) at++;
       if (at === end) return slot;
     }
   }
 
-  private append(text: string, start: number, end: number): void {
-    let own = this.starts[this.size] as number;
-    this.characters = withRoom(this.characters, own + end - start);
-    this.starts = withRoom(this.starts, this.size + 2);
-    for (let at = start; at < end; at++) this.characters[own++] = text.charCodeAt(at);
-    this.starts[++this.size] = own;
+  private append(text: string, start: number, end: number): number {
+    const number = this.vacant.pop() ?? this.size++;
+    this.characters = withRoom(this.characters, this.used + end - start);
+    this.bounds = withRoom(this.bounds, this.size * 2);
+    this.bounds[number * 2] = this.used;
+    for (let at = start; at < end; at++) this.characters[this.used++] = text.charCodeAt(at);
+    this.bounds[number * 2 + 1] = this.used;
+    return number;
   }
 
-  private spread(): void {
+  private spread(length: number): void {
     const old = this.slots;
-    const slots = new Int32Array(old.length * 2);
+    const slots = new Int32Array(length);
     const mask = slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;
@@ -81,7 +107,7 @@ function hashOf(text: string, start: number, end: number): number {
 }
 
 /** The same array if it is long enough, or else a longer copy. */
-export function withRoom<List extends Uint16Array | Uint32Array>(list: List, length: number): List {
+export function withRoom<List extends Uint16Array | Uint32Array | Int32Array>(list: List, length: number): List {
   if (length <= list.length) return list;
   const longer = new (list.constructor as new (length: number) => List)(length * 2);
   longer.set(list);

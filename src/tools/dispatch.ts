@@ -1,6 +1,7 @@
 import { FoveaError, messageOf, systemCodeOf } from '../common/errors.js';
 import { clip, closestTo } from '../common/text.js';
 import { cutToFit, REPLY_BUDGET, remaining } from '../drilldown/budget.js';
+import { DamagedCache } from '../indexer/index/damaged-cache.js';
 import type { ToolRequest } from '../protocol/messages.js';
 import { errorReply, notesText, type Reply } from '../protocol/reply.js';
 import { MASK_NOTE, showsMask } from '../redaction/source.js';
@@ -33,7 +34,7 @@ export async function dispatch(request: ToolRequest, call: Call): Promise<Reply>
     const given = parseArguments(tool, request.args);
     const { args, call: allowed } = served ? await confine(tool, given, call, served) : { args: given, call };
     if (request.needsFullIndex) await openProject.run({ wait: true }, allowed);
-    const result: { notes?: string[] } = await tool.run(args, allowed);
+    const result: { notes?: string[] } = await runAgainIfDamaged(() => tool.run(args, allowed));
     const replyWith = (given: string[] | undefined): Reply => {
       if (format === 'json') return { text: JSON.stringify(given ? { ...result, notes: given } : result), notes: [] };
       const notes = (given ?? []).slice(0, MAX_NOTES).map((note) => clip(note, 500));
@@ -49,6 +50,16 @@ export async function dispatch(request: ToolRequest, call: Call): Promise<Reply>
   } catch (error) {
     const reply = errorReply(explained(error, request, call), format);
     return format === 'json' ? reply : { ...reply, text: cutToFit(reply.text, REPLY_BUDGET) };
+  }
+}
+
+/** A cache of the index that was changed while in use closes its project, which then opens from the store. */
+async function runAgainIfDamaged<T>(run: () => Promise<T> | T): Promise<T> {
+  try {
+    return await run();
+  } catch (error) {
+    if (error instanceof DamagedCache) return run();
+    throw error;
   }
 }
 

@@ -108,7 +108,10 @@ describe('a store that fails or stalls', () => {
     });
     // The deletion is stored, but the new edges of the file that relied on it are not.
     remove(project.root, 'p0/step1.ts');
-    writeFiles(project.root, Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`notes/${n}.txt`, 'note'])));
+    writeFiles(
+      project.root,
+      Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`notes/${n}.txt`, `note ${writes}`])),
+    );
     await expect(settle(project)).rejects.toThrow('no space');
     failing.mockRestore();
     const resumed = await bench.reopen(project);

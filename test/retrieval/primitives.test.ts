@@ -61,11 +61,12 @@ it('postings come back whole and in order, however their lists have grown', () =
   const property = fc.property(entries, (added) => {
     const postings = new Postings();
     for (const [term, posting] of added) postings.add(postings.terms.numberOf(term), posting);
-    const even = postings.filter((posting) => posting % 2 === 0);
+    const isKept = (posting) => posting % 5 === 0;
+    postings.retain(isKept);
+    for (const [term, posting] of added) postings.add(postings.terms.numberOf(term), posting);
     for (const wanted of 'abcde') {
       const own = added.filter(([term]) => term === wanted).map(([, posting]) => posting);
-      expect([...postings.of(wanted)]).toEqual(own);
-      expect([...even.of(wanted)]).toEqual(own.filter((posting) => posting % 2 === 0));
+      expect([...postings.of(wanted)]).toEqual([...own.filter(isKept), ...own]);
     }
   });
   fc.assert(property, { ...seeded, numRuns: 30 });

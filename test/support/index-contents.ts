@@ -4,7 +4,8 @@ import type { Project } from '../../src/indexer/project.js';
 export function contentsOf({ index }: Project) {
   const keywords = new Map();
   for (const field of ['body', 'names', 'heads']) {
-    for (const term of index.postings[field].postings.blocks.keys()) {
+    const { terms } = index.postings[field].postings;
+    for (const term of new Set(Array.from({ length: terms.size }, (_, number) => terms.textOf(number)))) {
       index.postings[field].forEachHolder(term, (id, count) => {
         if (!keywords.has(id)) keywords.set(id, []);
         keywords.get(id).push(`${field} ${term} ${count}`);
@@ -16,6 +17,16 @@ export function contentsOf({ index }: Project) {
   const describeFile = (file) => ({
     facts: [file.language, file.role, file.contentHash, file.skipReason, file.remark],
     definitions: [...index.outline(file), ...index.fields(file)].map(({ id: _id, ...definition }) => definition),
+    named: index.outline(file).map(({ name }) =>
+      index
+        .named(name)
+        .map(({ file, definition }) => `${file.path} ${definition.key}`)
+        .sort(),
+    ),
+    used: index.edges.usedDefinitions(file.path),
+    unresolved: index.edges
+      .unresolvedInFile(file.path)
+      .map(({ from, line, name }) => [from.definition.key, line, name]),
     chunks: index
       .chunksOf(file)
       .map(({ id, startLine, endLine, vectorKey }) =>

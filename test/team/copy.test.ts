@@ -8,7 +8,15 @@ import { describeWithServer } from '../support/postgres.js';
 import { fillWithEverything, Team } from './support.js';
 
 /** Bookkeeping that each store keeps for itself. */
-const NOT_COPIED = ['fovea_migrations', 'ledger', 'receipts', 'shares', 'embedding_jobs', 'embedding_texts'];
+const NOT_COPIED = [
+  'fovea_migrations',
+  'ledger',
+  'receipts',
+  'shares',
+  'embedding_jobs',
+  'embedding_texts',
+  'spare_files',
+];
 
 describeWithServer('copy-to', () => {
   let team;

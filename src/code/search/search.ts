@@ -5,7 +5,7 @@ import type { Embedder } from '../../embedding-server/embedder.js';
 import type { Project } from '../../indexer/project.js';
 import { invalidTextNotes } from '../../indexer/read/invalid-text.js';
 import {
-  catchUp,
+  catchUpOnWords,
   isBehind,
   PATIENCE_MS,
   projectNotes,
@@ -61,7 +61,7 @@ export async function searchCode(request: CodeSearchRequest): Promise<SearchOutc
   const reserve = request.keywordFallback ? Math.min(KEYWORD_DEADLINE_MS, totalMs / 5) : 0;
   const vectors = embedQuery(request, Math.min(settings.embeddingTimeoutMs * timeScale, totalMs - reserve), outcome);
   const searchIn = async (project: Project): Promise<Shortlisted> => {
-    await catchUp(project, request, Math.min(PATIENCE_MS, totalMs / 2));
+    await catchUpOnWords(project, request, Math.min(PATIENCE_MS, totalMs / 2));
     if (project.index.vectorsPending > 0 && (await vectors)) await awaitFewVectors(project, timeLeft() / 4);
     const shortlisted = await withCurrentSources(project, request, async (sources) => {
       const retries = settings.codeSearchRetries;

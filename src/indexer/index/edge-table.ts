@@ -1,141 +1,245 @@
-import { pushTo } from '../../common/collections.js';
 import type { FileEdge, UnresolvedCall } from '../../model/code.js';
 import { isFieldKey, plainKey } from '../../model/definition-keys.js';
-import type { CodeEdges, CodeIndex, Edge, IndexedDefinition, IndexedFile, Place, UseSite } from './code-index.js';
+import { Postings } from '../../retrieval/postings.js';
+import { StringTable, withRoom } from '../../retrieval/string-table.js';
+import type { CodeEdges, Edge, IndexedFile, Place, UseSite } from './code-index.js';
+import type { FileEntry, Outlines } from './outlines.js';
 
+/** The columns of a site's row. `DETAILS` stands for its name, its kind and whatever else an edge has. */
+const [TARGET, DETAILS, FROM, LINE, WIDTH] = [0, 1, 2, 3, 4];
+/** An unresolved call is kept as an edge to its name at this path. */
+const NOWHERE = '';
+const MIN_WASTE = 20_000;
+const MAX_DECODED = 50_000;
+
+/** The sites in one version of a file: its edges, and then its unresolved calls. */
 interface Outgoing {
-  edges: Edge[];
-  unresolved: UseSite[];
-  /** Without the links, if there are any. */
-  bound?: Edge[];
-  /** By the key of the definition that they leave. Made when first asked for. */
-  bySource?: Map<string, Edge[]>;
+  entry: FileEntry;
+  rows: Int32Array;
+  edgeCount: number;
+  /** Which of the edges were added to those of its binding. */
+  links?: Set<number>;
 }
 
-/** A project's edges in both directions. */
-export class EdgeTable implements CodeEdges {
-  private readonly outgoing = new Map<string, Outgoing>();
-  /** By the target's path, then its key. */
-  private readonly incoming = new Map<string, Map<string, Edge[]>>();
-  private readonly definitionsByKey = new WeakMap<IndexedFile, Map<string, IndexedDefinition>>();
-  private edgeCount = 0;
-  private changes = 0;
+type Target = Pick<Edge, 'toPath' | 'toKey'>;
 
-  constructor(private readonly index: CodeIndex) {}
+/** A project's edges in both directions, as rows of numbers. Objects are made only for those that are asked for. */
+export class EdgeTable implements CodeEdges {
+  readonly state = {
+    paths: new StringTable(),
+    /** These two are by a path's number. */
+    outgoing: [] as (Outgoing | undefined)[],
+    usedCounts: new Int32Array(0),
+    /** For each target, as a path's number and a key, the paths that have edges to it. */
+    users: new Postings(),
+    /** As JSON. */
+    details: new StringTable(),
+    size: 0,
+    revision: 0,
+    removedSites: 0,
+  };
+  private readonly decodedTargets = new Map<number, Target>();
+  private readonly decodedDetails = new Map<number, object>();
+
+  constructor(
+    private readonly outlines: Outlines,
+    private readonly entryAt: (path: string) => FileEntry | undefined,
+  ) {}
 
   get size(): number {
-    return this.edgeCount;
+    return this.state.size;
   }
 
   get revision(): number {
-    return this.changes;
+    return this.state.revision;
   }
 
-  put(file: IndexedFile, fileEdges: readonly FileEdge[], calls: readonly UnresolvedCall[]): void {
-    this.remove(file.path);
-    const outline = this.index.outline(file);
-    const places: Place[] = [];
-    const placeAt = (position: number): Place => {
-      places[position] ??= { file, definition: outline[position] as IndexedDefinition };
-      return places[position];
-    };
-    const edges = fileEdges.map(({ kind, from, toPath, toKey, line, name, confidence, access }): Edge => {
-      return { kind, from: placeAt(from), toPath, toKey, line, name, confidence, access };
+  put(path: string, edges: readonly FileEdge[], calls: readonly UnresolvedCall[]): void {
+    this.remove(path);
+    const entry = this.entryAt(path);
+    if (!entry) return;
+    const { paths, users, details, outgoing } = this.state;
+    const source = paths.numberOf(path);
+    const rows = new Int32Array((edges.length + calls.length) * WIDTH);
+    const sites = [...edges, ...calls.map((call) => ({ ...call, toPath: NOWHERE, toKey: call.name }))];
+    const targets = new Set<number>();
+    sites.forEach(({ toPath, toKey, from, line, ...rest }, at) => {
+      const target = users.terms.numberOf(`${paths.numberOf(toPath)} ${toKey}`);
+      rows.set([target, details.numberOf(JSON.stringify(rest)), from, line], at * WIDTH);
+      if (targets.has(target)) return;
+      targets.add(target);
+      if (users.listOf(target).length === 0) this.countUse({ toPath, toKey }, 1);
+      users.add(target, source);
     });
-    const unresolved = calls.map(({ from, line, name }) => ({ from: placeAt(from), line, name }));
-    this.outgoing.set(file.path, { edges, unresolved });
-    for (const edge of edges) {
-      const byKey = this.incoming.get(edge.toPath) ?? new Map<string, Edge[]>();
-      this.incoming.set(edge.toPath, byKey);
-      pushTo(byKey, edge.toKey, edge);
-    }
-    this.edgeCount += edges.length;
+    while (outgoing.length < source) outgoing.push(undefined);
+    outgoing[source] = { entry, rows, edgeCount: edges.length };
+    this.state.size += edges.length;
   }
 
-  setLinks(file: IndexedFile, links: readonly FileEdge[]): void {
+  setLinks({ path }: IndexedFile, links: readonly FileEdge[]): void {
+    if (links.length === 0 && !this.outgoingAt(path)?.links) return;
     const stored = <Site extends UseSite>(site: Site): Omit<Site, 'from'> & { from: number } => ({
       ...site,
       from: site.from.definition.position,
     });
-    const all = [...this.boundInFile(file.path).map(stored), ...links].sort((a, b) => a.line - b.line);
-    this.put(file, all, this.unresolvedInFile(file.path).map(stored));
-    const outgoing = this.outgoing.get(file.path) as Outgoing;
-    const added = new Set(links);
-    outgoing.bound = outgoing.edges.filter((_, at) => !added.has(all[at] as FileEdge));
+    // The bound edges keep their order, so that it is the same again once the links are gone.
+    const all: FileEdge[] = this.boundInFile(path).map(stored);
+    for (const link of links) all.splice(all.findLastIndex(({ line }) => line <= link.line) + 1, 0, link);
+    this.put(path, all, this.unresolvedInFile(path).map(stored));
+    const [outgoing, added] = [this.outgoingAt(path), new Set(links)];
+    if (outgoing && added.size > 0) outgoing.links = new Set(all.flatMap((edge, at) => (added.has(edge) ? at : [])));
+  }
+
+  dropLinks(): void {
+    for (const outgoing of this.state.outgoing) if (outgoing?.links) this.setLinks(outgoing.entry.file, []);
   }
 
   boundInFile(path: string): readonly Edge[] {
-    return this.outgoing.get(path)?.bound ?? this.fromFile(path);
+    const links = this.outgoingAt(path)?.links;
+    return links ? this.fromFile(path).filter((_, at) => !links.has(at)) : this.fromFile(path);
   }
 
   remove(path: string): void {
-    const edges = this.fromFile(path);
-    const cleaned = new Set<Edge[]>();
-    for (const { toPath, toKey } of edges) {
-      const byKey = this.incoming.get(toPath);
-      const list = byKey?.get(toKey);
-      if (!byKey || !list || cleaned.has(list)) continue;
-      const kept = list.filter(({ from }) => from.file.path !== path);
-      cleaned.add(kept);
-      if (kept.length > 0) byKey.set(toKey, kept);
-      else if (byKey.delete(toKey) && byKey.size === 0) this.incoming.delete(toPath);
+    const { state } = this;
+    const source = state.paths.find(path);
+    const { rows, edgeCount = 0 } = state.outgoing[source] ?? {};
+    state.revision++;
+    if (!rows) return;
+    for (const target of new Set(rows.filter((_, at) => at % WIDTH === TARGET))) {
+      state.users.remove(target, source);
+      if (state.users.listOf(target).length === 0) this.countUse(this.targetNumbered(target), -1);
     }
-    this.edgeCount -= edges.length;
-    this.outgoing.delete(path);
-    this.changes++;
+    state.outgoing[source] = undefined;
+    state.size -= edgeCount;
+    state.removedSites += rows.length / WIDTH;
+    if (state.removedSites > Math.max(MIN_WASTE, state.size / 2)) this.compact();
   }
 
   to({ file, definition }: Place): readonly Edge[] {
-    return this.incoming.get(file.path)?.get(definition.key) ?? [];
+    return this.into(file.path, definition.key);
   }
 
   importsOfFile(path: string): Edge[] {
-    return (
-      this.incoming.get(path)?.get(plainKey({ kind: 'module', qualifiedName: path, signature: '' })) ?? []
-    ).filter(({ kind }) => kind === 'import');
+    const key = plainKey({ kind: 'module', qualifiedName: path, signature: '' });
+    return this.into(path, key).filter(({ kind }) => kind === 'import');
   }
 
   usedDefinitions(path: string): number {
-    let count = 0;
-    for (const key of this.incoming.get(path)?.keys() ?? []) if (!isFieldKey(key)) count++;
-    return count;
+    return this.state.usedCounts[this.state.paths.find(path)] ?? 0;
   }
 
   from({ file, definition }: Place): readonly Edge[] {
-    const outgoing = this.outgoing.get(file.path);
-    if (outgoing && !outgoing.bySource) {
-      outgoing.bySource = new Map();
-      for (const edge of outgoing.edges) pushTo(outgoing.bySource, edge.from.definition.key, edge);
-    }
-    return outgoing?.bySource?.get(definition.key) ?? [];
+    const outgoing = this.outgoingAt(file.path);
+    if (!outgoing) return [];
+    const { entry, edgeCount } = outgoing;
+    const own = entry.file.id === file.id ? definition : this.outlines.byKey(entry, definition.key);
+    return own ? this.select(outgoing, 0, edgeCount, FROM, own.position) : [];
   }
 
   fromFile(path: string): readonly Edge[] {
-    return this.outgoing.get(path)?.edges ?? [];
+    const outgoing = this.outgoingAt(path);
+    return outgoing ? this.select(outgoing, 0, outgoing.edgeCount) : [];
   }
 
   unresolvedInFile(path: string): readonly UseSite[] {
-    return this.outgoing.get(path)?.unresolved ?? [];
+    const outgoing = this.outgoingAt(path);
+    return outgoing ? this.select(outgoing, outgoing.edgeCount, Infinity).map(siteOf) : [];
   }
 
   unresolvedCalls(names: ReadonlySet<string>): UseSite[] {
-    const calls: UseSite[] = [];
-    for (const { unresolved } of this.outgoing.values()) {
-      for (const call of unresolved) if (names.has(call.name)) calls.push(call);
-    }
-    return calls;
+    return [...names].flatMap((name) => this.into(NOWHERE, name).map(siteOf));
   }
 
   targetOf({ toPath, toKey }: Edge): Place | undefined {
-    const file = this.index.file(toPath);
-    if (!file) return undefined;
-    let definitions = this.definitionsByKey.get(file);
-    if (!definitions) {
-      const all = [...this.index.outline(file), ...this.index.fields(file)];
-      definitions = new Map(all.map((definition) => [definition.key, definition]));
-      this.definitionsByKey.set(file, definitions);
-    }
-    const definition = definitions.get(toKey);
-    return definition && { file, definition };
+    const entry = this.entryAt(toPath);
+    const definition = entry && this.outlines.byKey(entry, toKey);
+    return definition && { file: entry.file, definition };
   }
+
+  /** Drops the paths, targets and details that no site has any more. */
+  compact(): void {
+    const { paths, users, details, outgoing } = this.state;
+    const [hasPath, hasDetails] = [new Uint8Array(paths.size), new Uint8Array(details.size)];
+    users.retain(() => true);
+    for (let target = 0; target < users.terms.size; target++)
+      if (users.listOf(target).length > 0) hasPath[Number.parseInt(users.terms.textOf(target), 10)] = 1;
+    for (const { rows } of outgoing.filter((each) => each !== undefined))
+      for (let at = DETAILS; at < rows.length; at += WIDTH) hasDetails[rows[at] as number] = 1;
+    paths.retain((number) => hasPath[number] === 1 || outgoing[number] !== undefined);
+    details.retain((number) => hasDetails[number] === 1);
+    this.state.removedSites = 0;
+    this.release();
+  }
+
+  release(): void {
+    this.decodedTargets.clear();
+    this.decodedDetails.clear();
+  }
+
+  private outgoingAt(path: string): Outgoing | undefined {
+    return this.state.outgoing[this.state.paths.find(path)];
+  }
+
+  private into(path: string, key: string): Edge[] {
+    const { paths, users, outgoing } = this.state;
+    const target = users.terms.find(`${paths.find(path)} ${key}`);
+    const edges: Edge[] = [];
+    for (const source of users.listOf(target))
+      this.select(outgoing[source] as Outgoing, 0, Infinity, TARGET, target, edges);
+    return edges;
+  }
+
+  /** Adds a range of sites to `edges`: all of them, or those with a value in a column. */
+  private select(
+    { entry, rows }: Outgoing,
+    first: number,
+    end: number,
+    column = -1,
+    value = 0,
+    edges: Edge[] = [],
+  ): Edge[] {
+    let from: Place | undefined;
+    let position = -1;
+    for (let at = first * WIDTH, stop = Math.min(rows.length, end * WIDTH); at < stop; at += WIDTH) {
+      if (column >= 0 && rows[at + column] !== value) continue;
+      if (rows[at + FROM] !== position) {
+        position = rows[at + FROM] as number;
+        from = this.outlines.placeAt(entry, position);
+      }
+      const { toPath, toKey } = this.targetNumbered(rows[at + TARGET] as number);
+      const site = { from, toPath, toKey, line: rows[at + LINE] };
+      edges.push(Object.assign(site, this.detailsNumbered(rows[at + DETAILS] as number)) as Edge);
+    }
+    return edges;
+  }
+
+  private targetNumbered(number: number): Target {
+    const known = this.decodedTargets.get(number);
+    if (known) return known;
+    const text = this.state.users.terms.textOf(number);
+    const target = {
+      toPath: this.state.paths.textOf(Number.parseInt(text, 10)),
+      toKey: text.slice(text.indexOf(' ') + 1),
+    };
+    if (this.decodedTargets.size >= MAX_DECODED) this.release();
+    this.decodedTargets.set(number, target);
+    return target;
+  }
+
+  private detailsNumbered(number: number): object {
+    const details = this.decodedDetails.get(number) ?? JSON.parse(this.state.details.textOf(number));
+    this.decodedDetails.set(number, details);
+    return details;
+  }
+
+  private countUse({ toPath, toKey }: Target, change: 1 | -1): void {
+    const { state } = this;
+    const number = state.paths.find(toPath);
+    state.usedCounts = withRoom(state.usedCounts, number + 1);
+    if (!isFieldKey(toKey)) state.usedCounts[number] = (state.usedCounts[number] as number) + change;
+  }
+}
+
+function siteOf({ from, line, name }: Edge): UseSite {
+  return { from, line, name };
 }

@@ -3,8 +3,8 @@ import { pushTo } from '../../common/collections.js';
 import type { Definition } from '../../model/code.js';
 import type { FileRole } from '../../model/file-roles.js';
 import { packTerms, partsOf, termsOf, tokensOf } from '../../retrieval/tokens.js';
-import type { ChunkRecord } from '../index/heap-index.js';
 import { lineOwners } from '../index/line-owners.js';
+import type { ChunkRecord } from '../index/records.js';
 import { codeDigest, proseDigest, vectorKey } from './digest.js';
 
 /** Lines with text. A definition is kept whole for longer than loose code, which has no single purpose. */

@@ -8,6 +8,7 @@ import { packagePath } from '../../common/package.js';
 import type { Definition } from '../../model/code.js';
 import type { IndexedFile } from '../index/code-index.js';
 import { PARSE_TIMEOUT_MS } from '../index/limits.js';
+import type { Probed, ProbeTask } from './probe.js';
 import type { HeldLines, ScanTask } from './scan.js';
 import type { OutlineTask, ReadResult, ReadTask } from './worker.js';
 
@@ -35,6 +36,14 @@ export class ParserPool {
   read(task: ReadTask, signal: AbortSignal): Promise<ReadResult> {
     return this.inTurn(() =>
       this.run(task, signal).catch((error) => this.run({ ...task, parserFailure: messageOf(error) }, signal)),
+    );
+  }
+
+  probe(task: ProbeTask, signal: AbortSignal): Promise<Probed[]> {
+    return this.inTurn(() =>
+      withDeadline('The parser', this.killAfterMs, signal, (step) =>
+        (this.started() as Piscina).run(task, { name: 'probe', signal: step }),
+      ),
     );
   }
 

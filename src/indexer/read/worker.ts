@@ -11,10 +11,13 @@ import { type ParsedFile, parseSource } from '../parse/parse-source.js';
 import { isConfigFile } from '../resolve/binder.js';
 import { chunkFile } from './chunks.js';
 import { invalidTextRemark } from './invalid-text.js';
+import { type Offer, offerOf } from './offer.js';
+import { skippedRecord } from './probe.js';
 import { type SkipReason, skipByContent } from './skip.js';
 import { linesOf, readSourceFile } from './source-file.js';
 import { outlineText, textLanguage } from './text-outline.js';
 
+export { probe } from './probe.js';
 export { scan } from './scan.js';
 
 export interface ReadTask {
@@ -36,7 +39,7 @@ export interface OutlineTask {
 export type ReadResult =
   | { outcome: 'gone' }
   | { outcome: 'unchanged'; stamp: string; modifiedAt: number }
-  | { outcome: 'read'; record: FileRecord };
+  | { outcome: 'read'; record: FileRecord; offer?: Offer };
 
 export default async function read(task: ReadTask): Promise<ReadResult> {
   const { root, path, format, encoding, knownHash, parserFailure } = task;
@@ -46,20 +49,8 @@ export default async function read(task: ReadTask): Promise<ReadResult> {
   const contentHash = source.skipReason ?? source.hash;
   if (contentHash === knownHash) return { outcome: 'unchanged', stamp, modifiedAt };
 
-  const blank = {
-    remark: null,
-    config: null,
-    definitions: '[]',
-    chunks: '[]',
-    surface: null,
-    uses: null,
-    digests: '{}',
-  };
-  const base = { ...blank, path, stamp, modifiedAt, contentHash, format, vectorKeys: [], skipReason: null };
-  const skipped = (skipReason: SkipReason): ReadResult => ({
-    outcome: 'read',
-    record: { ...base, language: '', role: 'data', skipReason },
-  });
+  const version = { path, stamp, modifiedAt, contentHash, format };
+  const skipped = (reason: SkipReason): ReadResult => ({ outcome: 'read', record: skippedRecord(version, reason) });
   if (source.skipReason) return skipped(source.skipReason);
 
   const { unmasked, invalidIn } = source;
@@ -84,7 +75,8 @@ export default async function read(task: ReadTask): Promise<ReadResult> {
     text !== unmasked && `Secrets in it are masked as ${MASK}.`,
   ];
   const record: FileRecord = {
-    ...base,
+    ...version,
+    skipReason: null,
     language,
     role,
     remark: remarks.filter(Boolean).join(' ') || null,
@@ -96,7 +88,7 @@ export default async function read(task: ReadTask): Promise<ReadResult> {
     digests: JSON.stringify(digests),
     vectorKeys: Object.keys(digests),
   };
-  return { outcome: 'read', record };
+  return { outcome: 'read', record, offer: parsed?.links && offerOf(path, definitions, parsed.links.surface) };
 }
 
 /** The definitions in a text that is not on disk, such as a file's committed version. Undefined if parsing failed. */

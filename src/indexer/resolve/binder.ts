@@ -9,7 +9,7 @@ import { MODULE_RULES } from './modules/index.js';
 import type { ModuleRule } from './modules/rule.js';
 import { BindingContext } from './symbols/binding-context.js';
 import { FileSymbols } from './symbols/file-symbols.js';
-import { ProjectSymbols } from './symbols/project-symbols.js';
+import { ProjectSymbols, type SymbolFiles } from './symbols/project-symbols.js';
 
 function rulesConfiguredBy(path: string): [string, ModuleRule][] {
   return Object.entries(MODULE_RULES).filter(([, rule]) => rule.configFiles?.test(posix.basename(path)));
@@ -33,8 +33,13 @@ export class Binder {
   private readonly project: ProjectSymbols;
 
   /** The name of the project's own folder matters when that folder is itself a package. */
-  constructor(rootName = '') {
-    this.project = new ProjectSymbols(rootName);
+  constructor(rootName = '', files?: SymbolFiles) {
+    this.project = new ProjectSymbols(rootName, files);
+  }
+
+  /** Lists a file that `files` can read when it is needed. `keys` come from `packKeys`. No change is reported. */
+  addFile(path: string, keys: Int32Array): void {
+    this.project.add(path, keys);
   }
 
   setFile(

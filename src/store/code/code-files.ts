@@ -1,64 +1,53 @@
+import { randomUUID } from 'node:crypto';
 import { readingAhead } from '../../common/async.js';
 import { batches } from '../../common/collections.js';
 import type { Database, Sql } from '../engine/database.js';
 import { placeholders } from '../engine/parameters.js';
+import {
+  CONTENT,
+  CONTENT_COLUMNS,
+  type FileRecord,
+  type FileVersion,
+  STORED_CONTENT,
+  type StoredFile,
+} from './file-columns.js';
+import {
+  type Copy,
+  copyRecords,
+  type Donor,
+  deleteSpares,
+  donorsOf,
+  expireSpares,
+  keepSpares,
+  recordsOf,
+} from './reused-records.js';
 
-/** What the daemon keeps in memory of a file. The lists are JSON text, which passes between threads cheaply. */
-export interface StoredFile {
-  path: string;
-  stamp: string;
-  modifiedAt: number;
-  contentHash: string;
-  /** Which parser and chunker made it. */
-  format: string;
-  language: string;
-  role: string;
-  skipReason: string | null;
-  remark: string | null;
-  /** The text of a file that steers module look-up, such as tsconfig.json. */
-  config: string | null;
-  definitions: string;
-  chunks: string;
-  surface: string | null;
-}
-
-/** All that is stored of a file. The rest is read back only to bind it again or to embed it. */
-export interface FileRecord extends StoredFile {
-  uses: string | null;
-  digests: string;
-  vectorKeys: string[];
-}
+export type { FileRecord, StoredFile };
 
 export interface BoundRecord {
   path: string;
   bound: string;
+  digest: string;
 }
 
 export interface FileChanges {
   written: FileRecord[];
+  /** As written, with a record that the store has already. */
+  copied: Copy[];
   /** Same content, new times. */
   touched: Pick<StoredFile, 'path' | 'stamp' | 'modifiedAt'>[];
   removed: string[];
+  /** The paths whose edges are out of date. */
+  unbound: string[];
   bound: BoundRecord[];
 }
 
-const COLUMNS = {
-  stamp: 'stamp',
-  modified_at: 'modifiedAt',
-  content_hash: 'contentHash',
-  format: 'format',
-  language: 'language',
-  role: 'role',
-  skip_reason: 'skipReason',
-  remark: 'remark',
-  config: 'config',
-  definitions: 'definitions',
-  chunks: 'chunks',
-  surface: 'surface',
-  uses: 'uses',
-  digests: 'digests',
-  vector_keys: 'vectorKeys',
-} as const satisfies Record<string, keyof FileRecord>;
+export interface ApplyOptions {
+  /** Whether, after these changes, every stored edge agrees with the stored files. Some files may have none yet. */
+  edgesCurrent: boolean;
+  /** Whether the record that is replaced at a path is kept as a spare. If not, its spares go too. */
+  isSpared(path: string): boolean;
+}
 
 const PAGE_ROWS = 100;
 
@@ -69,60 +58,97 @@ export class CodeFiles {
   constructor(
     private readonly db: Database,
     private readonly projectId: string,
+    /** Stands for the files and edges that are stored. Their times may differ. */
+    public revision = '',
   ) {}
 
   /** Source comes first, since a search that cannot wait for the rest answers from what there is. */
   files(): AsyncGenerator<StoredFile> {
-    return this.paged<StoredFile>(
-      'files',
-      `path, stamp, modified_at as "modifiedAt", content_hash as "contentHash", format, language, role,
-       skip_reason as "skipReason", remark, config::text, definitions::text, chunks::text, surface::text`,
-      `role <> 'source', path`,
-    );
+    const columns = `path, stamp, modified_at as "modifiedAt", ${STORED_CONTENT}`;
+    return this.paged<StoredFile>('files', columns, `role <> 'source', path`);
   }
 
   edges(): AsyncGenerator<BoundRecord> {
-    return this.paged<BoundRecord>('file_edges', 'path, bound::text', 'path');
+    return this.paged<BoundRecord>('file_edges', 'path, bound::text, digest', 'path');
   }
 
-  /** One of the columns that the daemon does not keep, as JSON text by path. */
-  async column(name: 'uses' | 'digests', paths: readonly string[]): Promise<Map<string, string>> {
-    const rows = await this.byPaths<{ path: string; value: string | null }>(
-      'files',
-      `path, ${name}::text as value`,
-      paths,
-    );
-    return new Map(rows.flatMap(({ path, value }) => (value === null ? [] : [[path, value]])));
+  async count(): Promise<number> {
+    const [row] = await this.db.query<{ count: number }>('select count(*)::int from files where project_id = $1', [
+      this.projectId,
+    ]);
+    return row?.count ?? 0;
   }
 
-  /** `edgesCurrent` says whether, after these changes, every stored edge agrees with the stored files. */
-  apply({ written, touched, removed, bound }: FileChanges, edgesCurrent: boolean): Promise<void> {
+  /** A column that the daemon does not keep, as JSON text by path. */
+  async column(name: 'digests', paths: readonly string[]): Promise<Map<string, string>> {
+    const rows = await this.byPaths<{ path: string; value: string }>('files', `path, ${name}::text as value`, paths);
+    return new Map(rows.map(({ path, value }) => [path, value]));
+  }
+
+  /** The records of these versions that any project of this home has, or has lately had. */
+  recordsOf(versions: readonly FileVersion[]): Promise<StoredFile[]> {
+    return recordsOf(this.db, this.projectId, versions);
+  }
+
+  donorsOf(versions: readonly FileVersion[]): Promise<Donor[]> {
+    return donorsOf(this.db, this.projectId, versions);
+  }
+
+  expireSpares(format: string): Promise<void> {
+    return expireSpares(this.db, this.projectId, format);
+  }
+
+  /** Returns the paths that could not be copied, since their source has changed. They must be written. */
+  async apply(changes: FileChanges, { edgesCurrent, isSpared }: ApplyOptions): Promise<string[]> {
+    const { written, copied, touched, removed, unbound, bound } = changes;
     const { projectId } = this;
-    return this.db.transaction(async (tx) => {
-      await tx.query('update projects set edges_current = $2 where id = $1 and edges_current <> $2', [
+    const replaced = [...removed, ...[...written, ...copied].map(({ path }) => path)];
+    const revision = replaced.length + unbound.length + bound.length > 0 ? randomUUID() : this.revision;
+    const deleteRows = async (tx: Sql, table: Table, paths: string[]): Promise<void> => {
+      if (paths.length > 0)
+        await tx.query(`delete from ${table} where project_id = $1 and path = any ($2)`, [projectId, paths]);
+    };
+    const missed = await this.db.transaction(async (tx) => {
+      await keepSpares(tx, projectId, replaced.filter(isSpared));
+      await deleteRows(tx, 'files', replaced);
+      const missed = await copyRecords(tx, projectId, copied);
+      await deleteSpares(
+        tx,
         projectId,
-        edgesCurrent,
-      ]);
-      const replaced = [...removed, ...written.map(({ path }) => path)];
-      if (replaced.length > 0)
-        await tx.query('delete from files where project_id = $1 and path = any ($2)', [projectId, replaced]);
-      const fields = Object.values(COLUMNS);
-      const rows = written.map((record) => [projectId, record.path, ...fields.map((field) => record[field])]);
-      await insert(tx, `files (project_id, path, ${Object.keys(COLUMNS).join(', ')})`, rows);
+        replaced.filter((path) => !isSpared(path)),
+      );
+      const fields = ['path', 'stamp', 'modifiedAt', ...Object.values(CONTENT_COLUMNS)] as const;
+      const rows = written.map((record) => [projectId, ...fields.map((field) => record[field])]);
+      await insert(tx, `files (project_id, path, stamp, modified_at, ${CONTENT})`, rows);
+      await deleteRows(tx, 'file_edges', unbound);
       await insert(
         tx,
-        'file_edges (project_id, path, bound)',
-        bound.map((record) => [projectId, record.path, record.bound]),
-        'on conflict (project_id, path) do update set bound = excluded.bound',
+        'file_edges (project_id, path, bound, digest)',
+        bound
+          .filter(({ path }) => !missed.includes(path))
+          .map((each) => [projectId, each.path, each.bound, each.digest]),
+        'on conflict (project_id, path) do update set bound = excluded.bound, digest = excluded.digest',
       );
-      if (touched.length === 0) return;
-      await tx.query(
-        `update files set stamp = t.stamp, modified_at = t.modified_at
-         from unnest($2::text[], $3::text[], $4::float8[]) as t (path, stamp, modified_at)
-         where project_id = $1 and files.path = t.path`,
-        [projectId, touched.map((t) => t.path), touched.map((t) => t.stamp), touched.map((t) => t.modifiedAt)],
-      );
+      await this.touch(tx, touched);
+      await tx.query('update projects set edges_current = $2, revision = $3 where id = $1', [
+        projectId,
+        edgesCurrent && missed.length === 0,
+        revision,
+      ]);
+      return missed;
     });
+    this.revision = revision;
+    return missed;
+  }
+
+  private async touch(tx: Sql, touched: FileChanges['touched']): Promise<void> {
+    if (touched.length === 0) return;
+    await tx.query(
+      `update files set stamp = t.stamp, modified_at = t.modified_at
+       from unnest($2::text[], $3::text[], $4::float8[]) as t (path, stamp, modified_at)
+       where project_id = $1 and files.path = t.path`,
+      [this.projectId, touched.map((t) => t.path), touched.map((t) => t.stamp), touched.map((t) => t.modifiedAt)],
+    );
   }
 
   private async *paged<Row>(table: Table, columns: string, order: string): AsyncGenerator<Row> {

@@ -6,6 +6,12 @@ export interface ProjectRow {
   files: number;
 }
 
+interface Registration {
+  id: string;
+  revision: string;
+  edgesCurrent: boolean;
+}
+
 /** A project's id, given its home's as $1 and its root as $2. */
 const ID = `left(encode(sha256(convert_to(json_build_array(current_user, $1::text, $2::text)::text, 'utf8')), 'hex'), 16)`;
 
@@ -17,10 +23,10 @@ export class ProjectRows {
   ) {}
 
   /** Creates the project's row or marks it used. */
-  async register(root: string): Promise<{ id: string; edgesCurrent: boolean }> {
-    const [row] = await this.sql.query<{ id: string; edgesCurrent: boolean }>(
+  async register(root: string): Promise<Registration> {
+    const [row] = await this.sql.query<Registration>(
       `insert into projects (id, home_id, root) values (${ID}, $1, $2)
-       on conflict (id) do update set last_used_at = now() returning id, edges_current as "edgesCurrent"`,
+       on conflict (id) do update set last_used_at = now() returning id, revision, edges_current as "edgesCurrent"`,
       [this.homeId, root],
     );
     return row as NonNullable<typeof row>;

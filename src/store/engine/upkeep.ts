@@ -25,7 +25,7 @@ export async function keepUp(sql: Sql): Promise<void> {
 
 /** Gives the space of deleted code indexes back to the system. It rewrites the tables, so only on request. */
 export async function shrinkCodeTables(sql: Sql): Promise<void> {
-  await sql.query('vacuum full files, file_edges, code_vectors');
+  await sql.query('vacuum full files, file_edges, spare_files, code_vectors');
   await sql.query('checkpoint');
 }
 

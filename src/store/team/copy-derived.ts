@@ -34,7 +34,7 @@ export async function copyDerived(
   for (const { id, root } of projects) {
     const project = { from: id, to: (await new ProjectRows(target, homeId).register(root)).id };
     // Files may change while they are copied, so the next daemon binds them again.
-    await target.query('update projects set edges_current = false where id = $1', [project.to]);
+    await target.query(`update projects set edges_current = false, revision = '' where id = $1`, [project.to]);
     await copy({ table: 'files', key: ['path'], project, replaces: true });
     const admit = among('select path from files where path = any($1) and project_id = $2', ['path'], project.to);
     await copy({ table: 'file_edges', key: ['path'], project, replaces: true, admit });

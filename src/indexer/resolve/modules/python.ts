@@ -44,7 +44,7 @@ export const python: ModuleRule = {
     const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
     const words = specifier.slice(dots).split('.').filter(Boolean);
     if (dots > 0) return anythingAt(project, pathOf(file.folder, '../'.repeat(dots - 1), ...words));
-    if (words[0] === project.rootName && isPackage(project, '')) return anythingAt(project, pathOf(...words.slice(1)));
+    if (isPackage(project, '') && words[0] === project.rootName) return anythingAt(project, pathOf(...words.slice(1)));
     const root = project.once(file, `root of ${words.slice(0, 2)}`, () => rootFor(project, file, words));
     return root === undefined
       ? externalPath(specifier)

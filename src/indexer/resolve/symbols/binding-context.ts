@@ -1,7 +1,7 @@
 import type { SymbolId, Term, TermId, Uses } from '../../parse/links.js';
 import type { Library } from '../../parse/manifest.js';
 import { ownerEntryName } from './changed-names.js';
-import { entryKey, type FileListKind, type ProjectFact } from './dependency-keys.js';
+import { entryKey, type FileListKind, type ProjectFact, ROOT_NAME_KEY } from './dependency-keys.js';
 import { append, type CodeEntity, type FileSymbols } from './file-symbols.js';
 import type { ProjectSymbols } from './project-symbols.js';
 
@@ -39,6 +39,7 @@ export class BindingContext {
   }
 
   get rootName(): string {
+    this.reads.add(ROOT_NAME_KEY);
     return this.project.rootName;
   }
 

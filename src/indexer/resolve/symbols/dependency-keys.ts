@@ -29,3 +29,6 @@ export type ProjectFact = 'folder' | 'namespace' | 'packageName' | 'definedName'
 export function entryKey(list: FileListKind | ProjectFact | 'path' | 'config', space: string, name: string): number {
   return keyOf(name, keyOf(space, keyOf(list)));
 }
+
+/** Asked by a binding that relies on the name of the project's own folder. */
+export const ROOT_NAME_KEY: number = entryKey('config', 'root', '');

@@ -1,34 +1,64 @@
 import { changedNames } from './changed-names.js';
 import { entryKey } from './dependency-keys.js';
-import { append, type FileSymbols } from './file-symbols.js';
+import type { FileSymbols } from './file-symbols.js';
+import { KeyLists } from './key-lists.js';
 
 function difference(all: Set<number>, except: Set<number>): number[] {
   return [...all].filter((key) => !except.has(key));
 }
 
 const NO_KEYS = new Set<number>();
+const MAX_SORTED_LISTS = 20_000;
+
+/** The files by path. It may read one on demand, but must give the same object for as long as a binding lasts. */
+export interface SymbolFiles {
+  get(path: string): FileSymbols | undefined;
+  set(path: string, file: FileSymbols): unknown;
+  delete(path: string): unknown;
+}
+
+/** All that the project must know of a file until a binding looks into it: the number of its lists, then its keys. */
+export function packKeys(file: FileSymbols): Int32Array {
+  const lists = file.listKeys();
+  return Int32Array.from([lists.size, ...lists, ...file.factKeys()]);
+}
 
 /** The surfaces and configuration of all files. Each change returns the keys whose answers it may have changed. */
 export class ProjectSymbols {
-  readonly files = new Map<string, FileSymbols>();
   /** For each module rule, what it took from each configuration file. */
   private readonly configs = new Map<string, Map<string, unknown>>();
-  private readonly fileLists = new Map<number, string[]>();
-  private readonly unsorted = new Set<number>();
-  private readonly factCounts = new Map<number, number>();
+  private readonly paths: string[] = [];
+  private readonly numbers = new Map<string, number>();
+  /** These two hold the numbers of paths. */
+  private readonly fileLists = new KeyLists();
+  private readonly facts = new KeyLists();
+  private readonly sortedLists = new Map<number, string[]>();
 
-  constructor(readonly rootName: string) {}
+  constructor(
+    readonly rootName: string,
+    readonly files: SymbolFiles = new Map(),
+  ) {}
+
+  /** Adds a file that `files` can read when it is needed. `keys` come from `packKeys`. */
+  add(path: string, keys: Int32Array): void {
+    const number = this.numberOf(path);
+    const lastList = keys[0] as number;
+    for (let at = 1; at < keys.length; at++)
+      (at <= lastList ? this.fileLists : this.facts).add(keys[at] as number, number);
+    if (this.sortedLists.size > 0) this.sortedLists.clear();
+  }
 
   /** Adds, replaces or, given no file, removes the file at a path. */
   put(path: string, file: FileSymbols | undefined): number[] {
     const old = this.files.get(path);
     if (file) this.files.set(path, file);
     else this.files.delete(path);
+    const number = this.numberOf(path);
     const before = old?.listKeys() ?? NO_KEYS;
     const after = file?.listKeys() ?? NO_KEYS;
     const changed = [
-      ...this.updateLists(path, before, after),
-      ...this.countFacts(old?.factKeys() ?? NO_KEYS, file?.factKeys() ?? NO_KEYS),
+      ...this.updateLists(number, before, after),
+      ...this.updateFacts(number, old?.factKeys() ?? NO_KEYS, file?.factKeys() ?? NO_KEYS),
     ];
     const isSameUnit = old && file && old.grammar === file.grammar && old.surface.package === file.surface.package;
     if (isSameUnit && old.surface.conditional === file.surface.conditional)
@@ -39,12 +69,16 @@ export class ProjectSymbols {
 
   /** In the order of their paths, so that no answer depends on the order in which files were added. */
   pathsIn(key: number): string[] {
-    const paths = this.fileLists.get(key) ?? [];
-    return this.unsorted.delete(key) ? paths.sort() : paths;
+    const known = this.sortedLists.get(key);
+    if (known) return known;
+    const paths = this.fileLists.valuesOf(key).map((number) => this.paths[number] as string);
+    if (this.sortedLists.size >= MAX_SORTED_LISTS) this.sortedLists.clear();
+    if (paths.length > 1) this.sortedLists.set(key, paths.sort());
+    return paths;
   }
 
   holds(fact: number): boolean {
-    return this.factCounts.has(fact);
+    return this.facts.has(fact);
   }
 
   configsOf(rule: string): Map<string, unknown> {
@@ -60,31 +94,26 @@ export class ProjectSymbols {
     return [entryKey('config', '', rule)];
   }
 
-  private updateLists(path: string, before: Set<number>, after: Set<number>): number[] {
-    const left = difference(before, after);
-    const joined = difference(after, before);
-    for (const key of left) {
-      const others = this.fileLists.get(key)?.filter((other) => other !== path) ?? [];
-      if (others.length > 0) this.fileLists.set(key, others);
-      else this.fileLists.delete(key);
-    }
-    for (const key of joined) {
-      if ((this.fileLists.get(key)?.at(-1) ?? '') > path) this.unsorted.add(key);
-      append(this.fileLists, key, path);
-    }
-    return [...left, ...joined];
+  private numberOf(path: string): number {
+    if (!this.numbers.has(path)) this.numbers.set(path, this.paths.push(path) - 1);
+    return this.numbers.get(path) as number;
   }
 
-  private countFacts(before: Set<number>, after: Set<number>): number[] {
-    const count = (key: number, change: number): boolean => {
-      const total = (this.factCounts.get(key) ?? 0) + change;
-      if (total > 0) this.factCounts.set(key, total);
-      else this.factCounts.delete(key);
-      return total === (change > 0 ? 1 : 0);
-    };
-    return [
-      ...difference(before, after).filter((key) => count(key, -1)),
-      ...difference(after, before).filter((key) => count(key, 1)),
-    ];
+  private updateLists(file: number, before: Set<number>, after: Set<number>): number[] {
+    const left = difference(before, after);
+    const joined = difference(after, before);
+    for (const key of left) this.fileLists.remove(key, file);
+    for (const key of joined) this.fileLists.add(key, file);
+    const changed = [...left, ...joined];
+    for (const key of changed) this.sortedLists.delete(key);
+    return changed;
+  }
+
+  private updateFacts(file: number, before: Set<number>, after: Set<number>): number[] {
+    const [left, joined] = [difference(before, after), difference(after, before)];
+    const begun = joined.filter((key) => !this.facts.has(key));
+    for (const key of left) this.facts.remove(key, file);
+    for (const key of joined) this.facts.add(key, file);
+    return [...left.filter((key) => !this.facts.has(key)), ...begun];
   }
 }

@@ -1,0 +1,196 @@
+import { pacer } from '../common/async.js';
+import type { Definition } from '../model/code.js';
+import { Recent } from './index/recent.js';
+import type { RecordFile, Span } from './index/record-file.js';
+import { Binder } from './resolve/binder.js';
+import type { BoundFile } from './resolve/bound-file.js';
+import { ROOT_NAME_KEY } from './resolve/symbols/dependency-keys.js';
+import { FileSymbols } from './resolve/symbols/file-symbols.js';
+
+/** Of JSON. With their tables, surfaces take about five times as much. */
+const RECENT_BYTES = 12_000_000;
+
+/** A file that has references. */
+interface BindableFile {
+  /** With its definitions' keys. */
+  surface: Span;
+  uses: Span;
+  keys: Span;
+  /** What its last binding relied on. Absent while it has to be bound. */
+  reads?: Span;
+  /** Of its stored edges. */
+  digest?: string;
+}
+
+/** Knows which files must be bound, and binds them. The binder's input stays on disk until an edit needs it. */
+export class Bindings {
+  readonly state = { files: new Map<string, BindableFile>(), configs: new Map<string, Span>(), boundFiles: 0 };
+  private binder: Binder | undefined;
+  private waking: Promise<void> | undefined;
+  private readonly symbols = new Recent<string, FileSymbols>(RECENT_BYTES);
+  private readonly reads = new Map<Span, Int32Array>();
+  private readonly changedKeys = new Set<number>();
+
+  constructor(
+    private readonly rootName: string,
+    private readonly records: RecordFile,
+  ) {}
+
+  /** Must precede `put` and `remove`. While no file is bound, no change can affect one, and the binder is not needed. */
+  prepare(): Promise<void> | undefined {
+    return this.binder || this.state.boundFiles === 0 ? undefined : this.wake();
+  }
+
+  put(
+    path: string,
+    { surface, uses }: { surface: string; uses: string },
+    definitions: Definition[],
+    keys: Int32Array,
+  ): void {
+    const { records, binder } = this;
+    if (binder) this.note(binder.setFile(path, { definitions, surface: JSON.parse(surface) }));
+    this.erase(path);
+    const definitionKeys = JSON.stringify(definitions.map(({ key }) => key));
+    this.state.files.set(path, {
+      surface: records.write(`[${definitionKeys},${surface}]`),
+      uses: records.write(uses),
+      keys: records.write(keys),
+    });
+  }
+
+  remove(path: string): void {
+    if (!this.state.files.has(path)) return;
+    this.note(this.binder?.removeFile(path) ?? []);
+    this.erase(path);
+  }
+
+  setConfig(path: string, text: string | undefined): void {
+    const { configs } = this.state;
+    this.note(this.binder?.setConfig(path, text) ?? []);
+    this.records.erase(configs.get(path));
+    if (text === undefined) configs.delete(path);
+    else configs.set(path, this.records.write(text));
+  }
+
+  /** After taking over the index of a folder with another name. */
+  noteRenamedRoot(): void {
+    this.changedKeys.add(ROOT_NAME_KEY);
+  }
+
+  has(path: string): boolean {
+    return this.state.files.has(path) || this.state.configs.has(path);
+  }
+
+  digestOf(path: string): string | undefined {
+    return this.state.files.get(path)?.digest;
+  }
+
+  /** The files that are new or changed, or whose edges relied on something that has changed, since the last call. */
+  async takeFilesToBind(): Promise<string[]> {
+    const pace = pacer();
+    const { changedKeys } = this;
+    // Most keys are ruled out by a table of their low bits, which is several times faster than asking the set.
+    const lowBits = new Uint8Array(2 ** 16);
+    for (const key of changedKeys) lowBits[key & 0xffff] = 1;
+    const isAffected = (reads: Int32Array): boolean => {
+      for (const key of reads) if (lowBits[key & 0xffff] === 1 && changedKeys.has(key)) return true;
+      return false;
+    };
+    const paths: string[] = [];
+    for (const [path, { reads }] of this.state.files) {
+      if (!reads || (changedKeys.size > 0 && isAffected(this.readsIn(reads)))) paths.push(path);
+      await pace();
+    }
+    changedKeys.clear();
+    // Neighbours look into the same files.
+    return paths.sort();
+  }
+
+  async bind(path: string, pace: () => Promise<void> | undefined): Promise<BoundFile> {
+    if (!this.binder) await this.wake();
+    const { uses } = this.state.files.get(path) as BindableFile;
+    this.symbols.trim();
+    const steps = (this.binder as Binder).bindInSteps(path, JSON.parse(this.records.text(uses)));
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) await pace();
+    return step.value;
+  }
+
+  setBound(path: string, reads: readonly number[], digest: string): void {
+    const file = this.state.files.get(path);
+    if (!file) return;
+    this.unbind(file);
+    Object.assign(file, { reads: this.records.write(Int32Array.from(reads)), digest });
+    this.state.boundFiles++;
+  }
+
+  /** Not during an update. */
+  release(): void {
+    [this.binder, this.waking] = [undefined, undefined];
+    this.symbols.clear();
+    this.reads.clear();
+  }
+
+  private wake(): Promise<void> {
+    this.waking ??= this.loadBinder();
+    return this.waking;
+  }
+
+  private async loadBinder(): Promise<void> {
+    const { symbols, records, state } = this;
+    const pace = pacer();
+    const binder = new Binder(this.rootName, {
+      get: (path) => symbols.get(path) ?? this.readSymbols(path),
+      // It is read back when a binding needs it, so a large update does not keep all that it parsed.
+      set: (path) => symbols.delete(path),
+      delete: (path) => symbols.delete(path),
+    });
+    for (const [path, { keys }] of state.files) {
+      binder.addFile(path, records.numbers(keys));
+      await pace();
+    }
+    for (const [path, text] of state.configs) {
+      binder.setConfig(path, records.text(text));
+      await pace();
+    }
+    this.binder = binder;
+  }
+
+  private readSymbols(path: string): FileSymbols | undefined {
+    const span = this.state.files.get(path)?.surface;
+    if (!span) return undefined;
+    const [keys, surface] = JSON.parse(this.records.text(span));
+    const file = new FileSymbols(
+      path,
+      keys.map((key: string) => ({ key })),
+      surface,
+    );
+    this.symbols.set(path, file, span.length);
+    return file;
+  }
+
+  private readsIn(span: Span): Int32Array {
+    const reads = this.reads.get(span) ?? this.records.numbers(span);
+    this.reads.set(span, reads);
+    return reads;
+  }
+
+  private unbind(file: BindableFile): void {
+    if (!file.reads) return;
+    this.reads.delete(file.reads);
+    this.records.erase(file.reads);
+    this.state.boundFiles--;
+  }
+
+  private erase(path: string): void {
+    const file = this.state.files.get(path);
+    if (!file) return;
+    this.unbind(file);
+    for (const span of [file.surface, file.uses, file.keys]) this.records.erase(span);
+    this.state.files.delete(path);
+  }
+
+  private note(keys: readonly number[]): void {
+    for (const key of keys) this.changedKeys.add(key);
+  }
+}
