@@ -46,11 +46,15 @@ function targetOf(folder: BoundFolder, { toPath, toKey }: FileEdge): Definition 
 
 /** For a constructor call, the class and each of its constructors are right. */
 function isRight(folder: BoundFolder, edge: FileEdge, { target }: Label): boolean {
-  const definitions = folder.files.get(edge.toPath)?.definitions ?? [];
   const found = targetOf(folder, edge);
-  if (!found || edge.toPath !== target?.path) return false;
-  const classOf = (definition: Definition): Definition | undefined =>
-    definition.kind === 'constructor' ? definitions[definition.parent] : definition;
+  if (!found || !target) return false;
+  const definitions = folder.files.get(target.path)?.definitions ?? [];
+  const classOf = (definition: Definition): Definition | undefined => {
+    if (definition.kind !== 'constructor') return definition;
+    const parent = definitions[definition.parent];
+    // C++ may define a constructor outside its class, and in another file.
+    return parent?.kind === 'module' && definition !== found && definition.name === found.name ? found : parent;
+  };
   return definitions.some(
     (wanted) =>
       wanted.nameLine === target.line &&
