@@ -14,9 +14,13 @@
   parameters: (_ [(type_parameter_declaration (_) @name) (optional_type_parameter_declaration name: (_) @name) (variadic_type_parameter_declaration (_) @name)] @type_parameter)
   [(function_definition) (class_specifier body: (_)) (struct_specifier body: (_)) (alias_declaration)] @within)
 
-; `TEST(Suite, Name) { … }` defines a function that no call can name.
+; `TEST(Suite, Name) { … }` defines a function that no call can name. With a fixture, it is a method of that class.
+((function_definition !type declarator: (function_declarator declarator: (identifier) @_macro parameters: (_ . (_ (type_identifier) @owner) . (_)))) @definition
+  (#match? @_macro "^(TEST_[FP]|TYPED_TEST(_P)?|BENCHMARK(_DEFINE)?_F|IN_PROC_BROWSER_TEST_[FP])$"))
+((function_definition !type declarator: (function_declarator declarator: (identifier) @_macro parameters: (_ . (_ (type_identifier) @name) . (_ (type_identifier) @owner)))) @definition.function
+  (#eq? @_macro "BOOST_FIXTURE_TEST_CASE"))
 ((function_definition !type declarator: (function_declarator declarator: (identifier) @_macro parameters: (_ (parameter_declaration . (type_identifier) @name .) .))) @definition.function
-  (#match? @_macro "^[A-Z][A-Z0-9_]{2,}$") (#set! suffix "()"))
+  (#match? @_macro "^[A-Z][A-Z0-9_]{2,}$") (#not-eq? @_macro "BOOST_FIXTURE_TEST_CASE") (#set! suffix "()"))
 ((function_definition declarator: (operator_cast)) @definition.function (#set! name "operator"))
 ((function_definition !type declarator: (function_declarator declarator: (_) @_name)) @definition.constructor
   (#not-match? @_name "~|\\boperator\\b|^[A-Z][A-Z0-9]*_[A-Z0-9_]*$") (#set! declarator))
@@ -42,6 +46,12 @@
 ((field_declaration (type_qualifier) @_qualifier type: (_) declarator: (field_identifier) @definition.constant default_value: (_)) (#eq? @_qualifier "constexpr"))
 
 (lambda_expression) @function
+(lambda_expression declarator: (_ (trailing_return_type (_) @type))) @function
+(return_statement (_) @value) @return
+(structured_binding_declarator) @pattern.tuple
+[(reference_declarator (structured_binding_declarator) @inner)
+  (init_declarator declarator: [(structured_binding_declarator) (reference_declarator (structured_binding_declarator))] @inner)] @pattern.each
+(condition_clause value: (declaration declarator: (_) @definition value: (_) @value))
 ((optional_parameter_declaration) @parameter (#set! declarator))
 ((parameter_list (variadic_parameter_declaration) @parameter) (#set! declarator) (#set! variadic))
 ((parameter_list "..." @parameter) (#set! variadic) (#set! positional))

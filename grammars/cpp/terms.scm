@@ -19,6 +19,10 @@
 (declaration type: [(type_identifier) (qualified_identifier) (template_type)] @type declarator: (init_declarator value: [(argument_list) (initializer_list)] @arguments @new))
 (compound_statement (declaration type: [(type_identifier) (qualified_identifier) (template_type)] @type declarator: (function_declarator parameters: (_) @arguments @new)))
 (field_initializer . (field_identifier) @ignore)
+; `Lock lock(make(), mutex);` reads as a prototype, whose parameters are then the arguments.
+(compound_statement (declaration declarator: (function_declarator parameters: (_ [
+  (parameter_declaration type: (type_identifier) @name declarator: (abstract_function_declarator parameters: (_) @arguments)) @call
+  (parameter_declaration type: (qualified_identifier) @callee declarator: (abstract_function_declarator parameters: (_) @arguments)) @call]))))
 (this) @self
 [(reference_declarator) (variadic_declarator) (dependent_type)] @same
 (parameter_pack_expansion) @spread

@@ -7,10 +7,12 @@
 [(class_declaration) (struct_declaration) (record_declaration)] @definition.class
 (interface_declaration) @definition.interface
 (enum_declaration) @definition.enum
-(delegate_declaration) @definition.type
-(delegate_declaration parameters: (_) @scope)
+(delegate_declaration parameters: (_) @type) @definition.type
+(delegate_declaration type: (_) @type parameters: (_) @function)
 ((method_declaration (explicit_interface_specifier)) @definition (#set! suffix " of an interface"))
 (method_declaration) @definition.method
+((class_declaration (declaration_list (method_declaration . returns: (_)) @definition)) (#set! private))
+((method_declaration . (modifier) @_modifier . (modifier)? @_next) @definition (#eq? @_modifier "private") (#not-eq? @_next "protected") (#set! private))
 (local_function_statement) @definition.function
 ((constructor_declaration (modifier) @_modifier) @definition (#eq? @_modifier "static") (#set! suffix " once"))
 (constructor_declaration) @definition.constructor
@@ -50,6 +52,7 @@
 ((foreach_statement type: (_) @type left: (_) @local right: (_) @value) (#set! element))
 ((from_clause name: (_) @local (_) @value .) (#set! element))
 (let_clause . (identifier) @local (_) @value .)
+((argument (declaration_expression) @local) (#set! contextual))
 [(declaration_expression) (declaration_pattern) (recursive_pattern name: (_)) (catch_declaration name: (_))] @local
 (tuple_pattern) @pattern.tuple
 

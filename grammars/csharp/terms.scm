@@ -42,6 +42,9 @@
 (switch_expression (switch_expression_arm (_) @inner .)) @union.branches
 
 ((array_type type: (_) @argument) @builtin (#set! type "array") (#set! ofTypes))
+; The grammar reads a collection expression, `[a, b]`, as an index of nothing.
+((element_binding_expression . (argument)? @argument) @builtin (#set! type "array"))
+((anonymous_object_creation_expression) @builtin (#set! type "Anonymous"))
 ((implicit_array_creation_expression (initializer_expression . (_) @argument)) @builtin (#set! type "array"))
 ([(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @builtin (#set! type "string"))
 ([(boolean_literal) (is_expression) (is_pattern_expression) (binary_expression ["==" "!=" "<" ">" "<=" ">=" "&&" "||"])] @builtin (#set! type "bool"))

@@ -30,9 +30,19 @@
 (property_declaration (variable_declaration (simple_identifier) @name (_)? @type)) @definition.variable
 (property_declaration (multi_variable_declaration) @name) @definition.variable
 (property_declaration "=" (_) @value) @definition
+; These delegates hold the type that they are given, or what their lambda returns.
+((property_declaration (variable_declaration (simple_identifier) .)
+  (property_delegate (call_expression . (_) @_delegate (call_suffix (type_arguments . (_) @type .))))) @definition
+  (#match? @_delegate "\\b(lazy|notNull|observable|vetoable|inject|instance|navArgs|\\w*[vV]iewModels?)$"))
+((property_declaration (property_delegate (call_expression . [(simple_identifier) @_delegate (call_expression . (simple_identifier) @_delegate)]
+  (call_suffix (annotated_lambda (lambda_literal (statements (_) @value .))))))) @definition
+  (#eq? @_delegate "lazy"))
 ((source_file (_ (modifiers (visibility_modifier "private"))) @definition) (#set! private))
 
-[(lambda_literal) (anonymous_function)] @function
+((lambda_literal) @function (#set! takesReceiver))
+(lambda_literal (statements (_) @value .)) @function
+(anonymous_function) @function
+(function_type (type_identifier) @owner) @function
 (function_type (function_type_parameters) (_) @type .) @function
 ((function_type_parameters [(user_type) (nullable_type)] @type @parameter) (#set! positional))
 (parameter (simple_identifier) @name @key . (_) @type) @parameter
@@ -46,9 +56,10 @@
 (catch_block (simple_identifier) @local . (user_type) @type)
 (when_subject (variable_declaration) @local . (_) @value)
 (variable_declaration . (simple_identifier) @inner) @pattern.each
-(multi_variable_declaration) @pattern.rest
+(multi_variable_declaration) @pattern.tuple
 
 (if_expression . (_) @condition . (control_structure_body) @then) @branch
+(prefix_expression "!" (_) @condition) @branch.not
 (conjunction_expression . (_) @condition (_) @then .) @branch.and
 (disjunction_expression . (_) @condition (_) @then .) @branch.or
 (check_expression . (_) @name "is" (user_type) @type) @test

@@ -14,6 +14,11 @@
 (call_expression . (_) @callee (call_suffix (type_arguments)? @type_arguments (value_arguments)? @arguments)) @call
 ((call_expression (call_suffix (annotated_lambda (lambda_literal) @argument))) @call (#set! trailing))
 (infix_expression . (_) @receiver . (simple_identifier) @name . (_) @argument) @call
+([(additive_expression . (_) @receiver ["+" "-"] @name (_) @argument .) (multiplicative_expression . (_) @receiver ["*" "/" "%"] @name (_) @argument .)
+  (range_expression . (_) @receiver ".." @name (_) @argument .) (check_expression . (_) @argument ["in" "!in"] @name (_) @receiver .)
+  (assignment (directly_assignable_expression . (_) @receiver .) ["+=" "-="] @name (_) @argument .)
+  (indexing_expression . (_) @receiver (indexing_suffix "[" @name) @arguments)] @call (#set! operator))
+((assignment (directly_assignable_expression . (_) @receiver . (indexing_suffix "]" @name) @arguments .) "=" (_) @argument .) @call (#set! operator))
 (delegation_specifier (constructor_invocation (user_type) @type (value_arguments) @arguments) @new)
 (constructor_delegation_call ["this" "super"] @callee (value_arguments) @arguments) @call
 (constructor_delegation_call ["this" @self "super" @super])
@@ -26,7 +31,10 @@
 (type_projection (_) @inner .) @same
 [(parenthesized_expression) (parenthesized_type) (nullable_type) (postfix_expression) (elvis_expression)] @same
 (as_expression (_) @type .) @cast
-(indexing_expression) @index
+(control_structure_body (_) @inner .) @same
+(statements (_) @inner .) @same
+[(if_expression (control_structure_body) @inner) (when_expression (when_entry (control_structure_body) @inner))] @union
+(try_expression . (statements) @inner) @same
 (spread_expression) @spread
 
 ((string_literal) @builtin (#set! type "String"))

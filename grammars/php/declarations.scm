@@ -31,7 +31,8 @@
 ((variadic_parameter) @parameter (#set! variadic) (#set! container "array"))
 ((assignment_expression left: [(variable_name) (list_literal)]) @local (#set! private))
 ((foreach_statement . (_) @value . (variable_name) @local) (#set! element) (#set! private))
-((foreach_statement (pair (variable_name) @local)) (#set! private))
+((foreach_statement . (_) @value . (pair (variable_name) @local .)) (#set! element) (#set! private))
+((foreach_statement (pair . (variable_name) @local)) (#set! private))
 ((catch_clause type: (_) @type name: (_) @local) (#set! private))
 [(if_statement) (else_if_clause) (conditional_expression)] @branch
 (binary_expression operator: ["&&" "and"]) @branch.and

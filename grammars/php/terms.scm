@@ -24,7 +24,7 @@
 (class_constant_access_expression . (_) @receiver . (name) @name) @member
 [(member_call_expression name: (name)) (nullsafe_member_call_expression name: (name)) (scoped_call_expression name: (name))] @call
 (function_call_expression function: (name) @name) @call
-(function_call_expression function: [(qualified_name) (variable_name)] @callee) @call
+(function_call_expression function: [(qualified_name) (variable_name) (parenthesized_expression)] @callee) @call
 (object_creation_expression . [(name) (qualified_name)] @type (arguments)? @arguments) @new
 (object_creation_expression . (anonymous_class)) @same
 
@@ -34,6 +34,11 @@
 [(union_type) (type_list)] @union
 (binary_expression "??") @union
 (conditional_expression body: (_) @inner alternative: (_) @inner) @union
+(conditional_expression condition: (_) @inner !body alternative: (_) @inner) @union
+(match_expression body: (_ (_ return_expression: (_) @inner))) @union
+(subscript_expression . (_) @receiver) @index
+(assignment_expression right: (_) @inner) @same
+((array_creation_expression . (array_element_initializer (object_creation_expression) @argument .) .) @builtin (#set! type "array"))
 (intersection_type) @intersection
 ((primitive_type) @ignore (#any-of? @ignore "mixed" "object" "array" "iterable" "callable"))
 [(primitive_type) (null)] @builtin

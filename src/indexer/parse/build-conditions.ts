@@ -1,5 +1,5 @@
 import type { FileScopes } from './scopes.js';
-import { lastStartingBy } from './source-text.js';
+import { lastStartingBy, type SourceSpan } from './source-text.js';
 
 /** Whether a condition such as `all(unix, not(feature = "a"))` holds, given which of its options do. */
 function holds(condition: string, usual: RegExp): boolean {
@@ -16,8 +16,18 @@ function holds(condition: string, usual: RegExp): boolean {
   return !groups[0]?.results.includes(false);
 }
 
+/** Flags the declarations in a span as left out of the usual build. */
+export function flagWithin({ declarations }: FileScopes, span: SourceSpan): void {
+  for (let at = lastStartingBy(declarations, span.end - 1, ({ start }) => start); at >= 0; at--) {
+    const declaration = declarations[at];
+    if (!declaration || declaration.start < span.start) break;
+    declaration.conditional = true;
+  }
+}
+
 /** Flags the declarations that a decorator such as `#[cfg(windows)]` keeps out of the usual build. */
-export function flagConditional({ grammar, tags, source, declarations }: FileScopes): void {
+export function flagConditional(file: FileScopes): void {
+  const { grammar, tags, source } = file;
   if (!grammar.usualBuild) return;
   const usual = new RegExp(grammar.usualBuild);
   for (const decorator of tags.all('decorator')) {
@@ -25,11 +35,6 @@ export function flagConditional({ grammar, tags, source, declarations }: FileSco
     const parent = condition && !holds(source.textOf(condition), usual) ? decorator.node.parent : undefined;
     const item =
       parent && tags.childrenOf(parent).find((node) => node.startIndex >= decorator.end && !tags.on(node, 'decorator'));
-    if (!item) continue;
-    for (let at = lastStartingBy(declarations, item.endIndex - 1, ({ start }) => start); at >= 0; at--) {
-      const declaration = declarations[at];
-      if (!declaration || declaration.start < item.startIndex) break;
-      declaration.conditional = true;
-    }
+    if (item) flagWithin(file, { start: item.startIndex, end: item.endIndex });
   }
 }

@@ -1,3 +1,4 @@
+import { unwrapped } from './classify.js';
 import type { Declaration } from './declaration.js';
 import type { LinkTables } from './link-tables.js';
 import { type TermId, UNKNOWN } from './links.js';
@@ -9,6 +10,7 @@ import type { TermBuilder } from './terms.js';
 /** How many nodes outward an expected type is looked for. A call counts as several, since it is costly to evaluate. */
 const MAX_DEPTH = 6;
 const CALL_DEPTH = 5;
+const ARGUMENT_LEVELS = 3;
 
 /** Contextual typing: a lambda's parameters get their types from the place where the lambda is written. */
 export class ContextualTypes {
@@ -23,6 +25,16 @@ export class ContextualTypes {
     const position = parent?.parameters?.findIndex((parameter) => parameter.tag === tag) ?? -1;
     if (!parent?.tag || position < 0 || (parent.name && parent.parent?.kind !== 'object')) return UNKNOWN;
     return this.tables.add(['parameter', this.expectedOf(parent.tag.node, 0), position]);
+  }
+
+  /** The type of a variable that is declared as an argument, as `out var x` is. */
+  ofArgument(node: SyntaxNode): TermId {
+    return this.expectedOf(node, 0);
+  }
+
+  /** What `this` is in a lambda, if the type that is expected of it has a receiver. */
+  ofReceiver(lambda: SyntaxNode): TermId {
+    return this.tables.add(['parameter', this.expectedOf(lambda, 0), -1]);
   }
 
   /** The member that a method of an object literal provides, in the type that is expected of the literal. */
@@ -89,10 +101,11 @@ export class ContextualTypes {
     return tag?.role === 'function' ? this.tables.add(['returned', this.expectedOf(tag.node, depth + 1)]) : UNKNOWN;
   }
 
-  /** An argument has the type of its parameter. It is a child of the call, or of the call's list of arguments. */
+  /** An argument has the type of its parameter. It is a child of the call, or of a list inside that. */
   private asArgument(node: SyntaxNode, outer: SyntaxNode, depth: number): TermId {
-    for (const candidate of [outer, outer.parent]) {
-      const call = candidate ? this.file.tags.terms.get(candidate.id) : undefined;
+    let candidate: SyntaxNode | null = outer;
+    for (let level = 0; candidate && level < ARGUMENT_LEVELS; level++, candidate = candidate.parent) {
+      const call = this.file.tags.terms.get(candidate.id);
       if (call?.role !== 'call' && call?.role !== 'new') continue;
       const position = call.arguments().findIndex(({ id }) => id === node.id);
       if (position < 0) continue;
@@ -104,8 +117,10 @@ export class ContextualTypes {
 
   /** A lambda's body depends on the types being worked out, so only its number of parameters is kept. */
   private withoutLambdaBody(argument: SyntaxNode): TermId {
-    const literal = this.file.byNode.get(argument.id);
+    const literal = this.file.byNode.get(unwrapped(this.file, argument).id);
     if (!literal) return this.terms.value(argument);
-    return literal.isFunction ? this.tables.add(['lambda', String(literal.parameters?.length ?? 0)]) : UNKNOWN;
+    const standIn = literal.isFunction ? this.tables.add(['lambda', String(literal.parameters?.length ?? 0)]) : UNKNOWN;
+    const tag = this.file.tags.terms.get(argument.id);
+    return tag?.role === 'same' ? this.terms.labelled(tag, standIn) : standIn;
   }
 }

@@ -1,5 +1,6 @@
 import { ContextualTypes } from './contextual-types.js';
 import type { Declaration, DestructuringStep } from './declaration.js';
+import { DocTypes } from './doc-types.js';
 import type { LinkTables } from './link-tables.js';
 import { type SymbolId, type TermId, UNKNOWN } from './links.js';
 import type { FileScopes } from './scopes.js';
@@ -22,6 +23,7 @@ function importedName(tag: SyntaxTag): SyntaxNode | undefined {
 /** Builds the terms for the type and the value of a declaration. */
 export class DeclaredTerms {
   private readonly contextualTypes: ContextualTypes;
+  private readonly docTypes: DocTypes;
 
   constructor(
     private readonly file: FileScopes,
@@ -30,6 +32,7 @@ export class DeclaredTerms {
     private readonly symbolOf: (declaration: Declaration) => SymbolId,
   ) {
     this.contextualTypes = new ContextualTypes(file, tables, terms);
+    this.docTypes = new DocTypes(file, tables, terms);
   }
 
   typeOf(declaration: Declaration, tag: SyntaxTag, steps = declaration.steps): TermId {
@@ -44,7 +47,13 @@ export class DeclaredTerms {
     let type = this.tables.combine(kind === 'typeParameter' ? 'intersection' : 'union', types);
     if (tag.settings.container && kind === 'variable')
       type = this.tables.add(['builtin', tag.settings.container, type]);
+    type = this.docTypes.refine(declaration, type);
     return tag.is('results') ? type : this.destructure(type, steps);
+  }
+
+  /** The receiver of a lambda or of a function type. */
+  receiverOf(tag: SyntaxTag): TermId {
+    return tag.is('takesReceiver') ? this.contextualTypes.ofReceiver(tag.node) : this.terms.type(tag.part('owner'));
   }
 
   valueOf(declaration: Declaration, tag: SyntaxTag): TermId {
@@ -94,6 +103,7 @@ export class DeclaredTerms {
         tables.combine('union', [value, UNKNOWN]),
       ]);
     }
+    if (tag.is('contextual')) value = this.contextualTypes.ofArgument(tag.node);
     if (tag.is('key')) value = tables.add(['key', value]);
     if (tag.is('element')) value = tables.add(['element', value]);
     if (tag.settings.through && value !== UNKNOWN) {

@@ -79,7 +79,7 @@ export interface CodeSymbol {
   value?: TermId;
   /** The type that a variable's value spells, in languages whose type aliases are assignments. */
   aliased?: TermId;
-  /** The type that a member written outside it belongs to, and the last word of that type's name. */
+  /** The type that a member written outside it belongs to, and the last word of that type's name. Or a lambda's receiver. */
   owner?: TermId;
   ownerName?: string;
   members?: SymbolId[];

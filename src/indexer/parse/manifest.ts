@@ -36,6 +36,8 @@ export interface GrammarManifest {
   conditionalPaths?: string;
   /** A regular expression for the options of build conditions, such as `unix`, that are taken to hold. */
   usualBuild?: string;
+  /** The same for the names in `#if` that are taken to be undefined. Any other name is undecided. */
+  unusualBuild?: string;
   /** Who sees a top-level name without importing it. */
   visibility?: 'file' | 'directory' | 'global';
   /** Where a class's members can be used by their bare names. By default, nowhere. */
@@ -44,12 +46,16 @@ export interface GrammarManifest {
   flatPackages?: boolean;
   /** Types of one full name in several files are one type. */
   partialTypes?: boolean;
+  /** Types of one name are different types if they have different numbers of type parameters. */
+  typesByArity?: boolean;
   /** A local is in scope above its declaration too. */
   hoisting?: boolean;
   /** A call never means a variable, nor a variable a function. */
   separateCallNames?: boolean;
   /** Functions of one name are told apart by the types of their parameters, also across base classes. */
   overloading?: boolean;
+  /** Functions of one name can only be variants for different builds, so arguments do not tell them apart. */
+  noOverloads?: boolean;
   /** Only what is marked `exported` can be imported. */
   explicitExports?: boolean;
   /** A method's first parameter is its receiver. */
@@ -64,6 +70,10 @@ export interface GrammarManifest {
   strictArity?: boolean;
   /** A file is a type, whose members are its top-level names. */
   filesAreTypes?: boolean;
+  /** A function is also looked for in the namespaces of its arguments' types. */
+  argumentLookup?: boolean;
+  /** A type that is not declared is read from the `@param`, `@return` or `@var` of a comment. */
+  docTypes?: boolean;
   /** Dots and colons are part of a name. */
   plainNames?: boolean;
   constructors?: string[];
@@ -82,6 +92,8 @@ export interface Library {
   namespaces?: string[];
   /** A capital letter does not show that a call makes a value of that name's type. */
   capitalisedFunctions?: boolean;
+  /** Type arguments tell overloads apart, and a type parameter takes an argument better than a conversion does. */
+  exactGenerics?: boolean;
   /** Types such as `null`, which are left out of unions. */
   empty?: string[];
   /** Types such as `any`, whose values may be the project's. */
@@ -91,13 +103,19 @@ export interface Library {
   /** Types that are the union of their arguments. */
   unions?: string[];
   tuples?: string[];
+  /** The members of a pair or a tuple, such as `first`, by their position. */
+  tupleMembers?: Record<string, string[]>;
+  /** A value stands for a pointer to it or an array of it too, so indexing it may give the same type. */
+  pointers?: boolean;
+  /** Functions such as `let` that hand their subject to a lambda, as its `argument` or as its `receiver`. */
+  scopeFunctions?: Partial<Record<'argument' | 'receiver', string[]>>;
   /** Types such as `Promise<T>` that `@unwrap` opens. They hold their first argument, or the last of three. */
   wrappers?: string[];
   /** Function types whose arguments are the parameters' types and, last, the result's. */
   callables?: string[];
   /** A lambda may implement an interface of one method, although `protocols` names a method for calls. */
   functionalInterfaces?: boolean;
-  /** The types that lambdas can have, by the number of their parameters. */
+  /** The types that lambdas can have, by the number of their parameters, or by what their type arguments are. */
   lambdas?: Record<string, string[]>;
   /** Containers whose arguments are a key and a value, and what a loop over one yields. */
   maps?: string[];
@@ -111,7 +129,7 @@ export interface Library {
   /** What the methods of containers return, by method name. */
   methods?: Partial<Record<LibraryResult, string[]>>;
   /** What the methods of containers pass to a function, where it is not an element. */
-  callbacks?: Partial<Record<'keyAndValue' | 'valueAndKey' | 'error', string[]>>;
+  callbacks?: Partial<Record<'keyAndValue' | 'valueAndKey' | 'indexed' | 'error' | 'out', string[]>>;
   /** What free functions return, in terms of their first argument. */
   functions?: Partial<Record<LibraryResult, string[]>>;
   /** What types such as `ReturnType<F>` stand for, in the same terms. */
@@ -133,6 +151,7 @@ export interface Library {
 export type LibraryResult =
   | 'same'
   | 'element'
+  | 'yielded'
   | 'optional'
   | 'values'
   | 'keys'

@@ -1,10 +1,12 @@
 import type { Definition } from '../../model/code.js';
+import { flagWithin } from './build-conditions.js';
 import { declare } from './declare.js';
 import { listDefinitions } from './definitions.js';
 import { findEntries } from './entries/find-entries.js';
 import { grammarFor, grammarNamed } from './languages.js';
 import type { Surface, Uses } from './links.js';
 import { loadGrammar } from './load-grammar.js';
+import { skippedSpans } from './preprocessor.js';
 import { scriptsOf } from './script-blocks.js';
 import { extractLinks } from './sites.js';
 import { blanked, masked, SourceText } from './source-text.js';
@@ -41,6 +43,7 @@ export async function parseSource(
   try {
     const hasErrors = tagger.read(masked(code, grammar.masks), grammar.indentedBodies ?? false);
     const file = declare({ grammar, source: new SourceText(code), tags: tagger.tags });
+    for (const span of skippedSpans(text, grammar)) flagWithin(file, span);
     const definitions = listDefinitions(file, path, text);
     const entries = findEntries(file, definitions, path);
     const links = extractLinks(file, definitions);

@@ -72,6 +72,7 @@ export class FileScopes implements TaggedFile {
       // The owner's members are in scope from the name on; the owner itself is looked up outside.
       if (scope.ownerName && bareMembers === 'everywhere' && offset > (scope.nameNode?.startIndex ?? 0))
         start ??= scope;
+      if (meaning !== 'type' && scope.tag?.is('takesReceiver')) start ??= scope;
       inFunction ||= scope.isFunction;
     }
     return { scope: start ?? this.root };
@@ -99,6 +100,14 @@ export class FileScopes implements TaggedFile {
       if (rebindsSelf && !scope.outer?.ownerName && !scope.outer?.parent?.isType) return asConstructorFunction(scope);
     }
     return undefined;
+  }
+
+  /** The lambdas that may give `this` another meaning in a scope, innermost first. */
+  lambdasAround(start: Declaration): Declaration[] {
+    const lambdas: Declaration[] = [];
+    for (let scope: Declaration | undefined = start; scope && !this.definesSelf(scope); scope = scope.outer)
+      if (scope.tag?.is('takesReceiver')) lambdas.push(scope);
+    return lambdas;
   }
 
   private definesSelf({ isType, ownerName, kind, outer }: Declaration): boolean {

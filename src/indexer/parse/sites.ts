@@ -51,6 +51,7 @@ class SiteFinder {
     // Inner calls first, so that each link of a long chain finds the one before it done.
     const calls = tags.filter(({ role }) => role === 'call' || role === 'new').sort((a, b) => a.end - b.end);
     for (const tag of calls) this.call(tag);
+    if (this.file.grammar.typesByArity) for (const tag of tags) if (tag.role === 'generic') this.generic(tag);
     for (const tag of tags) {
       if (tag.role === 'member') this.member(tag);
       else if (tag.role === 'require' && tag.part('source')) this.require(tag, tag.part('source') as SyntaxNode);
@@ -138,6 +139,12 @@ class SiteFinder {
     if (name && tag.is('silent')) this.file.claimed.add(name.startIndex);
     else if (name && this.isReference(name.startIndex))
       this.addAt('reference', this.writer.terms.written(tag.node), name, this.accessOf(tag));
+  }
+
+  /** The number of its type arguments says which type of a name is meant. */
+  private generic(tag: SyntaxTag): void {
+    const name = nameNodeOf(this.file, tag.node);
+    if (name && this.isReference(name.startIndex)) this.addAt('reference', this.writer.terms.type(tag.node), name);
   }
 
   private identifier(tag: SyntaxTag): void {

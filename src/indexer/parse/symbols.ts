@@ -86,6 +86,8 @@ export class SymbolWriter {
   }
 
   private describeOwner({ kind, ownerName, typeParameters }: Declaration, tag: SyntaxTag, symbol: CodeSymbol): void {
+    const receiver = tag.role === 'function' ? this.declared.receiverOf(tag) : UNKNOWN;
+    if (receiver !== UNKNOWN) symbol.owner = receiver;
     if (!ownerName) return;
     const owner = tag.part('owner');
     symbol.owner = kind === 'extension' ? this.terms.type(owner) : this.terms.value(owner);

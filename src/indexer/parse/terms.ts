@@ -281,11 +281,18 @@ export class TermBuilder {
     if (tag.is('fixed'))
       return tables.add(['type', tables.add(['symbol', this.symbolOf(file.selfHolder(scope) ?? file.root)])]);
     const isShadowed = tag.is('unlessLocal') && 'local' in file.lookUp(this.textOf(tag), tag.start, meaning);
-    return isShadowed ? this.identifier(tag, meaning) : this.self(op, scope, meaning === 'value' ? tag.start : -1);
+    if (isShadowed) return this.identifier(tag, meaning);
+    let self = this.self(op, scope, meaning === 'value' ? tag.start : -1);
+    // Of the lambdas around it, the innermost that turns out to have a receiver gives `this`.
+    for (const lambda of op === 'self' && meaning === 'value' ? file.lambdasAround(scope).reverse() : []) {
+      const receiver = tables.add(['parameter', tables.add(['symbol', this.symbolOf(lambda)]), -1]);
+      self = tables.combine('first', [receiver, self]);
+    }
+    return self;
   }
 
   /** A value with the label that it has as a named argument, if any. */
-  private labelled(tag: SyntaxTag, value: TermId): TermId {
+  labelled(tag: SyntaxTag, value: TermId): TermId {
     const label = tag.part('key');
     return label ? this.tables.add(['labelled', value, unquoted(this.file.source.textOf(label))]) : value;
   }

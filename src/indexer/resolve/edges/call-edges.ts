@@ -117,12 +117,13 @@ export class CallSite {
       file === this.context.file && symbol.definition === this.site[2];
     const tied = [choice.chosen, ...choice.rivals];
     // Of two overloads that fit equally, one more often delegates to the other than calls itself.
-    const delegates = tied.length === 2 && tied.some(isCaller);
+    const delegates = !choice.isPreferred && tied.length === 2 && tied.some(isCaller);
     if (delegates && isCaller(choice.chosen)) tied.reverse();
     const [chosen = choice.chosen, ...rivals] = tied;
     // Overloads that cannot be told apart are all guesses. Of one function's build variants, one is likely.
     const isUndecided =
       !delegates &&
+      !choice.isPreferred &&
       rivals.some((rival) => rival.file === chosen.file && !areVariants(rival, chosen)) &&
       !!chosen.symbol.parameters &&
       !tied.some(({ symbol }) => symbol.conditional) &&

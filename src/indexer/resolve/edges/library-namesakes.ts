@@ -1,6 +1,6 @@
 import type { TermId } from '../../parse/links.js';
-import { acceptsCount } from '../evaluator/argument-matching.js';
-import { conversionCost, IMPOSSIBLE_COST, UNKNOWN_COST } from '../evaluator/conversion-cost.js';
+import { acceptsCount, matchArguments } from '../evaluator/argument-matching.js';
+import { conversionCost, IMPOSSIBLE_COST, UNKNOWN_COST, UNLIKELY_COST } from '../evaluator/conversion-cost.js';
 import { evaluate } from '../evaluator/evaluate.js';
 import { ancestorsOf } from '../evaluator/inheritance.js';
 import { parameterType } from '../evaluator/overloads.js';
@@ -43,6 +43,14 @@ function mayBeInherentMethod(
   );
 }
 
+/** An extension method of a library's type cannot take the arguments, so the type's own method must be meant. */
+function isUnfitExtension(context: BindingContext, method: CodeEntity, args: TermId[]): boolean {
+  if (!method.file.grammar.overloading || method.symbol.variadic) return false;
+  if (ownerOf(context, method)?.kind !== 'external') return false;
+  const positions = matchArguments(context, method, context.file, args);
+  return args.some((arg, at) => argumentCost(context, method, arg, positions?.[at] ?? at) >= UNLIKELY_COST);
+}
+
 /** Whether a call that was bound to a method of the project may well mean a library's method of the same name. */
 export function mayMeanLibraryMethod(
   context: BindingContext,
@@ -50,6 +58,7 @@ export function mayMeanLibraryMethod(
   args: TermId[],
   caller: number,
 ): boolean {
+  if (method.symbol.ownerName && isUnfitExtension(context, method, args)) return true;
   const holder = context.parentOf(method);
   if (!holder.symbol.bases) return false;
   if (holder.symbol.kind === 'extension') return mayBeInherentMethod(context, method, holder, args, caller);

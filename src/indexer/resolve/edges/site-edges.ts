@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
 import { type Site, type TermId, UNKNOWN } from '../../parse/links.js';
 import { refer } from '../evaluator/evaluate.js';
 import { wholeExport } from '../evaluator/members.js';
+import { isHomeOfType, ofArity } from '../evaluator/namesakes.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity, FileSymbols } from '../symbols/file-symbols.js';
 import { entityOf, type MaybeValue } from '../symbols/values.js';
@@ -20,18 +20,15 @@ function mayLeadAnywhere(context: BindingContext, knownNames: Set<string>, [kind
   return knownNames.has(name) || (kind === 'call' && context.holds('fieldName', name));
 }
 
-/** Of a type that is declared in several files, whether this part is in the file that is named after it. */
-function isHomeOfType({ file, symbol }: CodeEntity): boolean {
-  if (!file.grammar.partialTypes || symbol.kind !== 'class') return false;
-  return posix.parse(file.path).name.replaceAll('_', '').toLowerCase() === symbol.name.toLowerCase();
-}
-
 /** Adds the edge of a site that is a reference, or that names a base type. */
 function writeReference(context: BindingContext, list: EdgeList, site: Site): void {
   const { file } = context;
   const [kind, id, from] = site;
   const term = context.term(file, id);
-  let value = term?.[0] === 'type' ? refer(context, file, term[1], 'type') : refer(context, file, id);
+  let value =
+    term?.[0] === 'type'
+      ? ofArity(refer(context, file, term[1], 'type'), term.length - 2)
+      : ofArity(refer(context, file, id), 0);
   const first = entityOf(value);
   if (first?.id === 0 && first.file !== file) value = wholeExport(context, first);
   if (value?.kind !== 'named') return;

@@ -12,9 +12,11 @@ import {
   type NamedValue,
   named,
 } from '../symbols/values.js';
+import { withArgumentLookup } from './argument-lookup.js';
 import { accepts } from './argument-matching.js';
 import { load, refer } from './evaluate.js';
-import { abstractMethodOf } from './functional-interfaces.js';
+import { abstractMethodOf, hasFunctionalInterfaces } from './functional-interfaces.js';
+import { bindTypeArguments } from './generics.js';
 import { lineageOf, searchOrder } from './inheritance.js';
 import { protocolMember } from './library.js';
 import { isClassObject } from './library-tables.js';
@@ -69,7 +71,7 @@ function factoriesOf(context: BindingContext, type: MaybeValue): CodeEntity[] {
 function callOperator(context: BindingContext, type: InstanceValue): MaybeValue {
   const underlying = lineageOf(context, type).find((base) => base?.kind === 'named');
   const operator = underlying ?? protocolMember(context, type, 'call');
-  if (operator || (context.library.protocols?.call && !context.library.functionalInterfaces)) return operator;
+  if (operator || !hasFunctionalInterfaces(context)) return operator;
   const method = abstractMethodOf(context, type);
   const found = method && inheritedMember(context, type, method.symbol.name, 'call');
   return method && found?.kind === 'named' ? { ...found, entities: [method] } : undefined;
@@ -109,7 +111,11 @@ function calledValue(context: BindingContext, written: MaybeValue): MaybeValue {
 }
 
 function asFunctionCall(context: BindingContext, source: NamedValue, file: FileSymbols, args: TermId[]): Callee {
-  return { kind: 'function', source, ...chooseOverload(context, takingTypeArguments(source), file, args) };
+  return {
+    kind: 'function',
+    source,
+    ...chooseOverload(context, takingTypeArguments(source), file, args, source.bindings),
+  };
 }
 
 function asFactoryCall(
@@ -122,6 +128,11 @@ function asFactoryCall(
   return factories && asFunctionCall(context, factories, file, args);
 }
 
+/** Whether the best constructor takes nothing, so that the one which C++ adds for copying must be meant. */
+function isImplicitCopy(context: BindingContext, choice: OverloadChoice | undefined, args: TermId[]): boolean {
+  return !!context.library.pointers && !!choice && args.length === 1 && !choice.chosen.symbol.parameters;
+}
+
 function asConstruction(
   context: BindingContext,
   source: MaybeValue,
@@ -132,8 +143,9 @@ function asConstruction(
   if (type?.kind === 'external') return { kind: 'external', source: type };
   if (type?.kind !== 'instance') return undefined;
   const constructors = constructorsOf(context, type);
-  const choice = constructors.length > 0 ? chooseOverload(context, constructors, file, args) : undefined;
-  return { kind: 'construction', source, type, choice };
+  const bindings = [bindTypeArguments(context, type.entity, type.args)];
+  const choice = constructors.length > 0 ? chooseOverload(context, constructors, file, args, bindings) : undefined;
+  return { kind: 'construction', source, type, choice: isImplicitCopy(context, choice, args) ? undefined : choice };
 }
 
 /** What a call of a value runs: a library's code, a constructor or a function. */
@@ -165,7 +177,7 @@ function findCallee(context: BindingContext, file: FileSymbols, call: CallTerm):
     return { kind: 'function', source: written, chosen: entity, rivals: [] };
   if (entity?.symbol.kind === 'variant') return asConstruction(context, undefined, load(context, written), file, args);
 
-  const value = calledValue(context, written);
+  const value = withArgumentLookup(context, file, call, calledValue(context, written));
   const factory = op === 'call' ? asFactoryCall(context, value, file, args) : undefined;
   return factory ?? calleeOfValue(context, value, file, call);
 }

@@ -18,6 +18,7 @@ import { contentOf, evaluate } from './evaluate.js';
 import { bindTypeArguments, typeParametersOf, unify } from './generics.js';
 import { lineageOf } from './inheritance.js';
 import { callbackType, libraryResult } from './library-calls.js';
+import { LAMBDA_RECEIVER } from './library-tables.js';
 import { parameterType } from './overloads.js';
 import { instanceOf } from './types.js';
 
@@ -97,8 +98,17 @@ export function expectedArgument(
   return derived(substitute(parameterType(context, chosen, parameter), bindings), callee.source);
 }
 
-/** The type of one parameter of a function type. */
+/** What `this` is in a lambda of a function type, if that has a receiver. */
+function receiverOf(context: BindingContext, callable: MaybeValue): MaybeValue {
+  if (callable?.kind === 'external') return callable.name === LAMBDA_RECEIVER ? callable.args[0] : undefined;
+  const signature = entityOf(callable);
+  if (callable?.kind !== 'named' || !signature || signature.symbol.name) return undefined;
+  return derived(substitute(evaluate(context, signature.file, signature.symbol.owner), callable.bindings), callable);
+}
+
+/** The type of one parameter of a function type, or at position -1 that of its receiver. */
 export function parameterOf(context: BindingContext, callable: MaybeValue, position: number): MaybeValue {
+  if (position < 0) return receiverOf(context, callable);
   if (callable?.kind === 'tuple') return derived(callable.items[position], callable);
   if (callable?.kind === 'external' && context.library.callables?.includes(callable.name)) {
     const [first] = callable.args;

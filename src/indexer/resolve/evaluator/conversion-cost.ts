@@ -3,6 +3,7 @@ import {
   type AbstractValue,
   type ExternalValue,
   type InstanceValue,
+  isInstance,
   isTypeParameter,
   type MaybeValue,
   typeName,
@@ -22,6 +23,20 @@ export const IMPOSSIBLE_COST = Number.POSITIVE_INFINITY;
 
 const TOP_TYPES = ['Object', 'Any', 'object'];
 
+/** A type argument that is still to be inferred fits a little worse than one that is spelled out. */
+export const INFERRED_COST = 0.6;
+
+/** The cost between two uses of one generic type, given their type arguments. */
+function typeArgumentsCost(context: BindingContext, wanted: MaybeValue[], given: MaybeValue[]): number {
+  if (!context.library.exactGenerics) return 0;
+  const costs = wanted.map((type, at) => {
+    const cost = conversionCost(context, type, given[at]);
+    if (cost === 0 || cost >= UNLIKELY_COST) return Math.min(cost, UNLIKELY_COST);
+    return given[at] && (cost < UNKNOWN_COST || cost >= CATCH_ALL_COST) ? INFERRED_COST : 0;
+  });
+  return costs.reduce((sum, cost) => sum + cost, 0);
+}
+
 function isPrimitive(type: MaybeValue): boolean {
   return type?.kind === 'external' && /^[a-z]/.test(type.name) && type.name !== 'array';
 }
@@ -36,11 +51,14 @@ function arrayCost(context: BindingContext, wanted: MaybeValue, given: MaybeValu
 function costBetweenLibraryTypes(context: BindingContext, parameter: ExternalValue, argument: ExternalValue): number {
   if (parameter.name === 'array' && argument.name === 'array')
     return arrayCost(context, parameter.args[0], argument.args[0]);
-  if (parameter.name === argument.name) return 0;
+  if (parameter.name === argument.name) return typeArgumentsCost(context, parameter.args, argument.args);
   if (!argument.name) return UNKNOWN_COST;
   const { conversions = {} } = context.library;
   const wider = Object.hasOwn(conversions, argument.name) ? conversions[argument.name] : undefined;
-  if (wider?.includes(parameter.name)) return wider.indexOf(parameter.name) + 1;
+  if (wider?.includes(parameter.name)) {
+    const given = parameter.args.length === argument.args.length ? argument.args : [];
+    return wider.indexOf(parameter.name) + 1 + typeArgumentsCost(context, parameter.args, given);
+  }
   if (Object.hasOwn(conversions, parameter.name) && (wider || /^[a-z]|^String$/.test(parameter.name)))
     return IMPOSSIBLE_COST;
   // A conversion between primitives fits worse than a template, which takes its argument as it is.
@@ -49,13 +67,17 @@ function costBetweenLibraryTypes(context: BindingContext, parameter: ExternalVal
   return argument.name.endsWith(parameter.name) ? 2 : wider ? UNLIKELY_COST : CATCH_ALL_COST;
 }
 
-function isTopType(type: AbstractValue): boolean {
+export function isTopType(type: AbstractValue): boolean {
   return type.kind === 'external' && TOP_TYPES.includes(type.name);
 }
 
+/** The name of a library's constant or method is not that of its type. */
+export function isOfKnownType(value: MaybeValue): boolean {
+  return value?.kind === 'external' ? !!value.name && !value.isPath && !value.receiver : !!value;
+}
+
 function costOfLibraryValue(context: BindingContext, parameter: AbstractValue, argument: ExternalValue): number {
-  // The name of a library's constant or method is not that of its type.
-  const isOfUnknownType = !argument.name || argument.isPath || argument.receiver;
+  const isOfUnknownType = !isOfKnownType(argument);
   if (isOfUnknownType && (parameter.kind === 'external' || isTypeParameter(parameter))) return UNKNOWN_COST;
   if (isOfUnknownType) return UNKNOWN_COST + 1;
   if (isTopType(parameter)) return typeName(parameter) === argument.name ? 0 : CATCH_ALL_COST;
@@ -67,6 +89,7 @@ function costOfLibraryValue(context: BindingContext, parameter: AbstractValue, a
 /** The cost of passing a function, or a class by its name. */
 function costOfFunction(context: BindingContext, parameter: AbstractValue): number {
   if (parameter.kind === 'named') return 0;
+  if (context.library.exactGenerics && context.library.callables?.includes(typeName(parameter))) return 0;
   const takesData =
     parameter.kind === 'external'
       ? hasConversions(context, parameter)
@@ -83,7 +106,10 @@ function costOfInstance(context: BindingContext, parameter: AbstractValue, argum
   };
   const lineage = lineageOf(context, argument);
   const distance = lineage.findIndex(isParameterType);
-  if (distance >= 0) return Math.min(distance, UNKNOWN_COST - 1);
+  const found = lineage[distance];
+  if (found?.kind === 'instance' && parameter.kind === 'instance')
+    return Math.min(distance, UNKNOWN_COST / 2) + typeArgumentsCost(context, parameter.args, found.args);
+  if (found) return Math.min(distance, UNKNOWN_COST - 1);
   const mayInherit = lineage.some((type) => !type || (type.kind === 'external' && parameter.kind === 'external'));
   return mayInherit || isTypeParameter(argument) ? CATCH_ALL_COST + 1 : UNLIKELY_COST;
 }
@@ -96,6 +122,13 @@ export function conversionCost(context: BindingContext, parameter: MaybeValue, a
   if (argument.kind === 'union')
     return Math.max(...argument.items.map((item) => conversionCost(context, parameter, item)));
   if (argument.kind === 'external') return costOfLibraryValue(context, parameter, argument);
+  if (
+    isInstance(parameter) &&
+    isInstance(argument) &&
+    isTypeParameter(parameter) &&
+    parameter.entity === argument.entity
+  )
+    return 0;
   if (isTopType(parameter) || isTypeParameter(parameter)) return CATCH_ALL_COST;
   if (argument.kind === 'named') return costOfFunction(context, parameter);
   return argument.kind === 'instance' ? costOfInstance(context, parameter, argument) : UNKNOWN_COST;

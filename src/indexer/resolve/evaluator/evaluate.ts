@@ -33,6 +33,7 @@ import { inLibraryNamespace, widestOf } from './library-tables.js';
 import { memberOf } from './members.js';
 import { moduleHost } from './module-host.js';
 import { lookUp } from './names.js';
+import { ofArity } from './namesakes.js';
 import { excluding, guardedType, narrowed } from './narrowing.js';
 import { instanceOf, selfOf } from './types.js';
 import { unionOf } from './unions.js';
@@ -141,7 +142,7 @@ function compute(context: BindingContext, file: FileSymbols, term: Term, meaning
     case 'new':
       return callResult(context, file, term);
     case 'type': {
-      const type = refer(context, file, term[1], 'type');
+      const type = ofArity(refer(context, file, term[1], 'type'), term.length - 2);
       return instanceOf(context, type, withDefaults(context, type, operandsOf(context, file, term, 2)));
     }
     case 'applied':

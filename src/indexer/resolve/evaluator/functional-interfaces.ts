@@ -3,10 +3,14 @@
 import type { TermId } from '../../parse/links.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity, FileSymbols } from '../symbols/file-symbols.js';
-import type { InstanceValue, MaybeValue } from '../symbols/values.js';
+import { entityOf, type InstanceValue, type MaybeValue } from '../symbols/values.js';
 import { UNKNOWN_COST, UNLIKELY_COST } from './conversion-cost.js';
 import { lineageOf } from './inheritance.js';
 import { hasConversions, kindIn } from './library-tables.js';
+
+export function hasFunctionalInterfaces({ library }: BindingContext): boolean {
+  return !library.protocols?.call || !!library.functionalInterfaces;
+}
 
 /** The method that a lambda of an interface's type implements. */
 export function abstractMethodOf(context: BindingContext, type: InstanceValue): CodeEntity | undefined {
@@ -22,6 +26,7 @@ export function abstractMethodOf(context: BindingContext, type: InstanceValue): 
 /** How many parameters an argument has, if it is a lambda. */
 function arityOfArgument(context: BindingContext, file: FileSymbols, argument: TermId): number | undefined {
   const term = argument < 0 ? undefined : context.term(file, argument);
+  if (term?.[0] === 'labelled') return arityOfArgument(context, file, term[1]);
   if (term?.[0] === 'lambda') return Number(term[1]);
   const symbol = term?.[0] === 'symbol' ? context.entity(file, term[1]).symbol : undefined;
   return symbol?.kind === 'function' && !symbol.name ? (symbol.parameters?.length ?? 0) : undefined;
@@ -30,9 +35,13 @@ function arityOfArgument(context: BindingContext, file: FileSymbols, argument: T
 function arityOfType(context: BindingContext, type: MaybeValue): number | undefined {
   if (type?.kind === 'external') {
     const listed = kindIn(context.library.lambdas, type.name);
+    if (listed === 'parameters') return type.args.length;
+    if (listed === 'parametersAndResult') return type.args.length - 1;
     return listed === undefined ? undefined : Number(listed);
   }
-  if (type?.kind !== 'instance') return undefined;
+  const signature = entityOf(type)?.symbol;
+  if (signature?.kind === 'function') return signature.parameters?.length ?? 0;
+  if (type?.kind !== 'instance' || !hasFunctionalInterfaces(context)) return undefined;
   const method = abstractMethodOf(context, type);
   if (method) return method.symbol.parameters?.length ?? 0;
   return arityOfType(

@@ -12,6 +12,7 @@ import {
 import { returnedBy } from './calls.js';
 import { evaluate } from './evaluate.js';
 import { lineageOf } from './inheritance.js';
+import { containerOf } from './library.js';
 import { instanceOf } from './types.js';
 
 /** A type's parameters: those it declares, or those that its bases mention, as in Python's `Generic[T]`. */
@@ -59,6 +60,10 @@ function correspondingParts(
     return same?.kind === 'instance' ? [declared.args, same.args] : undefined;
   }
   if (declared.kind === 'external' && actual.kind === 'external') return [declared.args, actual.args];
+  if (declared.kind === 'external' && actual.kind === 'instance')
+    return [declared.args, containerOf(context, actual)?.args ?? []];
+  if (declared.kind === 'external' && context.library.callables?.includes(declared.name) && actual.kind === 'named')
+    return [declared.args.slice(-1), [returnedBy(context, actual)]];
   // A class is passed where `type[T]` is declared.
   if (declared.kind === 'external' && entityOf(actual)?.symbol.kind === 'class')
     return [declared.args, [instanceOf(context, actual)]];

@@ -30,10 +30,10 @@ export function partsOf(context: BindingContext, entity: CodeEntity): CodeEntity
       namesakes = ownMembers(context, holder, symbol.name);
     else if (namespace === undefined) namesakes = context.membersNamed(parent, symbol.name);
     else namesakes = context.globals(namespace, symbol.name);
-    return [
-      entity,
-      ...namesakes.filter((other) => other !== entity && ['class', 'interface', 'module'].includes(other.symbol.kind)),
-    ];
+    const isPart = (other: CodeEntity): boolean =>
+      ['class', 'interface', 'module'].includes(other.symbol.kind) &&
+      (!file.grammar.typesByArity || other.symbol.typeParameters?.length === symbol.typeParameters?.length);
+    return [entity, ...namesakes.filter((other) => other !== entity && isPart(other))];
   });
   return parts ?? [entity];
 }

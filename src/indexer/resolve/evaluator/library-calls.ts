@@ -11,7 +11,7 @@ import {
 } from '../symbols/values.js';
 import { returnedBy } from './calls.js';
 import { containerOf, elementOf, libraryType, unwrap, withInferredArguments } from './library.js';
-import { heldBy, kindIn, kindOfPath, SEQUENCE } from './library-tables.js';
+import { heldBy, kindIn, kindOfPath, LAMBDA_RECEIVER, SEQUENCE } from './library-tables.js';
 import { instanceOf } from './types.js';
 
 /** A value that is only worked out if it is needed. */
@@ -50,6 +50,8 @@ function containerResult(
       return external(holder, container?.name === 'array' ? container.args : [subject]);
     case 'element':
       return held;
+    case 'yielded':
+      return elementOf(context, subject);
     case 'optional':
       return external(context.library.optional, [held]);
     case 'values':
@@ -124,7 +126,8 @@ function libraryMethodResult(
   if (kind === 'same' && holdsProjectType(typeArguments[0])) return typeArguments[0];
 
   const stated = kindIn(context.library.returns, name);
-  const isContainer = receiver.kind === 'instance' || receiver.args.length > 0;
+  const isContainer =
+    receiver.kind === 'instance' || receiver.args.length > 0 || !!kindIn(context.library.scopeFunctions, name);
   if (kind && (isContainer || kind === 'same' || kind === 'iterated')) {
     const result = resultByKind(context, kind, receiver, () => args[0]?.(), name);
     return asStatedType(context, stated, result);
@@ -156,7 +159,11 @@ function libraryFunctionResult(
   const kind = kindOfPath(context.library.functions, path);
   const first = (): MaybeValue => args[0]?.();
   if (kind === 'holder' && typeArguments.length > 0) return external(name, typeArguments);
-  if (kind === 'applied') return returnedBy(context, first());
+  if (kind === 'applied')
+    return returnedBy(
+      context,
+      args.map((arg) => arg()).find((arg) => arg?.kind === 'named'),
+    );
   if (kind === 'mapped' && args.length === 1) return resultByKind(context, 'values', first(), first, name);
   if (kind === 'merged') return { kind: 'intersection', items: args.map((arg) => arg()) };
 
@@ -191,6 +198,9 @@ export function callbackType(
 ): MaybeValue {
   const { callbacks, maps, mapsYield } = context.library;
   const parameters = (...items: MaybeValue[]): MaybeValue => ({ kind: 'tuple', items });
+  const handedOver = kindIn(context.library.scopeFunctions, name);
+  if (handedOver === 'argument') return parameters(receiver ?? first());
+  if (handedOver) return external(LAMBDA_RECEIVER, [receiver ?? first()]);
   const isOverFirst =
     !receiver && ['same', 'values', 'element', 'mapped'].includes(kindOfPath(context.library.functions, name) ?? '');
   const container = containerOf(context, isOverFirst ? first() : receiver);
@@ -198,9 +208,11 @@ export function callbackType(
   const isMap = maps?.includes(container.name);
   const [key, second] = container.args;
   const shape = kindIn(callbacks, name);
+  if (shape === 'out') return heldBy(context, container);
   if (shape === 'error') return parameters(second);
-  if (shape && isMap) return shape === 'valueAndKey' ? parameters(second, key) : parameters(key, second);
+  if (shape && shape !== 'indexed' && isMap)
+    return shape === 'valueAndKey' ? parameters(second, key) : parameters(key, second);
   const held = isMap && mapsYield !== 'values' ? elementOf(context, container) : heldBy(context, container);
-  if (/^(reduce|fold)/.test(name)) return parameters(undefined, held);
+  if (shape === 'indexed' || /^(reduce|fold)/.test(name)) return parameters(undefined, held);
   return /sort|^(min|max)/i.test(name) ? parameters(held, held) : parameters(held);
 }

@@ -3,6 +3,8 @@ import type { BindingContext } from '../symbols/binding-context.js';
 import { derived, type ExternalValue, external, externalPath, type MaybeValue } from '../symbols/values.js';
 
 export const SEQUENCE = 'sequence';
+/** The type of a lambda that a library runs with its argument as `this`. */
+export const LAMBDA_RECEIVER = 'lambda with receiver';
 
 type Table<Kind extends string> = Partial<Record<Kind, string[]>>;
 

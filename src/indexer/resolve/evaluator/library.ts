@@ -121,7 +121,8 @@ export function indexOf(context: BindingContext, value: MaybeValue, position = -
   if (value?.kind === 'named') return value;
   const own = value?.kind === 'instance' ? byProtocol(context, value, 'index') : undefined;
   const container = own ? undefined : containerOf(context, value);
-  return own ?? (container && heldBy(context, container));
+  const held = own ?? (container && heldBy(context, container));
+  return held ?? (context.library.pointers && value?.kind === 'instance' ? value : undefined);
 }
 
 export function itemOf(context: BindingContext, value: MaybeValue, position: number): MaybeValue {

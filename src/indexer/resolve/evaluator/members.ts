@@ -4,6 +4,7 @@ import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity } from '../symbols/file-symbols.js';
 import {
   type AbstractValue,
+  type CompoundValue,
   derived,
   doubted,
   type ExternalValue,
@@ -16,9 +17,10 @@ import {
 } from '../symbols/values.js';
 import { blanketMethod } from './blanket-impls.js';
 import { evaluate, load } from './evaluate.js';
+import { extensionMethod } from './extension-methods.js';
 import { lineageOf } from './inheritance.js';
-import { byProtocol, containerOf } from './library.js';
-import { isClassObject, libraryMember } from './library-tables.js';
+import { byProtocol, containerOf, elementOf } from './library.js';
+import { isClassObject, kindIn, libraryMember } from './library-tables.js';
 import { resolveNamesakes, throughWildcards } from './names.js';
 import { namespaceMember } from './namespaces.js';
 import { attachedMembers, bindingsFor, inheritedMember } from './type-members.js';
@@ -117,11 +119,19 @@ function externalMember(
 ): MaybeValue {
   if (isClassObject(object)) return memberOf(context, object.args[0], name, meaning);
   if (meaning === 'value' && !object.isPath && context.library.records?.includes(object.name)) return object.args[1];
+  // A container's member type, such as `iterator`.
+  if (meaning === 'type' && kindIn(context.library.methods, name) === 'yielded' && object.args.length > 0)
+    return elementOf(context, object);
   const type = object.isPath ? { ...object, name: object.name.slice(object.name.lastIndexOf('.') + 1) } : object;
   const attached = object.receiver ? [] : attachedMembers(context, type, name);
-  const [first] = attached;
-  if (!first) return libraryMember(context, object, name);
-  return { kind: 'named', entities: attached, bindings: bindingsFor(context, first, type, type) };
+  if (attached.length === 0) return libraryMember(context, object, name);
+  return { kind: 'named', entities: attached, bindings: bindingsFor(context, attached, type, type) };
+}
+
+function tupleMember(context: BindingContext, tuple: CompoundValue, name: string): MaybeValue {
+  const position = /^\d+$/.test(name) ? name : kindIn(context.library.tupleMembers, name);
+  if (position !== undefined) return tuple.items[Number(position)];
+  return { kind: 'external', name, args: [], receiver: containerOf(context, tuple) };
 }
 
 function findMember(context: BindingContext, object: AbstractValue, name: string, meaning: NameMeaning): MaybeValue {
@@ -137,9 +147,7 @@ function findMember(context: BindingContext, object: AbstractValue, name: string
     case 'external':
       return externalMember(context, object, name, meaning);
     case 'tuple':
-      return /^\d+$/.test(name)
-        ? object.items[Number(name)]
-        : { kind: 'external', name, args: [], receiver: containerOf(context, object) };
+      return tupleMember(context, object, name);
     case 'union':
       return commonMember(context, object.items, name, meaning);
     case 'intersection': {
@@ -156,7 +164,7 @@ export function memberOf(context: BindingContext, object: MaybeValue, name: stri
   if (!object) return undefined;
   const found = context.step(() => findMember(context, object, name, meaning));
   const isValue = object.kind === 'instance' || (object.kind === 'external' && !object.isPath);
-  const blanket =
-    meaning === 'call' && isValue && found?.kind !== 'named' ? blanketMethod(context, object, name) : undefined;
-  return derived(blanket ?? found, object);
+  if (!isValue || meaning === 'type' || found?.kind === 'named') return derived(found, object);
+  const blanket = meaning === 'call' ? blanketMethod(context, object, name) : undefined;
+  return derived(blanket ?? extensionMethod(context, object, name) ?? found, object);
 }

@@ -2,7 +2,7 @@ import type { NameMeaning } from '../../parse/links.js';
 import { ruleFor } from '../modules/index.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity } from '../symbols/file-symbols.js';
-import { doubted, externalPath, firstOf, instance, type MaybeValue, named } from '../symbols/values.js';
+import { doubted, entityOf, externalPath, firstOf, instance, type MaybeValue, named } from '../symbols/values.js';
 import { evaluate, follow } from './evaluate.js';
 import { ancestorsOf } from './inheritance.js';
 import { memberOf } from './members.js';
@@ -69,8 +69,9 @@ function inClass(context: BindingContext, holder: CodeEntity, name: string, mean
   const added = self?.kind === 'external' && meaning !== 'type' ? memberOf(context, self, name, meaning) : undefined;
   if (self?.kind !== 'instance') return added?.kind === 'named' ? added : undefined;
   const found = inheritedMember(context, self, name, meaning);
-  // A property may have the name of its type.
-  const isNoType = meaning === 'type' && found?.kind === 'named' && found.entities[0]?.symbol.getter;
+  // A property or a method may have the name of a type.
+  const member = entityOf(found)?.symbol;
+  const isNoType = meaning === 'type' && (member?.getter || member?.kind === 'function');
   if (found && !isNoType) return found;
   // An anonymous class mostly implements an interface, and then inherits nothing.
   const mayInherit = meaning === 'call' && holder.symbol.kind !== 'object' && context.library.common?.includes(name);
@@ -78,6 +79,19 @@ function inClass(context: BindingContext, holder: CodeEntity, name: string, mean
   return hasOutsideBase
     ? externalPath(name)
     : throughWildcards(context, context.membersNamed(holder, '*'), name, meaning);
+}
+
+/** A member of the receiver that a lambda is run with, as in `apply { … }`. */
+function inLambda(
+  context: BindingContext,
+  { file, symbol }: CodeEntity,
+  name: string,
+  meaning: NameMeaning,
+): MaybeValue {
+  const receiver = meaning === 'type' ? undefined : evaluate(context, file, symbol.owner);
+  const found = memberOf(context, receiver, name, meaning);
+  if (found?.kind === 'named') return found.doubt && !receiver?.doubt ? undefined : found;
+  return receiver?.kind === 'external' && context.library.common?.includes(name) ? found : undefined;
 }
 
 /** Whether a scope is a class, or stands for one, whose members can be used by their bare names further in. */
@@ -109,7 +123,8 @@ export function lookUp(context: BindingContext, start: CodeEntity, name: string,
       innermostModule ??= scope;
       found = inModule(context, scope, name, meaning);
       isDeclared ||= !found && context.membersNamed(scope, name).some(({ symbol }) => !symbol.hidden);
-    } else if (scope === start || lendsMembers(scope)) found = inClass(context, scope, name, meaning);
+    } else if (scope.symbol.kind === 'function' && !scope.symbol.name) found = inLambda(context, scope, name, meaning);
+    else if (scope === start || lendsMembers(scope)) found = inClass(context, scope, name, meaning);
     if (found) return found;
     if (scope.id === 0) break;
   }

@@ -3,12 +3,20 @@ import { ruleFor } from '../modules/index.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import { type CodeEntity, qualify } from '../symbols/file-symbols.js';
 import { type MaybeValue, named } from '../symbols/values.js';
-import { nearestFirst, preferred } from './namesakes.js';
+import { canMean, nearestFirst, preferred } from './namesakes.js';
 
 /** A namespace's functions that are defined outside it by their qualified names. */
 function definedOutside(context: BindingContext, path: string, name: string): CodeEntity[] {
   const ownerName = path.slice(path.lastIndexOf('.') + 1);
   return context.callablesNamed(name).filter(({ symbol }) => symbol.ownerName === ownerName);
+}
+
+/** The linker shares no types, so of several of one name, a file means those that it includes. */
+function onlyIncluded(context: BindingContext, entities: CodeEntity[]): CodeEntity[] {
+  const { includes } = ruleFor(context.file);
+  if (!includes || entities.length < 2 || !entities.every((entity) => canMean(entity, 'type'))) return entities;
+  const included = entities.filter(({ file }) => includes(context, file));
+  return included.length > 0 ? included : entities;
 }
 
 /** A member of a package or namespace, to which any file may add. */
@@ -17,7 +25,10 @@ export function namespaceMember(context: BindingContext, path: string, name: str
     const visible = context
       .globals(path, name)
       .filter(({ file, symbol }) => !symbol.private || ruleFor(context.file).includes?.(context, file));
-    const found = preferred(visible, meaning).filter(({ symbol }) => symbol.kind !== 'module');
+    const found = onlyIncluded(
+      context,
+      preferred(visible, meaning).filter(({ symbol }) => symbol.kind !== 'module'),
+    );
     if (path && found.some(({ symbol }) => symbol.prototype)) found.push(...definedOutside(context, path, name));
     if (found.length > 0) return named(nearestFirst(context, found));
     const inner = qualify(path, name);

@@ -1,16 +1,21 @@
 import type { TermId } from '../../parse/links.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity, FileSymbols } from '../symbols/file-symbols.js';
-import { external, type MaybeValue, typeName } from '../symbols/values.js';
+import { external, isInstance, type MaybeValue, substitute, type TypeBindings, typeName } from '../symbols/values.js';
 import { accepts, matchArguments } from './argument-matching.js';
-import { conversionCost, UNKNOWN_COST } from './conversion-cost.js';
+import { conversionCost, INFERRED_COST, isOfKnownType, UNKNOWN_COST, UNLIKELY_COST } from './conversion-cost.js';
 import { evaluate } from './evaluate.js';
 import { lambdaCost } from './functional-interfaces.js';
+import { partsOf } from './inheritance.js';
+import { ownerOf } from './types.js';
 
 /** Each is less than one step up a hierarchy costs. */
-const PENALTIES = { conditional: 0.25, variadic: 0.5, outOfScope: 0.75 };
+const PENALTIES = { conditional: 0.25, variadic: 0.5, extension: 0.6, outOfScope: 0.75 };
+/** With `exactGenerics`, these decide between overloads that take the arguments equally well. */
+const TIE_BREAKS = { generic: 0.02, leftOut: 0.01 };
 /** An overload that costs no more than this above the best is its rival. */
 const TIE_MARGIN = 0.5;
+const ROUNDING = 0.001;
 
 /** The type of the parameter that takes the argument at a position. */
 export function parameterType(context: BindingContext, { file, symbol }: CodeEntity, position: number): MaybeValue {
@@ -29,6 +34,8 @@ export interface OverloadChoice {
   chosen: CodeEntity;
   /** Other definitions that fit as well, for all that is known. */
   rivals: CodeEntity[];
+  /** The language prefers it to its rivals, unless an argument of unknown type fits them better. */
+  isPreferred?: boolean;
 }
 
 /** The definition that a prototype announces, if it is among some functions. Default values are on the prototype. */
@@ -58,17 +65,58 @@ interface RankedOverload {
   candidate: CodeEntity;
   /** The names of the parameter types that the arguments go to. */
   signature: string;
+  /** The same for those arguments whose types are not known. */
+  unknowns: string;
   cost: number;
 }
 
-function rank(
+/** A call whose overloads are being ranked. */
+interface Call {
+  file: FileSymbols;
+  args: TermId[];
+  values: MaybeValue[];
+  /** What the type parameters of the receiver stand for. */
+  bindings: TypeBindings[];
+}
+
+/** The cost of passing a value of a known type where a function's own type parameter takes it as it is, if one does. */
+function inferenceCost(
   context: BindingContext,
   candidate: CodeEntity,
-  file: FileSymbols,
-  args: TermId[],
-  values: MaybeValue[],
-): RankedOverload {
+  parameter: MaybeValue,
+  value: MaybeValue,
+): number | undefined {
+  if (!context.library.exactGenerics || !isInstance(parameter) || !isOfKnownType(value)) return undefined;
+  const { file, id, symbol } = parameter.entity;
+  if (file !== candidate.file || !candidate.symbol.typeParameters?.includes(id)) return undefined;
+  const isNull = context.library.empty?.includes(typeName(value));
+  const breaksBound = conversionCost(context, evaluate(context, file, symbol.type), value) >= UNLIKELY_COST;
+  return isNull || breaksBound ? UNLIKELY_COST : INFERRED_COST;
+}
+
+/** The cost of calling an extension method on its receiver. A type's own method wins a tie with it. */
+function receiverCost(context: BindingContext, candidate: CodeEntity, { bindings }: Call): number {
+  if (!candidate.file.grammar.overloading || !candidate.symbol.ownerName) return 0;
+  const [owner, receiver] = [ownerOf(context, candidate), bindings[0]?.self];
+  const cost = inferenceCost(context, candidate, owner, receiver) ?? conversionCost(context, owner, receiver);
+  return PENALTIES.extension + cost;
+}
+
+/** Whether a method is private to a type that a file has no part of. */
+function isOutOfReach(context: BindingContext, method: CodeEntity, file: FileSymbols): boolean {
+  if (!method.symbol.private || !method.file.grammar.overloading) return false;
+  return !partsOf(context, context.parentOf(method)).some((part) => part.file === file);
+}
+
+function tieBreak({ symbol }: CodeEntity, { args }: Call): number {
+  const leavesOut = (symbol.parameters?.length ?? 0) > args.length;
+  return (symbol.typeParameters ? TIE_BREAKS.generic : 0) + (leavesOut ? TIE_BREAKS.leftOut : 0);
+}
+
+function rank(context: BindingContext, candidate: CodeEntity, call: Call): RankedOverload {
+  const { file, args, values, bindings } = call;
   const { variadic, conditional, parameters: declared = [] } = candidate.symbol;
+  const { exactGenerics } = context.library;
   const positions = matchArguments(context, candidate, file, args);
   const parameters = values.map((_, at) => parameterType(context, candidate, positions?.[at] ?? at));
 
@@ -77,20 +125,31 @@ function rank(
   const passesArray =
     variadic && values.length === declared.length && last?.kind === 'external' && last.name === 'array';
   if (passesArray) parameters.push(external('array', [parameters.pop()]));
-  const isLastResort = !passesArray && candidate.file.grammar.overloading && values.every((value) => typeName(value));
+  const isLastResort =
+    !passesArray && !exactGenerics && candidate.file.grammar.overloading && values.every((value) => typeName(value));
   const variadicPenalty = isLastResort ? 2 * UNKNOWN_COST : PENALTIES.variadic;
 
-  const costs = values.map(
-    (value, at) =>
-      lambdaCost(context, parameters[at], file, args[at] as TermId) ?? conversionCost(context, parameters[at], value),
-  );
+  const costs = parameters.map((parameter, at) => {
+    const inferred = inferenceCost(context, candidate, parameter, values[at]);
+    const wanted = exactGenerics && inferred === undefined ? substitute(parameter, bindings) : parameter;
+    return (
+      lambdaCost(context, wanted, file, args[at] as TermId) ?? inferred ?? conversionCost(context, wanted, values[at])
+    );
+  });
   const penalty =
     (variadic ? variadicPenalty : 0) +
     (conditional ? PENALTIES.conditional : 0) +
-    (isInScope(context, candidate) ? 0 : PENALTIES.outOfScope);
+    (isInScope(context, candidate) ? 0 : PENALTIES.outOfScope) +
+    (isOutOfReach(context, candidate, file) ? UNLIKELY_COST : 0) +
+    (exactGenerics ? tieBreak(candidate, call) : 0) +
+    receiverCost(context, candidate, call);
   return {
     candidate,
     signature: parameters.map(typeName).join(),
+    unknowns: parameters
+      .map((type, at) => (isOfKnownType(values[at]) ? '' : typeName(type)))
+      .join()
+      .replace(/,+$/, ''),
     cost: costs.reduce((sum, each) => sum + each, penalty),
   };
 }
@@ -98,7 +157,9 @@ function rank(
 /** Whether a call in a file could as well mean another overload than the best. */
 function isRival(other: RankedOverload, best: RankedOverload, file: FileSymbols): boolean {
   const [rival, chosen] = [other.candidate, best.candidate];
-  if (other.cost > best.cost + TIE_MARGIN) return false;
+  const isDecided =
+    file.grammar.library?.exactGenerics && other.unknowns === best.unknowns && !rival.symbol.conditional;
+  if (other.cost > best.cost + (isDecided ? ROUNDING : TIE_MARGIN)) return false;
   if (rival.file === chosen.file && rival.symbol.definition === chosen.symbol.definition) return false;
   if (rival.symbol.prototype && !chosen.symbol.prototype) return false;
 
@@ -116,12 +177,14 @@ export function chooseOverload(
   candidates: CodeEntity[],
   file: FileSymbols,
   args: TermId[],
+  bindings: TypeBindings[] = [],
 ): OverloadChoice {
   const viable = viableOverloads(context, candidates, file, args);
   if (viable.length === 1) return { chosen: viable[0] as CodeEntity, rivals: [] };
-  const values = args.map((arg) => evaluate(context, file, arg));
-  const ranked = viable.map((candidate) => rank(context, candidate, file, args, values));
+  const values = file.grammar.noOverloads ? [] : args.map((arg) => evaluate(context, file, arg));
+  const ranked = viable.map((candidate) => rank(context, candidate, { file, args, values, bindings }));
   const best = ranked.reduce((leader, next) => (next.cost < leader.cost ? next : leader));
   const rivals = ranked.filter((other) => isRival(other, best, file));
-  return { chosen: best.candidate, rivals: rivals.map(({ candidate }) => candidate) };
+  const isPreferred = context.library.exactGenerics && rivals.every(({ cost }) => cost > best.cost + ROUNDING);
+  return { chosen: best.candidate, rivals: rivals.map(({ candidate }) => candidate), isPreferred };
 }

@@ -47,18 +47,21 @@ export function ownMembers(context: BindingContext, type: InstanceValue, name: s
   return attached.length > 0 ? nearestFirst(context, [...inside, ...attached]) : inside;
 }
 
-/** What the type parameters that a member can mention stand for, when it is reached through a type. */
+/** What the type parameters that some members can mention stand for, when they are reached through a type. */
 export function bindingsFor(
   context: BindingContext,
-  member: CodeEntity,
+  members: CodeEntity[],
   holder: InstanceValue | ExternalValue,
   self: AbstractValue,
 ): TypeBindings[] {
-  const extension = member.symbol.ownerName ? member : context.parentOf(member);
   const outer = (holder.kind === 'instance' && holder.bindings) || [];
-  if (holder.args.length === 0) return [{ types: NO_TYPES, self }, ...outer];
+  const isForAnyType = members.some(({ symbol }) => symbol.ownerName && symbol.typeParameters);
+  if (holder.args.length === 0 && !isForAnyType) return [{ types: NO_TYPES, self }, ...outer];
   const types = holder.kind === 'instance' ? bindTypeArguments(context, holder.entity, holder.args).types : new Map();
-  if (extension.symbol.ownerName) unify(context, ownerOf(context, extension), holder, types);
+  for (const member of members) {
+    const extension = member.symbol.ownerName ? member : context.parentOf(member);
+    if (extension.symbol.ownerName) unify(context, ownerOf(context, extension), holder, types);
+  }
   return [{ types, self }, ...outer];
 }
 
@@ -121,7 +124,7 @@ export function inheritedMember(
     const [first] = members;
     if (!first) continue;
 
-    const bindings = bindingsFor(context, first, holder, self);
+    const bindings = bindingsFor(context, members, holder, self);
     const isDeclared = !isOnlyAssigned(members);
     if (found && overloading) found = withOverloads(found, members, bindings);
     else if (!found || isDeclared) found = { kind: 'named', entities: members, bindings };

@@ -1,4 +1,5 @@
 import type { FileSymbols } from '../symbols/file-symbols.js';
+import { csharp } from './csharp.js';
 import { elixir } from './elixir.js';
 import { go } from './go.js';
 import { include } from './include.js';
@@ -15,6 +16,7 @@ import { zig } from './zig.js';
 
 /** By the name that a manifest gives in `modules`. */
 export const MODULE_RULES: Record<string, ModuleRule> = {
+  csharp,
   elixir,
   go,
   include,

@@ -29,7 +29,7 @@ export function findInScope(host: ModuleHost, path: string, scope: CodeEntity, m
   return found ?? externalPath(words.join('.'));
 }
 
-/** Imports may be relative to the package or namespace that they stand in, as in Scala and C#. */
+/** Imports may be relative to the package or namespace that they stand in, as in Scala. */
 export const relative: ModuleRule = { find: findInScope };
 
 /** A bare name in a lambda may be a member of a receiver that is not written, but only if the project defines it. */

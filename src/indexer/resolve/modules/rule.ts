@@ -11,7 +11,7 @@ export interface ProjectLookup {
   readonly rootName: string;
 
   fileAt(path: string): FileSymbols | undefined;
-  filesIn(list: 'fileName' | 'folderAndFile', space: string, name: string): FileSymbols[];
+  filesIn(list: 'fileName' | 'folderAndFile' | 'sharesImports', space: string, name: string): FileSymbols[];
   holds(fact: ProjectFact, name: string, space?: string): boolean;
   /** What a rule's `readConfig` returned, by the path of the configuration file. */
   configs<T>(rule: string): Map<string, T>;

@@ -18,6 +18,8 @@ export type FileListKind =
   | 'global'
   /** By the name of a type that the file extends or gives members to. */
   | 'extended'
+  /** The files that import something for all others, under the empty name. */
+  | 'sharesImports'
   /** By the name of a function, for guesses. */
   | 'callable'
   /** By the name of a method that an interface requires. */

@@ -152,6 +152,8 @@ export class FileSymbols {
     this.eachGlobal((namespace, name) => keys.add(entryKey('global', `${family} ${namespace}`, name)));
     for (const symbol of symbols) {
       if (symbol.ownerName) keys.add(entryKey('extended', this.ownerSpace, symbol.ownerName));
+      if (symbol.kind === 'import' && symbol.exported && this.namespace !== undefined)
+        keys.add(entryKey('sharesImports', family, ''));
       if (!this.isCallable(symbol)) continue;
       keys.add(entryKey('callable', family, symbol.name));
       if (structuralInterfaces && symbols[symbol.parent]?.kind === 'interface')

@@ -1,0 +1,148 @@
+import { describe, expect, test } from 'vitest';
+import { grammarFor } from '../../../src/indexer/parse/languages.js';
+import { checkCallers, parse } from './project.js';
+
+describe('headers', () => {
+  test.each([
+    'enum struct Suit { Hearts };',
+    'enum Suit : char { Hearts };',
+    'struct Card : Item { int rank; };',
+    'struct Card {\n  // The rank; 1 to 13.\n  int rank = 1;\n};',
+    'struct Card {\n  int rank;\n  bool beats(Card other) const;\n};',
+    'struct Card { int rank{}; };',
+    'struct Card {\n  std::string name;\n};',
+    'constexpr int kRanks = 13;',
+  ])('%j is C++', (text) => expect(grammarFor('card.h', text)?.name).toBe('cpp'));
+
+  test.each([
+    'enum suit { HEARTS = 1 };',
+    'struct card {\n  int rank : 4; /* ace = 1, as in Card::rank() */\n  void (*play)(int);\n  union { int a; } u;\n};',
+    'struct card {\n#if defined(X) && Y == 1\n  LIST_ENTRY(card) link;\n#endif\n  char pad[sizeof(int)];\n};',
+  ])('%j is C', (text) => expect(grammarFor('card.h', text)?.name).toBe('c'));
+});
+
+test.each([
+  [
+    'a.hpp',
+    'UENUM(BlueprintType)\nenum class Suit : uint8 {\n  Hearts UMETA(ToolTip = "Red (;)"),\n  Clubs = 2 UMETA(Hidden)\n};',
+  ],
+  ['a.hpp', 'enum class Suit { Hearts LIB_OLD, Clubs API_SINCE(2, 1) = BIT(1) };'],
+  ['a.h', 'enum Suit {\n  Hearts,\n  MORE_SUITS(AS_ITEM)\n  Clubs\n};'],
+])('macros in an enum leave it whole: %s %j', async (path, text) => {
+  const file = await parse(path, `${text}\nvoid deal() {}\n`);
+  expect(file?.hasErrors).toBe(false);
+  expect(file?.definitions.map(({ name }) => name).sort()).toEqual(['Suit', 'deal', path].sort());
+});
+
+describe('C++', () => {
+  const check = (code: string, expected: string[]) =>
+    checkCallers(
+      `
+      --- parts.hpp
+      class LOCKABLE Gear { public: void turn() LOCKS_EXCLUDED(mutex) {} };
+      struct Belt { void turn() {} };
+      --- use.cpp
+      #include "parts.hpp"
+      ${code}\n`,
+      expected,
+    );
+
+  test('arrays, iterators, pairs, bindings and smart pointers carry their types', () =>
+    check(
+      `struct Handle { Belt* operator->() {} Gear& operator[](int) {} };
+      auto pick(Gear* all) { return all[1]; }
+      void a(std::map<Gear*, Belt> all) { auto it = all.find(0); it->second.turn(); }
+      void b(std::map<Gear*, Belt> all) { for (auto& [k, v] : all) k->turn(); }
+      void c(std::vector<Belt>::iterator it) { (*it).turn(); }
+      void d(Handle h) { h->turn(); h[0].turn(); }
+      void e(std::unique_ptr<Gear> p) { pick(p.get()).turn(); }`,
+      [
+        ...['a -> Belt.turn', 'b -> Gear.turn', 'c -> Belt.turn', 'd -> Belt.turn', 'd -> Gear.turn'],
+        ...['e -> pick', 'e -> Gear.turn'],
+      ],
+    ));
+
+  test("a test with a fixture sees the fixture's members", () =>
+    check(
+      `struct Rig : testing::Test { Gear part; void reset() {} };
+      TEST_F(Rig, Spins) { reset(); part.turn(); }`,
+      ['Rig.Spins -> Rig.reset', 'Rig.Spins -> Gear.turn'],
+    ));
+
+  test('strings, characters and templates choose their overloads', () =>
+    checkCallers(
+      `
+      --- put.cpp
+      void put(char c) {}
+      void put(const char* text) {}
+      void put(const std::string& text) {}
+      template <typename T> void put(T value) {}
+      void a() { put('a'); }
+      void b() { put("a"); }
+      void c(std::string s) { put(s); }
+      void d() { put(1.5); }`,
+      ['a -> put:1', 'b -> put:2', 'c -> put:3', 'd -> put:4'],
+    ));
+
+  test("a function is found in its argument's namespace", () =>
+    check(
+      `namespace shop { struct Cart {}; void empty(Cart& cart) {} }
+      void a(shop::Cart cart) { empty(cart); }`,
+      ['a -> empty'],
+    ));
+
+  test('a class of the same name in a file that is not included is not meant', () =>
+    check(
+      `void a(Belt b) { b.turn(); }
+      --- other.cpp
+      struct Belt { void snap() {} };`,
+      ['a -> Belt.turn'],
+    ));
+
+  test('a variable whose arguments are calls is no prototype', () =>
+    check('int size() {}\nvoid a() { Buffer buffer(size()); }', ['a -> size']));
+});
+
+describe('build variants of C', () => {
+  test("the caller's own platform, or else Linux, is likely", () =>
+    checkCallers(
+      `
+      --- src/aix.c
+      void wait(long ms) {}
+      --- src/linux.c
+      void wait(struct span ms) {}
+      --- src/win/wait.c
+      void wait(int ms) {}
+      --- src/win/loop.c
+      void spin(void) { wait(1); }
+      --- src/main.c
+      int main(void) { wait(1); }`,
+      [
+        ...[
+          'main -> src/linux.c:wait (likely)',
+          'main -> src/aix.c:wait (guess)',
+          'main -> src/win/wait.c:wait (guess)',
+        ],
+        ...[
+          'spin -> src/win/wait.c:wait (likely)',
+          'spin -> src/aix.c:wait (guess)',
+          'spin -> src/linux.c:wait (guess)',
+        ],
+      ],
+    ));
+
+  test('so is the branch of an #if that Linux takes', () =>
+    checkCallers(
+      `
+      --- main.c
+      #if defined(_WIN32) || (defined(__APPLE__) && HAVE_MACH)
+      void now(void) {}
+      #elif !defined(__linux__)
+      void now(void) {}
+      #else
+      void now(void) {}
+      #endif
+      int main(void) { now(); }`,
+      ['main -> now:6 (likely)', 'main -> now:2 (guess)', 'main -> now:4 (guess)'],
+    ));
+});
