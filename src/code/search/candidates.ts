@@ -7,6 +7,7 @@ import { gatherEvidence, type KeywordEvidence, keywordCandidates } from './evide
 import { chunksWithLiterals, type LiteralMatches } from './literals.js';
 import { measure } from './measure.js';
 import type { CodeQuery } from './query.js';
+import type { CommitsLike } from './report/precedents.js';
 import type { Measured } from './signals.js';
 
 /** Signs alone put nearly all of the ten nearest vectors within this many. */
@@ -19,6 +20,7 @@ export interface CandidateRequest {
   query: CodeQuery;
   /** The query's, then for a report its title's. Resolves to undefined when they could not be made. */
   vectors: Promise<Float32Array[] | undefined>;
+  commitsLike: CommitsLike;
   accept(chunk: Chunk): boolean;
   limit: number;
   retries: number;
@@ -43,7 +45,7 @@ export async function findCandidates(project: Project, request: CandidateRequest
   const literalMatches = query.literals.length > 0 ? await findLiterals(project, query.literals, request) : undefined;
   const hinted = await chunksHinted(project, request);
   // The keyword work overlaps the query's embedding, which runs in another process.
-  const evidence = gatherEvidence(index, query);
+  const evidence = gatherEvidence(project, query);
   const ids = literalMatches
     ? new Set(literalMatches.chunks.map(({ id }) => id))
     : keywordCandidates(index, query, evidence, accept, limit);

@@ -1,7 +1,9 @@
 import type { Chunk, ChunkId, CodeIndex, FieldPostings, FileId, IndexedFile } from '../../indexer/index/code-index.js';
+import type { Project } from '../../indexer/project.js';
 import { Best } from '../../retrieval/best.js';
 import { type Bm25, inverseFrequency, type KeywordMatches, saturation } from '../../retrieval/keyword-index.js';
 import { tokenOf } from '../../retrieval/tokens.js';
+import { entriesCalled } from '../lookup/entries.js';
 import { placesNamed } from '../lookup/symbols.js';
 import type { CodeQuery } from './query.js';
 
@@ -27,8 +29,8 @@ export interface TermMatches {
 }
 
 export interface KeywordEvidence extends TermMatches {
-  /** The first chunk of each file that the query is the name or path of. */
-  namedFiles: Chunk[];
+  /** The first chunk of each file or entry point that the query is the name or path of. */
+  addressed: Chunk[];
 }
 
 /** The query's terms, and its neighbouring words joined where the project writes them so, as in `filename`. */
@@ -37,10 +39,16 @@ function termsToMatch(index: CodeIndex, { terms, words }: CodeQuery): string[] {
   return [...new Set([...terms, ...joined.filter((term) => index.postings.body.has(term))])];
 }
 
-export function gatherEvidence(index: CodeIndex, query: CodeQuery): KeywordEvidence {
+export function gatherEvidence(project: Project, query: CodeQuery): KeywordEvidence {
+  const { index } = project;
+  const text = query.text.trim();
+  const files = filesNamed(index, text).flatMap((file) => index.chunksOf(file).slice(0, 1));
+  const entries = entriesCalled(project, text).flatMap(
+    ({ file, definition }) => index.chunksOf(file).find((chunk) => chunk.definition.id === definition.id) ?? [],
+  );
   return {
     ...matchTerms(index, new Map(termsToMatch(index, query).map((term) => [term, 1]))),
-    namedFiles: filesNamed(index, query.text.trim()).flatMap((file) => index.chunksOf(file).slice(0, 1)),
+    addressed: [...files, ...entries],
   };
 }
 
@@ -137,6 +145,6 @@ export function keywordCandidates(
     namesakes.sort((a, b) => damping(b.file.id) - damping(a.file.id) || weightOf(b) - weightOf(a));
     for (const chunk of namesakes.slice(0, MAX_NAMESAKES + limit)) candidates.add(chunk.id);
   }
-  for (const chunk of evidence.namedFiles.filter(accept).slice(0, MAX_NAMESAKES + limit)) candidates.add(chunk.id);
+  for (const chunk of evidence.addressed.filter(accept).slice(0, MAX_NAMESAKES + limit)) candidates.add(chunk.id);
   return candidates;
 }

@@ -78,7 +78,7 @@ function topicSignals(
 
 class Meter {
   private readonly exact: ReadonlySet<ChunkId>;
-  private readonly namedFiles: ReadonlySet<ChunkId>;
+  private readonly addressed: ReadonlySet<ChunkId>;
   private readonly joinedWords: string;
   private readonly askedWords = new Map<string, number>();
 
@@ -87,7 +87,7 @@ class Meter {
     private readonly bestCoverage: number,
   ) {
     const { index, query, evidence } = sources;
-    this.namedFiles = new Set(evidence.namedFiles.map(({ id }) => id));
+    this.addressed = new Set(evidence.addressed.map(({ id }) => id));
     this.exact = new Set(query.symbol ? placesNamed(index, query.symbol).map(({ id }) => id) : []);
     this.joinedWords = query.words.join('');
   }
@@ -146,7 +146,7 @@ class Meter {
       words: at(evidence.body.strength, id),
       allWords: at(evidence.body.coverage, id) ** 2,
       name: nameCoverage && (nameCoverage * this.shareAsked(definition.name)) ** 2,
-      exactName: this.namedFiles.has(id) ? 1 : this.exact.has(id) ? (isSameCase ? 1 : 0.5) : 0,
+      exactName: this.addressed.has(id) ? 1 : this.exact.has(id) ? (isSameCase ? 1 : 0.5) : 0,
       mentioned: Number(!query.symbol && query.identifiers.includes(definition.name)),
       quoted: Number(this.sources.hinted.has(id)),
       behaviour: CALLABLE.has(definition.kind) ? 1 + lengthOf(chunk) : 0,

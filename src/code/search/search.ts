@@ -19,6 +19,7 @@ import type { FoundChunk } from './hits.js';
 import type { CodeQuery } from './query.js';
 import { rankProject } from './rank-project.js';
 import { textsToEmbed } from './report/find.js';
+import type { CommitsLike } from './report/precedents.js';
 import { byRelevance, type HitSelection, type Shortlisted, select } from './select.js';
 
 const KEYWORD_DEADLINE_MS = 10_000;
@@ -30,6 +31,7 @@ const FEW_VECTORS_WAIT_MS = 1500;
 export interface CodeSearchRequest extends HitSelection, Waiting {
   projects: readonly Project[];
   embedder: Embedder;
+  commitsLike: CommitsLike;
   settings: CallSettings;
   /** Gallery mode gets twice the usual time. */
   timeScale: number;
@@ -46,7 +48,7 @@ export interface SearchOutcome {
 
 /** Searches projects within the deadlines. A step that fails or runs late is dropped with a note. */
 export async function searchCode(request: CodeSearchRequest): Promise<SearchOutcome> {
-  const { projects, query, accept, lens, settings, signal, timeScale } = request;
+  const { projects, query, accept, commitsLike, lens, settings, signal, timeScale } = request;
   const outcome: SearchOutcome = { found: [], tests: [], mode: 'keyword', partial: false, notes: [] };
   const totalMs = settings.codeSearchTimeoutMs * timeScale;
   const deadline = performance.now() + totalMs;
@@ -66,7 +68,7 @@ export async function searchCode(request: CodeSearchRequest): Promise<SearchOutc
     const shortlisted = await withCurrentSources(project, request, async (sources) => {
       const retries = settings.codeSearchRetries;
       const shortlist = async (query: CodeQuery): Promise<Shortlisted> => {
-        const wanted = { query, vectors, accept, limit: lens.limit, retries, timeFor, signal, onDropped };
+        const wanted = { query, vectors, commitsLike, accept, limit: lens.limit, retries, timeFor, signal, onDropped };
         const ranking = await rankProject(project, sources, wanted);
         if (ranking.mode === 'hybrid') outcome.mode = 'hybrid';
         return select(project, ranking, sources, { ...request, query });

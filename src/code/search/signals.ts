@@ -1,4 +1,4 @@
-// What is measured about a query, a file and a definition. code-weights.ts says how much each measure counts.
+// What is measured about a query, a file and a definition. weights.ts says how much each measure counts.
 import type { Chunk } from '../../indexer/index/code-index.js';
 
 /** 1 for a file of that role, unless the query asks for such files. */
@@ -22,7 +22,7 @@ export interface DefinitionSignals extends RoleSignals {
   allWords: number;
   /** The query's words and its name's words are the same. */
   name: number;
-  /** The query is its name, or that of the file that it opens: 1, or 0.5 in another letter case. */
+  /** The query is its name, its address, or the path of the file that it opens: 1, or 0.5 in another letter case. */
   exactName: number;
   /** The query has its name among other words. */
   mentioned: number;

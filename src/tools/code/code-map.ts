@@ -7,6 +7,7 @@ import { clip, closestTo, someOf } from '../../common/text.js';
 import { type MapRequest, mapOf } from '../../drilldown/code/map.js';
 import { BYTES_PER_TOKEN, byFile, type CodeMap, type MapFile, renderMap } from '../../drilldown/code/map-text.js';
 import { renderSurvey, type Survey } from '../../drilldown/code/survey-text.js';
+import { commitsLike } from '../../history/precedents.js';
 import type { IndexedFile } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import { catchUp, isBehind, projectNotes } from '../../indexer/reading.js';
@@ -85,6 +86,7 @@ async function search(
     includeRecent: 0,
     projects: [project],
     embedder: services.embedder,
+    commitsLike: commitsLike(0),
     timeScale: 1,
     settings,
     signal,

@@ -7,6 +7,7 @@ import { isTooBroad } from '../../common/roots.js';
 import { galleryOf } from '../../drilldown/code/gallery.js';
 import { renderHits } from '../../drilldown/code/search-text.js';
 import { GALLERY_TIME_SCALE, type Gallery, galleryFor } from '../../drilldown/written-gallery.js';
+import { commitsLike } from '../../history/precedents.js';
 import type { Project } from '../../indexer/project.js';
 import { unsearchedNotes } from '../../indexer/unsearched.js';
 import { memoriesAbout } from '../../memory/search/by-code.js';
@@ -19,6 +20,8 @@ import { type Call, defineTool } from '../framework/tool.js';
 import { addReasons } from './code-history.js';
 
 const MAX_REPORT_LENGTH = 100_000;
+/** Enough to take in a few new commits. A history that is still being read only improves the order. */
+const HISTORY_PATIENCE_MS = 300;
 
 const input = z.object({
   ...searchArguments,
@@ -94,6 +97,7 @@ export const findCodePointers = defineTool({
       accept,
       projects,
       embedder,
+      commitsLike: commitsLike(HISTORY_PATIENCE_MS),
       settings,
       timeScale,
       signal,

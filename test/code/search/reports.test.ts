@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parseCodeQuery } from '../../../src/code/search/query.js';
+import { Repository } from '../../history/repository.js';
 import { settle, useWorkbench } from '../../indexer/workbench.js';
 
 const bench = useWorkbench();
@@ -138,6 +139,38 @@ brackets: 1.0`;
     const log = '2025-01-01 info polled the queue\n'.repeat(3000);
     expect((await first(`${log}${TRACE}`)).name).toBe('spread');
     expect((await find(log + log)).error.code).toBe('invalid_argument');
+  });
+});
+
+describe('a report that names no code', () => {
+  const DETAILS = 'It started last week, and we see it on two of our machines.\nNothing else has changed on our side.';
+
+  it('leads to the file that a like commit changed', async () => {
+    const repository = new Repository(bench);
+    const trim = (name) => `def ${name}(label):\n    return label[:20]\n`;
+    repository.commit('Start the shop', { 'a.py': trim('fit'), 'b.py': trim('fit'), 'c.py': trim('fit') });
+    const id = repository.commit('Stop mangling emoji in a long label', { 'b.py': `${trim('fit')}\nWIDTH = 2\n` });
+    await repository.history();
+    const query = `A long label with emoji is mangled\n\n${DETAILS}`;
+    const [hit] = (await repository.call('find_code_pointers', { query, threshold: 0 })).results;
+    expect(hit).toMatchObject({ path: 'b.py', name: 'fit', reason: expect.stringContaining(id.slice(2, 9)) });
+  });
+
+  it('leads to what serves the request that it shows', async () => {
+    const app = bench.folder({
+      'server.js': `import express from 'express';
+const app = express();
+app.get('/orders/:id', show);
+app.post('/orders/:id', amend);
+function show(request) { return request; }
+function amend(request) { return request; }
+`,
+    });
+    const names = async (query) =>
+      (await bench.call(app, 'find_code_pointers', { query, threshold: 0 })).results.map(({ name }) => name);
+    expect((await names('POST /orders/42'))[0]).toBe('POST /orders/:id');
+    const found = await names(`Internal error\n\nI sent POST /orders/42 and got 500.\n${DETAILS}`);
+    expect(found.slice(0, 2)).toContain('amend');
   });
 });
 

@@ -2,18 +2,20 @@
 import { pacer } from '../../../common/async.js';
 import type { Chunk, ChunkId, CodeIndex, FileId, IndexedFile } from '../../../indexer/index/code-index.js';
 import { lineOwners } from '../../../indexer/index/line-owners.js';
+import type { Project } from '../../../indexer/project.js';
 import { Best } from '../../../retrieval/best.js';
 import { queryTerms } from '../../../retrieval/tokens.js';
 import { isFile, isProgram, isTestCode } from '../../graph/places.js';
-import { PathEndings } from '../../lookup/installed.js';
 import { BODY, type TermMatches } from '../evidence.js';
 import { CLUES, type Clues, gatherClues } from './clues.js';
 import type { Report } from './parse.js';
+import type { FilePrecedents } from './precedents.js';
 import { type Quotation, Quotations } from './quotations.js';
 import { matchReport, type ReportMatches } from './words.js';
 
 const BY_WORDS = 100;
 const BEST_FILES = 15;
+const OFTEN_FIXED = 5;
 const PER_FILE = 5;
 const IN_BEST_FILE = 30;
 const PER_CLUE = 30;
@@ -27,14 +29,15 @@ export interface ReportCandidates {
   matches: ReportMatches;
   clues: Clues;
   quotations: Map<ChunkId, Quotation>;
+  precedents: ReadonlyMap<string, FilePrecedents>;
   /** The tests that match best, whatever the filters. */
   tests: Chunk[];
 }
 
 export interface ReportSearch {
-  root: string;
-  index: CodeIndex;
+  project: Project;
   report: Report;
+  precedents: ReadonlyMap<string, FilePrecedents>;
   accept(chunk: Chunk): boolean;
   limit: number;
   /** Undefined if the file has changed since it was indexed. */
@@ -43,7 +46,8 @@ export interface ReportSearch {
 
 const at = (values: Float32Array, id: number): number => values[id] ?? 0;
 export async function reportCandidates(search: ReportSearch): Promise<ReportCandidates> {
-  const { root, index, report, accept, limit } = search;
+  const { project, report, precedents, accept, limit } = search;
+  const { index } = project;
   const matches = matchReport(index, report);
   const { title, whole } = matches;
   const isWanted = (chunk: Chunk): boolean => isProgram(chunk) && accept(chunk);
@@ -57,7 +61,7 @@ export async function reportCandidates(search: ReportSearch): Promise<ReportCand
     const { docs, coverage } = index.postings.body.match(queryTerms(message), BODY);
     return bestChunks(index, docs, (id) => at(coverage, id), PER_MESSAGE, isWanted);
   });
-  const clues = gatherClues(index, new PathEndings(index, root), report, { code: byWords.slice(0, SEEDS), tests });
+  const clues = gatherClues(project, report, { code: byWords.slice(0, SEEDS), tests });
   const byClue = CLUES.flatMap((kind) => {
     const pointed = [...clues[kind].values()].flatMap((clue) =>
       index
@@ -72,7 +76,7 @@ export async function reportCandidates(search: ReportSearch): Promise<ReportCand
       .slice(0, PER_CLUE)
       .map(({ chunk }) => chunk);
   });
-  const byFile = bestFiles(index, matches).flatMap((file, rank) =>
+  const byFile = [...bestFiles(index, matches), ...oftenFixed(index, precedents)].flatMap((file, rank) =>
     index
       .chunksOf(file)
       .filter(accept)
@@ -85,7 +89,7 @@ export async function reportCandidates(search: ReportSearch): Promise<ReportCand
   const all = [...byWords, ...best(title, BY_WORDS / 2), ...byMessage, ...byClue, ...byFile, ...others];
   const chunks = [...new Map(all.map((chunk) => [chunk.id, chunk])).values()];
   const quotations = await quotationsIn([...byMessage, ...byWords.slice(0, READ)], search);
-  return { chunks, matches, clues, quotations, tests };
+  return { chunks, matches, clues, quotations, precedents, tests };
 }
 
 function wordScore({ body, name, head }: TermMatches, id: ChunkId): number {
@@ -115,9 +119,17 @@ function bestFiles(index: CodeIndex, { title, whole }: ReportMatches): IndexedFi
   return best.docs().map((id) => index.fileById(id) as IndexedFile);
 }
 
+function oftenFixed(index: CodeIndex, precedents: ReadonlyMap<string, FilePrecedents>): IndexedFile[] {
+  return [...precedents]
+    .sort(([, a], [, b]) => b.title + b.whole - a.title - a.whole)
+    .flatMap(([path]) => index.file(path) ?? [])
+    .filter(({ role }) => role === 'source')
+    .slice(0, OFTEN_FIXED);
+}
+
 async function quotationsIn(
   chunks: readonly Chunk[],
-  { index, report, linesOf }: ReportSearch,
+  { project: { index }, report, linesOf }: ReportSearch,
 ): Promise<Map<ChunkId, Quotation>> {
   const [quotations, found, pace] = [new Quotations(report), new Map<ChunkId, Quotation>(), pacer()];
   for (const chunk of chunks) {

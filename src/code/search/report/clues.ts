@@ -1,8 +1,10 @@
 // What a report points at in a project: by name, by path and by frame, and from there along the graph.
 import type { Chunk, CodeIndex, DefinitionId, IndexedFile, Place } from '../../../indexer/index/code-index.js';
+import type { Project } from '../../../indexer/project.js';
 import { calleesOf, callersOf, supersOf } from '../../graph/neighbours.js';
 import { isCallable, isFile, isProgram, isTestCode, isType, moduleOf, withContents } from '../../graph/places.js';
-import type { PathEndings } from '../../lookup/installed.js';
+import { entriesCalled } from '../../lookup/entries.js';
+import { PathEndings } from '../../lookup/installed.js';
 import { placesNamed } from '../../lookup/symbols.js';
 import type { Report, ReportPart } from './parse.js';
 
@@ -21,6 +23,8 @@ export const CLUES = [
   /** One call, and two, below what the report names. */
   'callee',
   'deeperCallee',
+  /** It calls what the report names. */
+  'caller',
   /** It calls, or is called by, what the report's words match best. */
   'nearMatch',
   /** The tests that match the report best call it. */
@@ -52,12 +56,13 @@ export interface BestMatches {
   tests: readonly Chunk[];
 }
 
-export function gatherClues(index: CodeIndex, endings: PathEndings, report: Report, best: BestMatches): Clues {
+export function gatherClues(project: Project, report: Report, best: BestMatches): Clues {
   const imported = Array.from(`${report.prose}\n${report.code}`.matchAll(IMPORTED), ([, name = '']) => name);
-  const finder = new ClueFinder(index, endings, new Set(imported));
+  const finder = new ClueFinder(project.index, new PathEndings(project.index, project.root), new Set(imported));
   for (const part of ['title', 'prose', 'code'] as const) finder.readNames(report[part], part);
   finder.readPaths(report);
   finder.readFrames(report);
+  for (const request of report.requests) finder.readRoutes(entriesCalled(project, request));
   finder.followTypes();
   finder.followCalls(best);
   return finder.clues;
@@ -84,6 +89,11 @@ class ClueFinder {
         this.readName(name.split(/\.|::|#|->/), CLUE_OF_PART[part], isCode ? 1 : 0.5);
       if (!isCode && part === 'title') this.share('wordInTitle', inProgram(this.index.named(name)), 1);
     }
+  }
+
+  /** A route is often one line, so what it runs counts as named too. */
+  readRoutes(routes: readonly Place[]): void {
+    this.share('namedInProse', [...routes, ...routes.flatMap((route) => inProgram(calleesOf(this.index, route)))], 1);
   }
 
   readPaths({ paths }: Report): void {
@@ -121,7 +131,10 @@ class ClueFinder {
 
   followCalls(best: BestMatches): void {
     const { index, clues } = this;
-    for (const seed of this.seeds().filter(isCallable)) this.noteEach('callee', calleesOf(index, seed), seed);
+    for (const seed of this.seeds()) {
+      if (isCallable(seed)) this.noteEach('callee', calleesOf(index, seed), seed);
+      this.noteEach('caller', inProgram(callersOf(index, seed)), seed);
+    }
     for (const seed of strongest([...clues.callee.values()]))
       this.noteEach('deeperCallee', calleesOf(index, seed), seed);
     for (const [at, match] of best.code.entries()) {

@@ -1,4 +1,4 @@
-import type { Chunk } from '../../../indexer/index/code-index.js';
+import type { Chunk, IndexedFile } from '../../../indexer/index/code-index.js';
 import type { Project } from '../../../indexer/project.js';
 import type { Sources } from '../../../indexer/reading.js';
 import { isProgram } from '../../graph/places.js';
@@ -6,6 +6,7 @@ import { type CandidateRequest, compare } from '../candidates.js';
 import { type ReportCandidates, reportCandidates } from './candidates.js';
 import { type MeasuredReport, measureReport } from './measure.js';
 import type { Report } from './parse.js';
+import { precedentsOf } from './precedents.js';
 
 const NEAREST = 40;
 
@@ -21,9 +22,11 @@ export async function findReportCandidates(
   report: Report,
   request: CandidateRequest,
 ): Promise<{ measured: MeasuredReport; candidates: ReportCandidates }> {
-  const { root, index } = project;
+  const { index } = project;
   const { accept, limit } = request;
-  const found = await reportCandidates({ root, index, report, accept, limit, linesOf: (file) => sources.lines(file) });
+  const precedents = await precedentsOf(project, report, request.commitsLike);
+  const linesOf = (file: IndexedFile): string[] | undefined => sources.lines(file);
+  const found = await reportCandidates({ project, report, precedents, accept, limit, linesOf });
   const [ofWhole, ofTitle] = (await request.vectors) ?? [];
   const isWanted = (id: number): boolean => isProgram(index.chunk(id) as Chunk) && accept(index.chunk(id) as Chunk);
   const nearest = ofWhole ? index.nearest(ofWhole, NEAREST, isWanted) : [];

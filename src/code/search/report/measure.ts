@@ -1,10 +1,9 @@
 // What is measured about a definition and a file against a report. weights.ts says how much each measure counts.
 import { pushTo } from '../../../common/collections.js';
-import type { Chunk, CodeIndex, FileId, IndexedFile } from '../../../indexer/index/code-index.js';
+import type { Chunk, ChunkId, CodeIndex, FileId, IndexedFile } from '../../../indexer/index/code-index.js';
 import { isCallable, isFile, isTestCode, isType } from '../../graph/places.js';
 import type { ReportCandidates } from './candidates.js';
 import { CLUES } from './clues.js';
-import type { ReportMatches } from './words.js';
 
 export type Signals = Record<string, number>;
 
@@ -40,6 +39,12 @@ function standardised(chunks: readonly Chunk[], cosines?: ReadonlyMap<string, nu
   return ({ vectorKey = '' }) => ((cosines?.get(vectorKey) ?? mean) - mean) / spread / 3 || 0;
 }
 
+/** The chunk of the type that a definition belongs to, or -1. */
+function ownerOf(index: CodeIndex, { file, definition }: Chunk): ChunkId {
+  const name = definition.qualifiedName.split('.').at(-2);
+  return (name && index.named(name).find((owner) => owner.file.id === file.id)?.id) || -1;
+}
+
 function measuredBy<Item>(meters: Meters<Item>, item: Item): Signals {
   return Object.fromEntries(Object.entries(meters).map(([name, meter]) => [name, meter(item)]));
 }
@@ -52,8 +57,8 @@ export function measureReport(
   const byFile = new Map<FileId, Chunk[]>();
   for (const chunk of candidates.chunks) pushTo(byFile, chunk.file.id, chunk);
   const indexed = [...byFile.values()].map(([first]) => (first as Chunk).file);
-  const evidence = evidenceMeters(candidates, similarities);
-  const [ofChunk, ofFile] = [{ ...evidence, ...natureMeters(index) }, fileMeters(index, indexed, candidates.matches)];
+  const evidence = evidenceMeters(index, candidates, similarities);
+  const [ofChunk, ofFile] = [{ ...evidence, ...natureMeters(index) }, fileMeters(index, indexed, candidates)];
   const pathClues = [...candidates.clues.path.values()];
 
   const files = indexed.map((file) => {
@@ -72,6 +77,7 @@ export function measureReport(
 
 /** How well a definition answers the report. */
 function evidenceMeters(
+  index: CodeIndex,
   { chunks, matches, clues, quotations }: ReportCandidates,
   similarities: ReportSimilarities | undefined,
 ): Meters<Chunk> {
@@ -85,6 +91,8 @@ function evidenceMeters(
     headWords: byWords(whole.head.strength),
     titleWords: byWords(title.body.strength),
     titleNameWords: byWords(title.name.strength),
+    ownerWords: relative(chunks, (chunk) => at(whole.name.strength, ownerOf(index, chunk))),
+    ownerTitleWords: (chunk) => at(title.name.coverage, ownerOf(index, chunk)),
     meaning: standardised(chunks, similarities?.whole),
     titleMeaning: standardised(chunks, similarities?.title),
     message: ({ id }) => quotations.get(id)?.message ?? 0,
@@ -107,14 +115,14 @@ function natureMeters(index: CodeIndex): Meters<Chunk> {
     isTest: (chunk) => Number(isTestCode(chunk)),
     length: (chunk) => (isCallable(chunk) ? Math.log1p(chunk.definition.endLine - chunk.definition.startLine) / 4 : 0),
     uses: (chunk) => Math.log1p(index.edges.to(chunk).length) / 4,
-    calls: (chunk) => Math.log1p(index.edges.from(chunk).length) / 4,
+    calls: (chunk) => Math.log1p(index.edges.from(chunk).filter(({ access }) => !access).length) / 4,
   };
 }
 
 function fileMeters(
   index: CodeIndex,
   files: readonly IndexedFile[],
-  { title, whole }: ReportMatches,
+  { matches: { title, whole }, precedents }: ReportCandidates,
 ): Meters<IndexedFile> {
   const byFileWords = (values: Float32Array): ((file: IndexedFile) => number) =>
     relative(files, ({ id }) => at(values, id));
@@ -125,6 +133,8 @@ function fileMeters(
     fileTitleWords: byFileWords(title.fileBody),
     fileTitleNames: byFileWords(title.fileNames),
     pathTitleWords: ({ id }) => at(title.path.coverage, id),
+    fixedForTitle: ({ path }) => Math.sqrt(precedents.get(path)?.title ?? 0),
+    fixedForWhole: ({ path }) => Math.sqrt(precedents.get(path)?.whole ?? 0),
     fileSize: ({ termCount }) => Math.log1p(termCount) / 5,
     fileUses: ({ path }) => Math.log1p(index.edges.usedDefinitions(path)) / 3,
     test: ({ role }) => Number(role === 'test'),

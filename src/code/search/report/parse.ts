@@ -11,6 +11,8 @@ export interface Report extends Record<ReportPart, string> {
   messages: string[];
   /** The files that its text and links name. */
   paths: Frame[];
+  /** HTTP requests, such as `POST /orders/42`. */
+  requests: string[];
 }
 
 /** A query of one line and fewer words is a question or a description. */
@@ -36,6 +38,7 @@ const CODE_LINE =
 const ERROR_LINE = /\b(?:\w{0,80}(?:Error|Exception|Warning)|(?:panic|fatal|error|warning)(?:\[\w+\])?):\s+(\S.{7,})/;
 const QUOTED_SENTENCE = /"([^"\n]{12,300})"|“([^”\n]{12,300})”/g;
 const URL = /\bhttps?:\/\/[^\s)>\]]+/g;
+const REQUEST = /\b(?:GET|POST|PUT|PATCH|DELETE) (?:https?:\/)?\/[\w/.:{}~%-]{1,200}/g;
 const LINKED_FILE = /\/(?:blob|blame|tree)\/[^/]+\/([^#?]+\.\w+)(?:#L(\d+))?/;
 const PATH =
   /(?<![\w./\\-])((?:[\w.-]{1,80}[/\\]){0,20}[\w-]{1,80}\.[a-z]\w{0,4})(?![\w/(])(?:(?::|#L|,? lines? )(\d+))?/g;
@@ -69,6 +72,7 @@ export function parseReport(text: string): Report | undefined {
     traces,
     messages: [...messages].slice(0, MAX_MESSAGES),
     paths: pathsIn([title, prose, code].join('\n')),
+    requests: [...new Set(text.match(REQUEST))].slice(0, MAX_PATHS),
   };
 }
 

@@ -19,6 +19,7 @@ const PHRASES: [ClueKind, (via: string) => string][] = [
   ['namedInProse', () => 'named in the report'],
   ['namedInCode', () => 'named in its code'],
   ['callee', (via) => `called by ${via}`],
+  ['caller', (via) => `calls ${via}`],
   ['member', (via) => `a member of ${via}`],
   ['inherited', (via) => `inherited by ${via}`],
   ['tested', (via) => `exercised by ${via}`],
@@ -32,10 +33,11 @@ export function withReasons(ranked: readonly Ranked[], candidates: ReportCandida
   }));
 }
 
-function reasonFor(chunk: Chunk, { clues, quotations, matches }: ReportCandidates): string {
+function reasonFor(chunk: Chunk, { clues, quotations, precedents, matches }: ReportCandidates): string {
   const { id } = chunk.definition;
   const { message = 0, pasted = 0 } = quotations.get(chunk.id) ?? {};
   const frame = clues.frame.get(id);
+  const { closest } = precedents.get(chunk.file.path) ?? {};
   const reasons = [
     frame && (frame.strength === 1 ? "the project's innermost frame" : 'in the trace'),
     message >= 0.5 && 'has the message',
@@ -45,6 +47,7 @@ function reasonFor(chunk: Chunk, { clues, quotations, matches }: ReportCandidate
       if (!clue || clue.strength < MIN_STRENGTH) return false;
       return kind === 'path' && isFile(chunk) ? 'its file is named' : phrase(clue.via?.definition.qualifiedName ?? '');
     }),
+    closest?.rank === 0 && `its file was changed by a like commit, ${closest.commit.slice(0, 7)}`,
   ].filter(Boolean);
   if (reasons.length > 0) return reasons.slice(0, MAX_REASONS).join('; ');
   if ((matches.title.body.coverage[chunk.id] ?? 0) >= 0.5) return "has the title's words";
