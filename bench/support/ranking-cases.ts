@@ -5,12 +5,14 @@ import type { Measured } from '../../src/code/search/signals.js';
 import { Activity } from '../../src/common/activity.js';
 import type { Embedder } from '../../src/embedding-server/embedder.js';
 import { EmbeddingSupervisor } from '../../src/embedding-server/supervisor.js';
+import { commitsLike } from '../../src/history/precedents.js';
 import { Projects } from '../../src/indexer/projects.js';
 import { takeLock } from '../../src/protocol/lock.js';
 import { openHome } from '../../src/settings/home.js';
 import { homeIdOf } from '../../src/settings/home-id.js';
+import { DEFAULT_MODEL } from '../../src/settings/models.js';
 import { Store } from '../../src/store/engine/store.js';
-import { MODEL, MODEL_DIR } from '../../test/support/model.js';
+import { MODEL_DIR } from '../../test/support/model.js';
 import { OFF_TOPIC_FOR_FITTING } from './off-topic.js';
 import type { LabelledQuery, Repository, Target } from './search-sets.js';
 
@@ -26,6 +28,7 @@ export interface Case {
 const TIMEOUT_MS = 600_000;
 
 export const CANDIDATE_REQUEST = {
+  commitsLike: commitsLike(Infinity),
   accept: (): boolean => true,
   limit: 10,
   retries: 0,
@@ -41,7 +44,7 @@ export function openServices(homeDir: string): { projects: Projects; embedder: E
   const log = { info: (): void => undefined, error: console.error };
   const store = new Store({ folder: home.store, log, onFatal: console.error });
   const embedder = new EmbeddingSupervisor({
-    model: MODEL,
+    model: process.env.FOVEA_EMBEDDING_MODEL || DEFAULT_MODEL,
     modelDir: MODEL_DIR,
     stopMarkerPath: `${home.dir}/unused`,
     log,

@@ -52,7 +52,7 @@ export async function runDaemon(home: Home, settings: DaemonSettings, lockFd: nu
   // The database starts on its own thread while this one loads the tools.
   store.open().catch((error) => log.error('Cannot open the store', error));
   const services = import('./services.js').then(({ startServices }) =>
-    startServices({ home, settings, log, store, activity }),
+    startServices({ home, settings, log, store, activity, restart: shutDown }),
   );
   services.catch(crash);
 

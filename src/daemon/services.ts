@@ -9,10 +9,12 @@ import { Background } from '../recall/background.js';
 import { Hooks } from '../recall/hooks.js';
 import type { Home } from '../settings/home.js';
 import { homeIdOf } from '../settings/home-id.js';
+import { settleModel } from '../settings/models.js';
 import type { DaemonSettings } from '../settings/settings.js';
 import type { Store } from '../store/engine/store.js';
 import { dispatch } from '../tools/dispatch.js';
 import type { Services } from '../tools/framework/tool.js';
+import { ModelMove } from './model-move.js';
 import type { CallHandler } from './server.js';
 
 export interface Foundation {
@@ -21,6 +23,8 @@ export interface Foundation {
   log: Log;
   store: Store;
   activity: Activity;
+  /** Ends the daemon, so that its clients start a new one. */
+  restart?(reason: string): void;
 }
 
 export interface RunningServices {
@@ -30,14 +34,16 @@ export interface RunningServices {
 }
 
 /** Wires up everything that the tools use. Nothing here waits for the database or the model. */
-export function startServices({ home, settings, log, store, activity }: Foundation): RunningServices {
-  const embedder = new EmbeddingSupervisor({
+export function startServices({ home, settings, log, store, activity, restart }: Foundation): RunningServices {
+  if (!settings.isModelOutgoing) settleModel(home);
+  const embedding = {
     model: settings.pinned.FOVEA_EMBEDDING_MODEL,
     modelDir: settings.modelDir,
     stopMarkerPath: join(home.dir, 'embedding.stopped'),
     log,
     env: settings.proxies,
-  });
+  };
+  const embedder = new EmbeddingSupervisor(embedding);
   const isShared = (root: string): Promise<boolean> => memories.repositories.isShared(root);
   const projects = new Projects({
     homeDir: home.dir,
@@ -55,11 +61,12 @@ export function startServices({ home, settings, log, store, activity }: Foundati
   memories.start();
   hooks.start();
   const services: Services = { home, log, store, embedder, projects, memories, hooks };
+  const move = settings.isModelOutgoing ? new ModelMove(services, embedding, activity, restart) : undefined;
   return {
     services,
     handle: async (message, signal, progress) => {
       const { root, settings, idempotencyKey, actor, format } = message;
-      const reply = await dispatch(message, {
+      const answer = dispatch(message, {
         services,
         root,
         settings,
@@ -69,10 +76,13 @@ export function startServices({ home, settings, log, store, activity }: Foundati
         signal,
         progress,
       });
+      move?.waitFor(message, answer);
+      const reply = await answer;
       void daily.runIfDue(message);
       return reply;
     },
     close: async () => {
+      await move?.close();
       await daily.close();
       await hooks.close();
       await projects.close();

@@ -1,9 +1,20 @@
 // The embedding server: a child process of the daemon, started by the supervisor.
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../common/errors.js';
+import { SMALL_MODEL } from '../settings/models.js';
+import { type Centre, measureCentre, NO_CENTRE } from './centre.js';
+import { DerivedFiles } from './derived-files.js';
 import { cacheFolder, downloadModel, isCached, removeAbandoned } from './model-cache.js';
-import { readModelConfig } from './model-config.js';
-import { filesInFolder, fingerprintOf, isRepository, type ModelFiles, modelIdOf } from './model-files.js';
+import { readModelConfig, readModelJson } from './model-config.js';
+import {
+  filesInFolder,
+  fingerprintOf,
+  isRepository,
+  type ModelFiles,
+  modelIdOf,
+  requireConvertible,
+} from './model-files.js';
 import type { EmbeddingCommand, EmbeddingEvent, EmbeddingServerConfig } from './protocol.js';
 import { Scheduler } from './scheduler.js';
 import { TextTokenizer } from './tokenizer.js';
@@ -32,7 +43,7 @@ async function start(): Promise<void> {
   if (isRepository(model)) await removeAbandoned(folder);
   if (isRepository(model) && !(await isCached(folder))) {
     await downloadModel(model, folder, tuning.stallMs, (progress) => send({ status: 'downloading', ...progress }));
-    send({ status: 'downloaded' });
+    send({ status: 'prepared' });
     return;
   }
   const files = filesInFolder(folder);
@@ -41,15 +52,26 @@ async function start(): Promise<void> {
       `The model in ${folder} has changed, and its vectors must not mix with the old ones. Run "fovea daemon stop"; the next call loads it.`,
     );
   }
-  await serve(folder, files).catch((error: unknown) => {
+  if (!files.onnx) requireConvertible(model, readModelJson(folder, 'model'));
+  const derived = new DerivedFiles(modelDir, fingerprintOf(folder));
+  const isLoadable = files.onnx || existsSync(derived.graph);
+  await (isLoadable ? serve(folder, files, derived) : convert(folder, derived)).catch((error: unknown) => {
+    // In case it is the graph that is damaged: the next attempt builds it anew.
+    if (existsSync(derived.graph)) rmSync(derived.graph);
     throw new Error(
       `The model in ${folder} cannot be loaded (${messageOf(error).trim()}). Replace its files, or set FOVEA_EMBEDDING_MODEL to another model.`,
     );
   });
 }
 
-async function serve(folder: string, files: ModelFiles): Promise<void> {
-  const onnxPath = join(folder, files.onnx);
+async function convert(folder: string, derived: DerivedFiles): Promise<void> {
+  const { convertModel } = await import('./convert/convert.js');
+  await derived.saveGraph(await convertModel(folder));
+  send({ status: 'prepared' });
+}
+
+async function serve(folder: string, files: ModelFiles, derived: DerivedFiles): Promise<void> {
+  const onnxPath = files.onnx ? join(folder, files.onnx) : derived.graph;
   const externalDataPaths = files.externalData.map((path) => join(folder, path));
   const fingerprint = fingerprintOf(folder);
   const config = readModelConfig(folder);
@@ -78,8 +100,13 @@ async function serve(folder: string, files: ModelFiles): Promise<void> {
     resident.run([[config.padId, config.padId]]),
     new Promise<TextTokenizer>((resolve) => resolve(new TextTokenizer(folder, config))),
   ]);
+  // One at a time, since the other texts of a batch would change a vector a little.
+  const embedAlone = async (text: string, at: number): Promise<Float32Array> =>
+    (await resident.run([tokenizer.encode(text, { role: at % 2 ? 'query' : 'document' })])).vectors;
+  const measure = (): Promise<Centre> => measureCentre((texts) => Promise.all(texts.map(embedAlone)));
   scheduler = new Scheduler({
     tokenizer,
+    centre: model === SMALL_MODEL ? NO_CENTRE : await derived.centreOr(measure),
     dimensions: vectors.length,
     resident,
     createBackgroundPool: () => {

@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { messageOf } from '../common/errors.js';
 import { replaceFile } from '../common/replace-file.js';
 import { HubError, type HubFile, HubRepository } from './hub.js';
-import { chooseFiles } from './model-files.js';
+import { CONFIG_FILES, chooseFiles, requireConvertible } from './model-files.js';
 import type { DownloadProgress } from './protocol.js';
 
 /** Lists the files and their hashes. It is written last, so a folder that has it is complete. */
@@ -37,7 +38,11 @@ export async function downloadModel(
     throw new Error(`The model ${repository} could not be downloaded: ${reason}.`);
   };
   const listed = await hub.list().catch(explain);
-  const { all } = chooseFiles(repository, (path) => listed.some((file) => file.path === path));
+  const { onnx, all } = chooseFiles(repository, (path) => listed.some((file) => file.path === path));
+  if (!onnx) {
+    const config = await json(hub.read(CONFIG_FILES.model)).catch(explain);
+    requireConvertible(repository, config as Record<string, unknown>);
+  }
   const files = listed.filter((file) => all.includes(file.path));
   await downloadFiles(hub, files, folder, onProgress).catch(explain);
 }

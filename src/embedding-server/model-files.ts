@@ -1,12 +1,16 @@
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { SMALL_MODEL } from '../settings/models.js';
+import { CENTRE_VERSION } from './centre.js';
 
 /** Best first. Eight-bit weights are a quarter of the size, and at least as fast on a CPU. */
 const ONNX_FILES = ['model_quantized', 'model_quint8_avx2', 'model_int8', 'model_uint8', 'model'].flatMap((name) => [
   `onnx/${name}.onnx`,
   `${name}.onnx`,
 ]);
+
+export const SAFETENSORS = 'model.safetensors';
 
 export const CONFIG_FILES = {
   tokenizer: 'tokenizer.json',
@@ -19,7 +23,8 @@ export const CONFIG_FILES = {
 
 /** Paths inside a model's folder or repository. */
 export interface ModelFiles {
-  onnx: string;
+  /** Absent for a model that has only its weights. */
+  onnx: string | undefined;
   /** Large models keep their weights beside the graph. */
   externalData: string[];
   all: string[];
@@ -28,14 +33,26 @@ export interface ModelFiles {
 /** Picks the files to load from those that `model` has. */
 export function chooseFiles(model: string, has: (path: string) => boolean): ModelFiles {
   const onnx = ONNX_FILES.find(has);
-  if (!onnx || !has(CONFIG_FILES.tokenizer)) {
-    throw new Error(
-      `${model} has no ${onnx ? CONFIG_FILES.tokenizer : 'onnx/model_quantized.onnx or onnx/model.onnx'}. ` +
-        'Set FOVEA_EMBEDDING_MODEL to an ONNX export of an embedding model, such as Xenova/all-MiniLM-L6-v2.',
-    );
-  }
-  const externalData = [`${onnx}_data`, `${onnx}.data`].filter(has);
-  return { onnx, externalData, all: [...Object.values(CONFIG_FILES).filter(has), onnx, ...externalData] };
+  const weights = onnx ?? (has(CONFIG_FILES.model) && has(SAFETENSORS) && SAFETENSORS);
+  if (!weights) throw lacking(model, ONNX_EXPORT);
+  if (!has(CONFIG_FILES.tokenizer)) throw lacking(model, CONFIG_FILES.tokenizer);
+  const externalData = [`${weights}_data`, `${weights}.data`].filter(has);
+  return { onnx, externalData, all: [...Object.values(CONFIG_FILES).filter(has), weights, ...externalData] };
+}
+
+const ONNX_EXPORT = 'onnx/model_quantized.onnx or onnx/model.onnx';
+
+function lacking(model: string, file: string): Error {
+  return new Error(
+    `${model} has no ${file}. Set FOVEA_EMBEDDING_MODEL to an ONNX export of an embedding model, such as ${SMALL_MODEL}.`,
+  );
+}
+
+/** Refuses bare weights of any other architecture than the one that `convert` knows. `config` is the model's own. */
+export function requireConvertible(model: string, config: Record<string, unknown>): void {
+  const hasBiases = config.attention_bias || config.mlp_bias || config.norm_bias;
+  const isPlain = !hasBiases && config.hidden_activation === 'gelu' && config.local_rope_theta;
+  if (config.model_type !== 'modernbert' || !isPlain) throw lacking(model, ONNX_EXPORT);
 }
 
 export function filesInFolder(folder: string): ModelFiles {
@@ -52,9 +69,12 @@ export function isRepository(model: string): boolean {
   return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(model) && !existsSync(model);
 }
 
-/** A repository's name, or a folder's name with a fingerprint of the model in it. */
+/** A repository's name, or a folder's name with a fingerprint of the model in it, and how its vectors are centred. */
 export function modelIdOf(model: string): string {
-  return isRepository(model) ? model : `${basename(resolve(model))}@${fingerprintOf(model)}`;
+  // It sets the scale that the others are brought to.
+  if (model === SMALL_MODEL) return model;
+  const name = isRepository(model) ? model : `${basename(resolve(model))}@${fingerprintOf(model)}`;
+  return `${name}~${CENTRE_VERSION}`;
 }
 
 export function fingerprintOf(folder: string): string {

@@ -1,3 +1,5 @@
+import { normalise } from '../retrieval/vector-math.js';
+
 export type Pooling = 'mean' | 'cls' | 'lasttoken' | 'max';
 
 /** Reduces one text's token vectors, laid end to end and without padding, to a unit vector in `out`. */
@@ -12,9 +14,6 @@ export function poolInto(out: Float32Array, tokens: Float32Array, pooling: Pooli
       for (let i = 0; i < dimensions; i++) out[i] = Math.max(out[i] as number, tokens[start + i] as number);
     }
   }
-  let squares = 0;
-  for (let i = 0; i < dimensions; i++) squares += (out[i] as number) ** 2;
-  if (!Number.isFinite(squares)) throw new Error('The model returned values that are not numbers.');
-  const norm = Math.sqrt(squares) || 1;
-  for (let i = 0; i < dimensions; i++) out[i] = (out[i] as number) / norm;
+  if (!out.every(Number.isFinite)) throw new Error('The model returned values that are not numbers.');
+  normalise(out);
 }

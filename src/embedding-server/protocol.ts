@@ -48,8 +48,8 @@ export type EmbeddingEvent =
   /** Heartbeats. They prove that the process is alive and nothing more. */
   | { status: 'processing' | 'idle' }
   | ({ status: 'downloading' } & DownloadProgress)
-  /** The model is now on disk, and the server waits to be replaced by one that loads it. */
-  | { status: 'downloaded' }
+  /** The model was downloaded or converted, and the server waits to be replaced by one that loads it. */
+  | { status: 'prepared' }
   | ({ status: 'ready' } & ModelInfo)
   | { status: 'workers'; workers: number }
   /** All of a request's vectors, end to end. */

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
 import { planBatches, type TokenBatch } from './batches.js';
+import { type Centre, recentre } from './centre.js';
 import type { EmbeddingEvent, EmbedRequest } from './protocol.js';
 import type { TextTokenizer } from './tokenizer.js';
 import type { WorkerPool } from './worker-pool.js';
@@ -19,6 +20,7 @@ interface Job {
 
 export interface SchedulerOptions {
   tokenizer: TextTokenizer;
+  centre: Centre;
   dimensions: number;
   /** Always loaded. It answers queries, and takes background work only while there is no background pool. */
   resident: WorkerPool;
@@ -104,11 +106,12 @@ export class Scheduler {
   }
 
   private async run(pool: WorkerPool, job: Job, { rows, positions }: TokenBatch): Promise<void> {
-    const { dimensions, send } = this.options;
+    const { dimensions, centre, send } = this.options;
     try {
       const { vectors } = await pool.run(rows);
       for (const [row, position] of positions.entries()) {
-        job.vectors.set(vectors.subarray(row * dimensions, (row + 1) * dimensions), position * dimensions);
+        const vector = vectors.subarray(row * dimensions, (row + 1) * dimensions);
+        job.vectors.set(recentre(vector, centre), position * dimensions);
       }
       job.textsLeft -= rows.length;
       if (job.textsLeft === 0 && this.jobs.delete(job.id)) send({ status: 'done', id: job.id, vectors: job.vectors });

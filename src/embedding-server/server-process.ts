@@ -145,9 +145,9 @@ export class ServerProcess {
         this.download = { receivedBytes: message.receivedBytes, totalBytes: message.totalBytes };
         this.onChange();
         break;
-      case 'downloaded':
-        // The HTTP client would hold 25 MB for the rest of this process's life.
-        this.end('requested', 'it is restarting with the downloaded model');
+      case 'prepared':
+        // Downloading and converting would hold their memory for the rest of this process's life.
+        this.end('requested', 'it is restarting with the prepared model');
         break;
       case 'ready':
         this.info = { dimensions: message.dimensions, runtime: message.runtime };

@@ -17,6 +17,7 @@ import type { LiveIndex } from './live-index.js';
 /** About two seconds of work: the longest that a saved file waits for its turn. */
 const GROUP_SIZE = 64 * Math.min(8, availableParallelism());
 const KEYS_PER_QUERY = 1000;
+const FILES_PER_BATCH = 5;
 /** Each attempt keeps the daemon awake, so after five in a row the work waits until the project is used again. */
 const BACKOFF: Backoff = { retries: 4, minTimeout: 100 };
 const ROLE_ORDER: FileRole[] = ['source', 'prose', 'example', 'test', 'data', 'generated'];
@@ -72,6 +73,15 @@ export class VectorFiller {
       (error) => isTransient(error) || this.options.log.error('Cannot queue jobs', error),
     );
     this.resume();
+  }
+
+  /** The texts of the source files' chunks, by key, a batch at a time. */
+  async *sourceDigests(): AsyncGenerator<Map<string, string>> {
+    const { index } = this.options.live;
+    const source = index.files().filter(({ role }) => role === 'source');
+    for (const files of batches(source, FILES_PER_BATCH)) {
+      yield this.digestsOf(files.flatMap((file) => (this.isCurrent(file) ? index.chunksOf(file) : [])));
+    }
   }
 
   resume(): void {

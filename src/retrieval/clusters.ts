@@ -1,5 +1,6 @@
 import { pacer } from '../common/async.js';
 import { Shortlist, signsOf } from './shortlist.js';
+import { dot } from './vector-math.js';
 
 /** Of the vectors that the signs put forward, so many for each place in a cluster are compared exactly. */
 const CANDIDATES_PER_PLACE = 3;
@@ -71,10 +72,4 @@ export class Clusterer {
     for (const position of positions) this.free.delete(position);
     return positions;
   }
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += (a[i] as number) * (b[i] as number);
-  return sum;
 }

@@ -3,9 +3,8 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { PROXY_VARIABLES, type Proxies, proxiesIn } from '../common/proxy.js';
 import { expandHome } from '../common/roots.js';
 import type { Home } from './home.js';
+import { DEFAULT_MODEL, hasFormerDefault, SMALL_MODEL } from './models.js';
 import { SettingSources } from './sources.js';
-
-export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
 
 /** Settings that travel with each call, so that a change needs no restart. */
 export interface CallSettings {
@@ -45,6 +44,8 @@ export interface PinnedSettings {
 export interface DaemonSettings {
   pinned: PinnedSettings & { FOVEA_EMBEDDING_MODEL: string };
   modelDir: string;
+  /** The model is the former default, and answers only until the home has moved to today's. */
+  isModelOutgoing: boolean;
   idleMs: number;
   proxies: Proxies;
 }
@@ -101,10 +102,14 @@ export function readPinnedSettings(home: Pick<Home, 'config'>, env: NodeJS.Proce
 export function readDaemonSettings(home: Home, env: NodeJS.ProcessEnv = process.env): DaemonSettings {
   const sources = new SettingSources(home.config, env);
   const pinned = readPinnedSettings(home, env);
-  const modelDir = sources.find('MODEL_DIR');
+  const chosenDir = sources.find('MODEL_DIR');
+  const modelDir = chosenDir ? resolve(chosenDir.base, expandHome(chosenDir.value)) : join(home.dir, 'models');
+  const isModelOutgoing = !pinned.FOVEA_EMBEDDING_MODEL && hasFormerDefault(home, modelDir);
+  const model = pinned.FOVEA_EMBEDDING_MODEL ?? (isModelOutgoing ? SMALL_MODEL : DEFAULT_MODEL);
   return {
-    pinned: { ...pinned, FOVEA_EMBEDDING_MODEL: pinned.FOVEA_EMBEDDING_MODEL ?? DEFAULT_MODEL },
-    modelDir: modelDir ? resolve(modelDir.base, expandHome(modelDir.value)) : join(home.dir, 'models'),
+    pinned: { ...pinned, FOVEA_EMBEDDING_MODEL: model },
+    modelDir,
+    isModelOutgoing,
     idleMs: sources.milliseconds('IDLE_SECONDS', 1800),
     proxies: readProxies(sources, env),
   };

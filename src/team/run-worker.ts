@@ -6,6 +6,7 @@ import type { Log } from '../common/log.js';
 import { counted } from '../common/text.js';
 import { EmbeddingSupervisor } from '../embedding-server/supervisor.js';
 import type { Home } from '../settings/home.js';
+import { DEFAULT_MODEL } from '../settings/models.js';
 import { readDaemonSettings } from '../settings/settings.js';
 import { openServer } from '../store/engine/server.js';
 import { readServerFacts } from '../store/engine/server-facts.js';
@@ -34,7 +35,7 @@ export async function runWorker(
     info: write,
     error: (message, cause) => write(cause ? `${message}: ${messageOf(cause)}` : message),
   };
-  const { pinned, modelDir, proxies } = readDaemonSettings(home);
+  const { pinned, modelDir, isModelOutgoing, proxies } = readDaemonSettings(home);
   const stopping = new AbortController();
   const db = await openServer(url);
   // Only now: until then there is nothing to give back, and a server may take long to answer.
@@ -42,7 +43,7 @@ export async function runWorker(
   // Not the daemon's marker: stopping a daemon's embedder is how its work is left to workers.
   const stopMarkerPath = join(home.dir, 'worker.stopped');
   const embedder = new EmbeddingSupervisor({
-    model: pinned.FOVEA_EMBEDDING_MODEL,
+    model: isModelOutgoing ? DEFAULT_MODEL : pinned.FOVEA_EMBEDDING_MODEL,
     modelDir,
     stopMarkerPath,
     log,

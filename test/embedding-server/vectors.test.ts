@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { planBatches } from '../../src/embedding-server/batches.js';
+import { readModelConfig } from '../../src/embedding-server/model-config.js';
 import { modelIdOf } from '../../src/embedding-server/model-files.js';
 import { poolInto } from '../../src/embedding-server/pooling.js';
 import { EmbeddingSupervisor } from '../../src/embedding-server/supervisor.js';
+import { TextTokenizer } from '../../src/embedding-server/tokenizer.js';
 import { MODEL, MODEL_DIR, modelFolder } from '../support/model.js';
 import {
   BACKGROUND,
@@ -32,7 +34,7 @@ const embedOne = async (text: string, options = QUERY, by = embedder) => (await 
 beforeAll(modelFolder);
 afterAll(() => embedder.close());
 
-describe('the default model', () => {
+describe('the small model', () => {
   test('puts texts of like meaning close together', async () => {
     const [query, near, far] = await embedder.embed(
       ['check a login password', 'verify the credentials of a user', 'draw a bar chart'],
@@ -120,9 +122,11 @@ describe('a model folder', () => {
       'config_sentence_transformers.json': { prompts: { query: 'find ', passage: 'text ' } },
       'sentence_bert_config.json': { max_seq_length: 5 },
     });
-    const custom = supervise({ model });
-    expect(await embedOne('red green blue', QUERY, custom)).toEqual(await embedOne('find red green'));
-    expect(await embedOne('red green blue', BACKGROUND, custom)).toEqual(await embedOne('text red green'));
+    const [custom, plain] = [model, await modelFolder()].map(
+      (folder) => new TextTokenizer(folder, readModelConfig(folder)),
+    );
+    expect(custom.encode('red green blue', QUERY)).toEqual(plain.encode('find red green', QUERY));
+    expect(custom.encode('red green blue', BACKGROUND)).toEqual(plain.encode('text red green', QUERY));
   });
 
   test('sets pooling', async () => {

@@ -5,7 +5,7 @@ import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
 import { packagePath } from '../../src/common/package.js';
-import { MODEL_DIR } from '../support/model.js';
+import { MODEL, MODEL_DIR } from '../support/model.js';
 import { git, Sandbox, writeFiles } from '../support/sandbox.js';
 import { startScriptedModel } from './scripted-model.js';
 
@@ -31,12 +31,19 @@ export class Machine extends Sandbox {
     symlinkSync(which.sync('git'), join(bin, 'git'));
     const model = await startScriptedModel();
     writeFiles(user, host.files(model.url, root));
-    const env = { HOME: user, PATH: bin, TMPDIR: temp, LANG: 'C.UTF-8', FOVEA_MODEL_DIR: MODEL_DIR };
+    const env = {
+      HOME: user,
+      PATH: bin,
+      TMPDIR: temp,
+      LANG: 'C.UTF-8',
+      FOVEA_EMBEDDING_MODEL: MODEL,
+      FOVEA_MODEL_DIR: MODEL_DIR,
+    };
     return Object.assign(machine, { host, model, program, root, user, env });
   }
 
   get hostEnv() {
-    const { FOVEA_MODEL_DIR, PATH, ...basics } = this.env;
+    const { FOVEA_EMBEDDING_MODEL, FOVEA_MODEL_DIR, PATH, ...basics } = this.env;
     // No test is timed, so a hook gets nearly all the time that its host allows.
     return { ...basics, PATH: `${PATH}:/usr/bin:/bin`, FOVEA_HOOK_TIMEOUT: '4.5', ...this.host.env(this.model.url) };
   }

@@ -9,7 +9,7 @@ import { ParserPool } from '../../src/indexer/read/pool.js';
 import { openHome } from '../../src/settings/home.js';
 import { readCallSettings, readDaemonSettings } from '../../src/settings/settings.js';
 import { contentsOf } from '../support/index-contents.js';
-import { MODEL_DIR } from '../support/model.js';
+import { MODEL, MODEL_DIR } from '../support/model.js';
 import { createStore, silentLog } from '../support/postgres.js';
 import { writeFiles } from '../support/sandbox.js';
 
@@ -36,7 +36,11 @@ class Workbench {
   }
 
   startServices(env = {}) {
-    const settings = readDaemonSettings(this.home, { FOVEA_MODEL_DIR: MODEL_DIR, ...env });
+    const settings = readDaemonSettings(this.home, {
+      FOVEA_EMBEDDING_MODEL: MODEL,
+      FOVEA_MODEL_DIR: MODEL_DIR,
+      ...env,
+    });
     this.activity = new Activity(1e9, () => undefined);
     const { home, store, activity } = this;
     this.running = startServices({ home, settings, store, activity, log: silentLog });

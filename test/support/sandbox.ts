@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { packagePath } from '../../src/common/package.js';
-import { MODEL_DIR } from './model.js';
+import { MODEL, MODEL_DIR } from './model.js';
 
 export const CLI = packagePath('dist/cli/main.js');
 
@@ -36,7 +36,12 @@ export class Sandbox {
     const isInherited = (name) => !/^(FOVEA|SUBCOG|SPECMEM|CLAUDE|GIT)_|^NODE_EXTRA_CA_CERTS$/.test(name);
     const inherited = Object.entries(process.env).filter(([name]) => isInherited(name));
     // The short idle time ends the daemon of a test run that was killed.
-    const own = { FOVEA_HOME: this.home, FOVEA_MODEL_DIR: MODEL_DIR, FOVEA_IDLE_SECONDS: '60' };
+    const own = {
+      FOVEA_HOME: this.home,
+      FOVEA_EMBEDDING_MODEL: MODEL,
+      FOVEA_MODEL_DIR: MODEL_DIR,
+      FOVEA_IDLE_SECONDS: '60',
+    };
     this.env = { ...Object.fromEntries(inherited), ...own, ...env };
   }
 

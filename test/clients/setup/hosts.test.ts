@@ -26,7 +26,12 @@ let homes = 0;
 /** Makes this process the user of a new home folder. */
 function user(files) {
   const home = userHome(sandbox, `user-${homes++}`, files);
-  for (const [name, value] of Object.entries({ ...home.env, FOVEA_HOME: sandbox.home, FOVEA_MODEL_DIR: '' }))
+  for (const [name, value] of Object.entries({
+    ...home.env,
+    FOVEA_HOME: sandbox.home,
+    FOVEA_EMBEDDING_MODEL: '',
+    FOVEA_MODEL_DIR: '',
+  }))
     vi.stubEnv(name, value);
   return { ...home, json: (path) => parseJsonc(home.read(path)) };
 }

@@ -6,7 +6,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { CLI, Sandbox, writeFiles } from '../../support/sandbox.js';
 import { contentsOf, userHome, VSCODE_PROFILE } from './support.js';
 
-const sandbox = new Sandbox({ FOVEA_MODEL_DIR: '' });
+const sandbox = new Sandbox({ FOVEA_EMBEDDING_MODEL: '', FOVEA_MODEL_DIR: '' });
 afterAll(() => sandbox.dispose());
 
 const CONFIGS = {
