@@ -1,15 +1,16 @@
 // The ways in which code runs without being named: frameworks find it, libraries call it back, or its name is computed.
 
-import type { CodeIndex, DefinitionId, FileId, IndexedFile, Place } from '../../indexer/index/code-index.js';
+import type { CodeIndex, DefinitionId, Edge, FileId, IndexedFile, Place } from '../../indexer/index/code-index.js';
 import { type Conventions, entryDataOf, matchOf } from '../../indexer/parse/entries/rules.js';
 import { grammarFor } from '../../indexer/parse/languages.js';
 import type { Sources } from '../../indexer/reading.js';
 import { isInheritance } from '../graph/directions.js';
 import { supersOf } from '../graph/neighbours.js';
-import { containerOf, familyOf, isType } from '../graph/places.js';
+import { containerOf, familyOf, isType, membersOf } from '../graph/places.js';
 
 /** With as many namesakes that nothing calls, a name is one that a loader looks for. */
 const CONVENTION_SIZE = 3;
+const DUCK_TYPED = /^(?:javascript|python|ruby|php)$/;
 const ANNOTATION = /^\s*(?:@|#?\[)([\w.]+)/;
 /** These change nothing about who calls the code. */
 const INERT =
@@ -45,7 +46,10 @@ export class UnseenUses {
   }
 
   isAnnotated({ file, definition }: Place): boolean {
-    const header = this.sources.lines(file)?.slice(definition.startLine - 1, definition.nameLine) ?? [];
+    const lines = this.sources.lines(file) ?? [];
+    // A comment after a decorator parts it from its definition.
+    const above = lines[definition.startLine - 2]?.match(/^\s*@.*\s(?:#|\/\/).*/) ?? [];
+    const header = [...above, ...lines.slice(definition.startLine - 1, definition.nameLine)];
     return header.some((line) => !INERT.test(ANNOTATION.exec(line)?.[1] ?? 'doc'));
   }
 
@@ -57,15 +61,29 @@ export class UnseenUses {
       const above = this.sources.lines(file)?.slice(0, definition.nameLine) ?? [];
       return /\bfor\b/.test(above.findLast((line) => /^\s*(?:unsafe )?impl\b/.test(line)) ?? '');
     }
+    // In JavaScript, a method outside a class was given to some object.
     if (!holder || holder.definition.kind === 'module')
-      return (
-        file.language !== 'go' && definition.kind === 'method' && file.language !== 'ruby' && file.language !== 'kotlin'
-      );
+      return familyOf(file) === 'javascript' && definition.kind === 'method';
     // The methods of an object are for whoever is handed it.
     if (!isType(holder)) return true;
     if (/\bprivate\b|^#/.test(definition.signature)) return false;
+    if (DUCK_TYPED.test(familyOf(file)) && !this.isCalledHere(holder)) return true;
     const lineage = this.lineageOf(holder);
     return this.isOpen(holder) || lineage.some((each) => this.isReachedByComputedName(each.file, conventions));
+  }
+
+  /** If the project calls none of a class's methods, it is for a library that knows them by name. */
+  private isCalledHere(type: Place): boolean {
+    const { file, definition } = type;
+    const isOutside = ({ from, line }: Edge): boolean =>
+      from.file.path !== file.path || line < definition.startLine || line > definition.endLine;
+    return membersOf(this.index, type).some(
+      (member) =>
+        member.definition.kind === 'method' &&
+        this.index.edges
+          .to(member)
+          .some((edge) => !isInheritance(edge) && edge.confidence !== 'guess' && isOutside(edge)),
+    );
   }
 
   private lineageOf(type: Place): Place[] {

@@ -64,7 +64,7 @@ export const BRIEFS: Readonly<Record<string, Brief>> = {
   },
   code_map: {
     description: "A project's or folder's central files and signatures. Start here in unfamiliar code.",
-    arguments: { query: 'A task to focus on' },
+    arguments: { query: 'A task to focus on', view: 'entries: routes, commands, jobs' },
   },
   memory_init: { description: "Call once at the start: this project's key memories." },
   memory_capture: {

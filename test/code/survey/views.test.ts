@@ -26,6 +26,7 @@ test('env lists what is read, and not what is set or only spoken of', async () =
       Set process.env.IN_DOCS.
     `),
   );
+  await bench.call(root, 'index_project');
   const { variables } = await bench.call(root, 'code_map', { view: 'env' });
   expect(variables.map(({ name }) => name).join(' ')).toBe(
     'DATABASE_URL DB_USER DEBUG FALLBACK_URL GO_HOME HOST PORT SESSION_KEY',
@@ -66,7 +67,7 @@ test('unused lists dead code, and nothing that something may reach', async () =>
       --- jobs.py
       def dead_job(): pass
 
-      @registry.register
+      @registry.register  # by name
       def decorated(): pass
 
       class Loader:
@@ -75,7 +76,10 @@ test('unused lists dead code, and nothing that something may reach', async () =>
       class Invoice(models.Model):
           def clean_fields(self): pass
 
-      Loader()
+      class Converter:
+          def to_url(self): pass
+
+      register(Loader(), Converter)
       --- visitor.py
       class Visitor:
           def visit(self, node): return getattr(self, "visit_" + node.kind)()
@@ -97,6 +101,7 @@ test('unused lists dead code, and nothing that something may reach', async () =>
       }
     `),
   );
+  await bench.call(root, 'index_project');
   const { unused, notes } = await bench.call(root, 'code_map', { view: 'unused' });
   expect(unused.map(({ name }) => name).join(' ')).toBe(
     'deadInJava dead_job deadInLibrary deadInGo deadFunction DeadClass deadMethod',

@@ -39,7 +39,7 @@ export function matchDefinitions(file: FileScopes, rules: FileRules): Map<Declar
   if (rules.annotations.size === 0 && byName.length === 0) return matches;
   const nameAt = ({ nameNode, start }: Declaration): number => nameNode?.startIndex ?? start;
   const subjects = file.declarations
-    .filter(({ definitionKind, kind }) => definitionKind || kind === 'extension')
+    .filter(({ definitionKind, kind }) => definitionKind || kind === 'extension' || kind === 'variant')
     .sort((a, b) => nameAt(a) - nameAt(b));
   for (const tag of rules.annotations.size > 0 ? file.tags.all('decorator') : []) {
     for (const call of annotationsIn(file, tag.node, (name) => rules.annotations.has(name))) {
@@ -103,7 +103,7 @@ export function entriesOn(subject: Declaration, all: readonly Match[], routers: 
       type,
       method,
       name,
-      handler: subject.definitionKind === 'field' ? [] : [key],
+      handler: subject.definition === undefined ? [] : [key],
       members: rule.members,
       subject,
     };

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Definition } from '../../../model/code.js';
 import { isTestPath } from '../../../model/file-roles.js';
 import type { Site } from '../links.js';
@@ -21,6 +22,12 @@ export interface FileEntries {
   adopt(sites: Site[]): void;
 }
 
+/** What a test sets up is no way into the program. The folder of a file-based route may well be called `test`. */
+function isTest(path: string, { others }: FileRules): boolean {
+  const root = others.find(({ words }) => words.path !== undefined)?.words.root;
+  return isTestPath(root === undefined ? path : root + posix.basename(path));
+}
+
 /** Adds a file's entry points to its definitions. Undefined if the file has nothing to do with any. */
 export function findEntries(file: FileScopes, definitions: Definition[], path: string): FileEntries | undefined {
   const data = entryDataOf(file.grammar);
@@ -29,17 +36,10 @@ export function findEntries(file: FileScopes, definitions: Definition[], path: s
   const calls = rules.calls.size > 0 ? matchCalls(file, rules) : [];
   const signals = calls.flatMap(signalsOf);
   const onlySignals = signals.length > 0 ? { wiring: { routers: {}, entries: [], signals }, adopt() {} } : undefined;
-  // What a test sets up is no way into the program. A page may well be called `test`.
-  if (
-    isTestPath(path) &&
-    !rules.others.some(
-      ({ words }) => words.path !== undefined && !isTestPath(`${words.root}x/${path.split('/').at(-1)}`),
-    )
-  )
-    return onlySignals;
+  if (isTest(path, rules)) return onlySignals;
   const annotated = matchDefinitions(file, rules);
   const declares = calls.some(({ rule }) => !/emit|request|nothing/.test(rule.is));
-  const mayDeclare = rules.others.some(({ wholeFile }) => wholeFile) || rules.frameworks.some(({ router }) => router);
+  const mayDeclare = rules.others.some(({ wholeFile }) => wholeFile) || rules.routers.length > 0 || rules.nestsByCall;
   if (!declares && annotated.size === 0 && !mayDeclare) return onlySignals;
 
   const groups = calls.flatMap(groupsOf);

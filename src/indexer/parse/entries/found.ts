@@ -155,6 +155,7 @@ export class EntryDefinitions {
     for (const each of definitions) each.parent = positions.get(parents.get(each) as Definition) ?? -1;
     for (const declaration of file.declarations) {
       if (declaration.definition) declaration.definition = positions.get(old[declaration.definition] as Definition);
+      if (declaration.field) declaration.field = positions.get(old[declaration.field] as Definition);
     }
     assignKeys(definitions);
   }

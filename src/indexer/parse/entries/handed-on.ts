@@ -14,9 +14,8 @@ export function mountCallees(
   routers: FileRouters,
   found: readonly FoundEntry[],
 ): void {
-  const patterns = rules.frameworks.flatMap(({ router }) => router ?? []);
-  const nestsByCall = rules.frameworks.some((framework) => framework.nestsByCall);
-  if (patterns.length === 0 && !nestsByCall) return;
+  const { routers: patterns, handsOn, nestsByCall } = rules;
+  if (!handsOn && !nestsByCall) return;
   const isRouter = (node: SyntaxNode): boolean => {
     const declaration = declarationAt(file, node);
     if (routers.holdsGroup(initialValueOf(file, declaration) ?? node)) return true;

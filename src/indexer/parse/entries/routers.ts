@@ -38,8 +38,7 @@ export class FileRouters {
   ) {
     const declared = file.declarations.flatMap((declaration): Holder[] => {
       const { start, end, definitionKind } = declaration;
-      if (definitionKind && definitionKind !== 'field')
-        return [{ id: this.keyOf(declaration), start, end, isDefinition: true }];
+      if (definitionKind) return [{ id: this.keyOf(declaration), start, end, isDefinition: true }];
       const value = declaration.visibleFrom >= 0 ? initialValueOf(file, declaration) : undefined;
       return value ? [{ id: `=${value.startIndex}`, start: value.startIndex, end: value.endIndex }] : [];
     });

@@ -119,7 +119,11 @@ export interface ActiveRule extends EntryRule {
 
 /** The rules that apply to one file, in the order in which they are tried. */
 export class FileRules {
-  readonly frameworks: Framework[] = [];
+  /** The frameworks' patterns for routers, of those that the file has. */
+  readonly routers: string[] = [];
+  /** Whether a group that is handed to a function is mounted there. */
+  handsOn = false;
+  nestsByCall = false;
   readonly calls: Map<string, ActiveRule[]> = new Map();
   readonly annotations: Map<string, ActiveRule[]> = new Map();
   readonly others: ActiveRule[] = [];
@@ -133,7 +137,9 @@ export class FileRules {
     for (const framework of frameworks) {
       const shared = wordsFor(framework);
       if (!shared) continue;
-      this.frameworks.push(framework);
+      if (framework.router && matchOf(framework.router, text)) this.routers.push(framework.router);
+      this.nestsByCall ||= !!framework.nestsByCall;
+      this.handsOn ||= !!framework.router;
       for (const rule of framework.rules) {
         const own = wordsFor(rule);
         if (own) this.add({ ...rule, words: { ...shared, ...own } });
