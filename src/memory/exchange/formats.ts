@@ -18,10 +18,18 @@ const FORMATS = new Map<string, Format>([
 
 export const FORMAT_NAMES = 'json, ndjson, yaml, csv, tsv or parquet';
 
+export const IMPORT_FORMAT_NAMES = 'json, ndjson, yaml, csv, tsv or markdown';
+
+/** Markdown is read but never written. */
+export function chooseImportFormat(path: string, name: string | undefined): Format | 'markdown' | undefined {
+  const isMarkdown = /^\.?(?:md|mdc|markdown)$/i.test(name ?? extname(path));
+  return isMarkdown ? 'markdown' : chooseFormat(path, name, IMPORT_FORMAT_NAMES);
+}
+
 /** The format asked for by name, else the one that the file's extension stands for, if any. */
-export function chooseFormat(path: string, name: string | undefined): Format | undefined {
+export function chooseFormat(path: string, name: string | undefined, choices = FORMAT_NAMES): Format | undefined {
   if (name === undefined) return FORMATS.get(extname(path).slice(1).toLowerCase());
   const format = FORMATS.get(name.toLowerCase().replace(/^\./, ''));
-  if (!format) throw new FoveaError('invalid_argument', `--format must be ${FORMAT_NAMES}, not "${clip(name, 40)}".`);
+  if (!format) throw new FoveaError('invalid_argument', `--format must be ${choices}, not "${clip(name, 40)}".`);
   return format;
 }

@@ -13,6 +13,7 @@ const BATCH = { rows: 500, bytes: 400_000 };
 /** A file with more bad rows than this and no good one is not a file of memories. */
 const MAX_LEADING_REJECTIONS = 10_000;
 
+export const NO_MEMORIES = 'The file holds no memories.';
 const LOST_ANCHOR = {
   unknown: 'Left out anchors that match no code here, or several pieces',
   outdated: 'Left out anchors that the file says are out of date',
@@ -132,7 +133,7 @@ class ImportReport {
         `The file has memories of ${projects.size} projects, and all go to this one. The filter "project:NAME" tells them apart.`,
       );
     }
-    if (!this.hasGoodRow && rejected.length === 0) notes.add('The file holds no memories.');
+    if (!this.hasGoodRow && rejected.length === 0) notes.add(NO_MEMORIES);
     rejected.sort((a, b) => a.line - b.line);
     return { imported, duplicates, rejected, redacted, notes: [...notes] };
   }

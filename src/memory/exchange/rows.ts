@@ -1,6 +1,7 @@
 import { FoveaError } from '../../common/errors.js';
 import type { MemoryDraft } from '../core/draft.js';
 import type { FileEntry, Rejection } from './read/entry.js';
+import { memoriesIn } from './read/peers.js';
 import { type CheckedRow, checkRow, type RowDefaults } from './row.js';
 import { NoteTally } from './tally.js';
 import type { DateOrder } from './times.js';
@@ -36,7 +37,7 @@ export async function* checkRows(
     return waiting.splice(0).map((row) => settle(row, order, orders.size > 1));
   };
 
-  for await (const entry of entries) {
+  for await (const entry of withPeersRows(entries)) {
     if (!('value' in entry)) {
       yield entry;
       continue;
@@ -57,6 +58,13 @@ export async function* checkRows(
   }
   yield* settleWaiting();
   for (const note of tally.notes()) yield { note };
+}
+
+async function* withPeersRows(entries: AsyncIterable<FileEntry>): AsyncGenerator<FileEntry> {
+  for await (const entry of entries) {
+    if ('value' in entry) for (const value of memoriesIn(entry.value)) yield { line: entry.line, value };
+    else yield entry;
+  }
 }
 
 function attempt(check: () => CheckedRow): CheckedRow | string {

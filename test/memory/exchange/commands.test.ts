@@ -24,6 +24,21 @@ function project(files = {}, sandbox = box) {
 const lines = (...rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 
 describe('fovea import', () => {
+  test("loads a folder of Claude Code's memories, past a file that is not text", async () => {
+    const { cwd, memories } = project({
+      'memory/MEMORY.md': '- [Tags](tags.md) — how we deploy\n- Staging is on port 8443\n',
+      'memory/tags.md': '---\nname: tags\ntype: feedback\n---\nDeploy from tags.\n',
+      'memory/notes.txt': 'Not Markdown',
+    });
+    writeFileSync(join(cwd, 'memory/old.md'), Buffer.from([0x63, 0xe9, 0x20]));
+    const report = JSON.parse((await box.run(['import', 'memory', '--json'], { cwd })).stdout);
+    expect(report).toMatchObject({ imported: 2, rejected: [{ file: 'old.md' }], notes: [] });
+    expect((await memories()).map(({ source, content }) => `${source}: ${content}`).sort()).toEqual([
+      'MEMORY.md: Staging is on port 8443',
+      'tags.md: Deploy from tags.',
+    ]);
+  });
+
   test("loads Subcog's export whole, and only once", async () => {
     const common = {
       namespace: 'tech-debt',
@@ -202,7 +217,7 @@ describe('fovea import', () => {
   test.each([
     [['import', 'missing.csv'], 1, 'Cannot read missing.csv: there is no such file'],
     [['import'], 2, "missing required argument 'file'"],
-    [['import', '.'], 1, 'it is a folder'],
+    [['import', '.'], 1, 'has no Markdown files'],
     [['import', 'a.csv', '--namespace', 'misc'], 2, '--namespace: "misc" is not one of decisions'],
     [['import', 'a.csv', '--format', 'xml'], 2, '--format must be'],
     [['import', 'a.csv', '--encoding', 'klingon'], 2, '--encoding must be a name such as'],

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { FORMAT_NAMES } from '../../../memory/exchange/formats.js';
+import { FORMAT_NAMES, IMPORT_FORMAT_NAMES } from '../../../memory/exchange/formats.js';
 import type { ExportOptions } from '../exchange/export.js';
 import type { ImportOptions } from '../exchange/import.js';
 
@@ -7,10 +7,10 @@ import type { ImportOptions } from '../exchange/import.js';
 export function addExchangeCommands(program: Command): void {
   program
     .command('import')
-    .description("load memories from JSON, YAML, CSV or TSV, Subcog's exports included")
+    .description("load memories from Markdown, JSON, YAML or CSV, other tools' exports included")
     .usage('[options] <file>')
-    .argument('[file]', 'the file, or - for standard input')
-    .option('--format <format>', 'json, ndjson, yaml, csv or tsv (default: by extension, else by content)')
+    .argument('[file]', 'the file, a folder of Markdown files, or - for standard input')
+    .option('--format <format>', `${IMPORT_FORMAT_NAMES} (default: by extension, else by content)`)
     .option('--encoding <name>', 'of a file with no byte order mark, such as windows-1252 (default: utf-8)')
     .option('--namespace <namespace>', 'for rows that name none')
     .option('--domain <domain>', 'for rows that name none: project, user or org')

@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
 import type { Command } from 'commander';
+import { statsOf } from '../../../common/checkout.js';
 import { counted } from '../../../common/text.js';
-import { chooseFormat } from '../../../memory/exchange/formats.js';
-import { type ImportResult, importEntries, type StoreBatch } from '../../../memory/exchange/import.js';
+import { chooseImportFormat } from '../../../memory/exchange/formats.js';
+import { type ImportResult, importEntries, NO_MEMORIES, type StoreBatch } from '../../../memory/exchange/import.js';
 import { readEntries } from '../../../memory/exchange/read/entries.js';
 import { checkText, chooseEncoding, decode } from '../../../memory/exchange/read/text.js';
 import { DOMAINS, NAMESPACES } from '../../../model/memory.js';
 import type { ProgressBar } from '../progress-bar.js';
 import { formatOf, printReply } from '../run-tool.js';
+import { importFolder } from './folder.js';
 import { type Input, openInput } from './input.js';
 import { optionalChoice, withDaemon } from './transfer.js';
 
@@ -26,7 +29,7 @@ export interface ImportOptions {
 }
 
 export async function runImport(file: string, options: ImportOptions, command: Command): Promise<void> {
-  const format = chooseFormat(file, options.format);
+  const format = chooseImportFormat(file, options.format);
   const encoding = chooseEncoding(options.encoding);
   const rowOptions = {
     namespace: optionalChoice('--namespace', options.namespace, NAMESPACES),
@@ -38,13 +41,26 @@ export async function runImport(file: string, options: ImportOptions, command: C
   const { dryRun = false } = options;
   const run = randomUUID();
 
-  const input = await openInput(file);
-  const result = await withDaemon(command, async (ask, bar) => {
-    await checkText(file === '-' ? 'the input' : file, input.bytes, encoding);
+  const isFolder = file !== '-' && statsOf(file)?.isDirectory();
+  // Before the daemon is started, so that a wrong name fails at once.
+  const opened = isFolder ? undefined : await openInput(file);
+  const result = await withDaemon(command, (ask, bar) => {
     const store: StoreBatch = (rows) => ask('import_batch', { run, rows, skipDuplicates, dryRun });
-    const text = decode(() => withProgress(input, bar), encoding);
-    return importEntries(readEntries(text, format), store, rowOptions);
-  }).finally(input.close);
+    const importFile = async (path: string, name: string): Promise<ImportResult> => {
+      const input = opened ?? (await openInput(path));
+      try {
+        await checkText(path === '-' ? 'the input' : path, input.bytes, encoding);
+        const text = decode(() => withProgress(input, bar), encoding);
+        const defaults = path === '-' ? {} : { source: name, createdAt: statsOf(path)?.mtime.toISOString() };
+        const entries = readEntries(text, isFolder ? 'markdown' : format, { defaults, isInFolder: isFolder });
+        const { notes, ...counts } = await importEntries(entries, store, rowOptions);
+        return { ...counts, notes: notes.filter((note) => !isFolder || note !== NO_MEMORIES) };
+      } finally {
+        await input.close();
+      }
+    };
+    return isFolder ? importFolder(file, importFile) : importFile(file, basename(file));
+  });
 
   if (formatOf(command) === 'json') printReply({ text: JSON.stringify({ ...result, dryRun }), notes: [] }, 'json');
   else printReply({ text: describe(result, dryRun), notes: result.notes }, 'text');
@@ -70,7 +86,9 @@ function describe({ imported, duplicates, rejected }: ImportResult, dryRun: bool
   const unprinted = rejected.length - MAX_PRINTED_REJECTIONS;
   return [
     `${summary.filter(Boolean).join(', ')}.`,
-    ...rejected.slice(0, MAX_PRINTED_REJECTIONS).map(({ line, reason }) => `  line ${line}: ${reason}`),
+    ...rejected
+      .slice(0, MAX_PRINTED_REJECTIONS)
+      .map(({ file, line, reason }) => `  ${file ? `${file}, ` : ''}line ${line}: ${reason}`),
     ...(unprinted > 0 ? [`  and ${unprinted} more, which --json lists`] : []),
   ].join('\n');
 }

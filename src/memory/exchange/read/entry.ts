@@ -1,4 +1,6 @@
 export interface Rejection {
+  /** Within the folder that is being imported. */
+  file?: string;
   line: number;
   reason: string;
 }

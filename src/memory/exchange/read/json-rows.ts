@@ -1,11 +1,14 @@
 import { Assembler } from 'stream-json/core/assembler.js';
 import { type JsoncToken, jsoncParser } from 'stream-json/core/jsonc/parser.js';
 import type { Token } from 'stream-json/core/parser.js';
+import { fieldNamed } from '../fields.js';
 import type { FileEntry } from './entry.js';
 
 /** How stream-json's functions say "no more input" and "no output". */
 const NONE = Symbol.for('object-stream.none');
-const NOT_MEMORIES = ['history', 'entities', 'relationships', 'prompts', 'templates'];
+const NOT_MEMORIES = ['history', 'entities', 'relationships', 'prompts', 'templates', 'relations'];
+/** Where mem0's libraries and its command line put the list. A memory's own field may have such a name too. */
+const OTHER_LISTS = ['results', 'data'];
 const DEPTH_CHANGES: Record<string, number> = { startObject: 1, startArray: 1, endObject: -1, endArray: -1 };
 /** By the depth that the rows are at. */
 const OPENINGS = ['', '[', '{"memories":['];
@@ -29,6 +32,7 @@ export class JsonRows {
   private rowDepth = 0;
   /** Of the object at the top. */
   private key = '';
+  private hasContent = false;
   private isWrapper = false;
   private sections = new Set<string>();
 
@@ -58,14 +62,25 @@ export class JsonRows {
     return typeof tokens === 'symbol' ? [] : tokens.values.flatMap((token) => this.take(token as Token, line) ?? []);
   }
 
+  private noteKey(key: string): void {
+    this.key = key;
+    this.hasContent ||= fieldNamed(key)?.field === 'content';
+  }
+
+  private get isListKey(): boolean {
+    const key = this.key.toLowerCase();
+    return key === 'memories' || (OTHER_LISTS.includes(key) && !this.hasContent && !this.isWrapper);
+  }
+
   private take(token: Token, line: number): FileEntry | FileEntry[] | undefined {
     const before = this.depth;
     this.depth += DEPTH_CHANGES[token.name] ?? 0;
-    if (before === 0) [this.key, this.isWrapper, this.sections] = ['', false, new Set()];
-    if (before === 1 && token.name === 'keyValue') this.key = token.value;
+    if (before === 0) [this.key, this.hasContent, this.isWrapper, this.sections] = ['', false, false, new Set()];
+    if (before === 1 && token.name === 'keyValue') this.noteKey(token.value);
+    if (before === 1 && token.name === 'stringValue' && this.key === 'next') this.sections.add(this.key);
     if (before === 2 && token.name === 'startObject' && NOT_MEMORIES.includes(this.key)) this.sections.add(this.key);
 
-    if (token.name === 'startArray' && (before === 0 || (before === 1 && this.key.toLowerCase() === 'memories'))) {
+    if (token.name === 'startArray' && (before === 0 || (before === 1 && this.isListKey))) {
       [this.rowDepth, this.isWrapper] = [this.depth, before === 1];
       [this.rowLine, this.assembler] = [undefined, new Assembler()];
     } else if (this.depth < this.rowDepth) this.rowDepth = 0;
@@ -77,7 +92,10 @@ export class JsonRows {
     } else if (this.depth === 0) {
       this.isWrapper = false;
       return [...this.sections].map((name) => ({
-        note: `Only memories are imported: the file's "${name}" list was left out.`,
+        note:
+          name === 'next'
+            ? 'The file is one page of a longer list. Import the other pages too.'
+            : `Only memories are imported: the file's "${name}" list was left out.`,
       }));
     }
     return undefined;
