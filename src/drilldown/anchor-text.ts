@@ -10,6 +10,7 @@ const MAX_LINE_LENGTH = 200;
 const MEANINGS: Record<Freshness, string> = {
   fresh: '',
   stale: 'stale: the code has changed',
+  history: 'history: the code has changed since this bug, which may be fixed',
   orphaned: 'orphaned: the code is gone',
   elsewhere: 'elsewhere: the code is on another branch',
 };

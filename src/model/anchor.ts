@@ -13,6 +13,23 @@ export interface CodePrint {
   sketch: string;
 }
 
+/** What a memory speaks of in a whole file or class. The rest may change without making it stale. */
+export interface Focus {
+  /** A hash of the memory's words, which it was worked out from. */
+  of: string;
+  /** The hashes of functions and statements. */
+  parts: string[];
+  /** How many of them may change. */
+  spare?: number;
+  /** The qualified names of the definitions that they are in. Empty if it speaks of the whole. */
+  within: string[];
+  /** Terms for what the memory says is not there. */
+  lacks: string[];
+  isRule?: true;
+  /** It speaks of each definition in the file or class. */
+  isOfEach?: true;
+}
+
 /** A definition, file or folder as it was when a memory was confirmed against it. */
 export interface CodeVersion {
   /** From the top of the worktree. */
@@ -24,6 +41,7 @@ export interface CodeVersion {
   /** While the whole file is unchanged, it need not be read. */
   fileHash: string;
   print: CodePrint;
+  focus?: Focus;
   /** Its rarest words, which find it after a move. */
   terms: string[];
   /** Hashes of the places of other code that resembled it. */

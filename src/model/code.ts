@@ -98,3 +98,6 @@ export interface Candidates {
   candidates: (Ref & { signature: string })[];
   candidateCount: number;
 }
+
+/** Counted from 1, with both ends. */
+export type LineRange = Pick<Definition, 'startLine' | 'endLine'>;

@@ -21,7 +21,7 @@ export const IMPORTANCES = ['critical', 'high', 'medium', 'low', 'trivial'] as c
 export const STATUSES = ['active', 'pending', 'archived', 'superseded', 'deleted'] as const;
 export const ROLES = ['user', 'assistant'] as const;
 export const MEMORY_KINDS = ['decision', 'preference', 'correction', 'fact', 'entity', 'anti_pattern'] as const;
-export const FRESHNESSES = ['fresh', 'stale', 'orphaned', 'elsewhere'] as const;
+export const FRESHNESSES = ['fresh', 'stale', 'orphaned', 'elsewhere', 'history'] as const;
 
 export type Namespace = (typeof NAMESPACES)[number];
 export type Domain = (typeof DOMAINS)[number];
@@ -93,6 +93,8 @@ export type MemoryFacts = Omit<MemoryRecord, 'content' | 'reasoning' | 'anchors'
   anchors?: AnchorFacts[];
   /** Set on a turn that the next one is likely to answer. */
   asks?: true;
+  /** Set on an anchored memory that explains a bug. */
+  isBugCause?: true;
 };
 
 export interface Anchor {

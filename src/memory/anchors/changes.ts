@@ -46,7 +46,7 @@ export function anchoredCode(report: FreshnessReport, { id, anchors = [] }: Memo
     if (source === undefined) return { ...shown, confirmedCode: text, isCut: textIs === 'cut' || undefined };
     const now = keptText(source);
     const startLine = verdict?.place?.definition.startLine ?? 1;
-    const isStale = shown.freshness === 'stale';
+    const isStale = shown.freshness === 'stale' || shown.freshness === 'history';
     const diff = isStale ? diffOf(version, now, startLine) : undefined;
     const isCut = now.isCut || (isStale && textIs === 'cut') || undefined;
     return {

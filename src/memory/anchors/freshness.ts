@@ -7,15 +7,17 @@ import { isTransient } from '../../common/errors.js';
 import type { FileId, Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import { isBehind } from '../../indexer/reading.js';
-import type { AnchorFacts, CodeVersion } from '../../model/anchor.js';
+import type { AnchorFacts, CodeVersion, Focus } from '../../model/anchor.js';
 import type { Freshness, MemoryFacts } from '../../model/memory.js';
 import { Branches } from './branches.js';
+import { isIntact } from './focus.js';
 import { type CodeMatch, findInPlace, findMoved } from './follow.js';
+import { partsOf } from './parts.js';
 import { SparseCheckout } from './sparse.js';
 import { Worktree } from './worktree.js';
 
 /** A memory is as fresh as the worst of its anchors. */
-const WORST_FIRST: readonly Freshness[] = ['orphaned', 'stale', 'elsewhere', 'fresh'];
+const WORST_FIRST: readonly Freshness[] = ['orphaned', 'stale', 'history', 'elsewhere', 'fresh'];
 
 export interface AnchorVerdict {
   /** Absent when this worktree cannot tell. */
@@ -34,7 +36,7 @@ export interface FreshnessReport {
   /** By memory id, in the order of its anchors. */
   verdicts: Map<string, AnchorVerdict[]>;
   /** By the path that an anchor's code has now. A folder's ends with a slash. */
-  byPath: Map<string, { id: string; place?: Place }[]>;
+  byPath: Map<string, { id: string; place?: Place; focus?: Focus }[]>;
   /** Whether some anchors could not be checked yet. */
   isPartial: boolean;
 }
@@ -152,7 +154,11 @@ export class FreshnessChecker {
   private async verdictOn({ versions }: AnchorFacts, match: CodeMatch, version: number): Promise<AnchorVerdict> {
     const { isUnchanged, ...place } = match;
     const hash = isUnchanged ? undefined : (await this.worktree.fingerprintOf(place)).hash;
-    const isFresh = isUnchanged || versions.some(({ print }) => print.hash === hash);
+    const { focus } = versions[version] ?? {};
+    const isFresh =
+      isUnchanged ||
+      versions.some(({ print }) => print.hash === hash) ||
+      (focus !== undefined && isIntact(focus, await partsOf(this.worktree, place)));
     return { freshness: isFresh ? 'fresh' : 'stale', place, version };
   }
 
@@ -221,14 +227,18 @@ export class FreshnessChecker {
     return isElsewhere;
   }
 
-  private record(report: FreshnessReport, { id, anchors = [] }: MemoryFacts, verdicts: AnchorVerdict[]): void {
+  private record(report: FreshnessReport, { id, anchors = [], isBugCause }: MemoryFacts, found: AnchorVerdict[]): void {
+    const verdicts = found.map(
+      (verdict): AnchorVerdict =>
+        isBugCause && verdict.freshness === 'stale' ? { ...verdict, freshness: 'history' } : verdict,
+    );
     report.verdicts.set(id, verdicts);
     const counting = verdicts.filter((verdict, at) => !isWrittenOff(anchors[at], verdict));
     const worst = WORST_FIRST.find((level) => counting.some(({ freshness }) => freshness === level));
     if (worst && (worst !== 'fresh' || counting.every(({ freshness }) => freshness))) report.freshness.set(id, worst);
     verdicts.forEach(({ place, version, freshness }, at) => {
-      const { path = '', isFolder } = anchors[at]?.versions[version] ?? {};
-      if (place) pushTo(report.byPath, place.file.path, { id, place });
+      const { path = '', isFolder, focus } = anchors[at]?.versions[version] ?? {};
+      if (place) pushTo(report.byPath, place.file.path, { id, place, focus });
       else if (isFolder && freshness === 'fresh') pushTo(report.byPath, `${this.worktree.localPath(path)}/`, { id });
     });
   }

@@ -5,6 +5,8 @@ export interface CodeToken {
   kind: 'word' | 'string' | 'sign';
   /** Set on the first token of a line: how far it is indented. */
   indent?: number;
+  /** And which line that is, from 0. */
+  line?: number;
 }
 
 const REGEX = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/[a-z]*/y;
@@ -31,6 +33,7 @@ class Scanner {
   /** For each open brace, whether it began a substitution in a template. */
   private readonly braces: boolean[] = [];
   private previous: CodeToken | undefined;
+  private line = 0;
   private lineStart = 0;
   private lineEnd: number;
 
@@ -57,7 +60,7 @@ class Scanner {
       return undefined;
     }
     const token: CodeToken = { text, kind: word ? 'word' : string ? 'string' : 'sign' };
-    if (this.passLinesBefore(index) || !this.previous) token.indent = index - this.lineStart;
+    if (this.passLinesBefore(index) || !this.previous) [token.indent, token.line] = [index - this.lineStart, this.line];
     if (string && dialect) token.text = unquoted(string);
     else if (dialect === 'javascript' && !word) this.readScriptLiteral(token, index);
     this.passLinesBefore(this.pattern.lastIndex);
@@ -86,6 +89,7 @@ class Scanner {
   private passLinesBefore(position: number): boolean {
     const before = this.lineStart;
     while (this.lineEnd >= 0 && this.lineEnd < position) {
+      this.line++;
       this.lineStart = this.lineEnd + 1;
       this.lineEnd = this.code.indexOf('\n', this.lineStart);
     }

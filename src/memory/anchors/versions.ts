@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isFile } from '../../code/graph/places.js';
 import { FoveaError } from '../../common/errors.js';
 import type { Place } from '../../indexer/index/code-index.js';
-import type { AnchorFacts, CodeVersion, StoredAnchor, StoredVersion } from '../../model/anchor.js';
+import type { AnchorFacts, CodeVersion, Focus, StoredAnchor, StoredVersion } from '../../model/anchor.js';
 import { DEFINITION_KINDS } from '../../model/code.js';
 import { redactSecrets } from '../../redaction/redact.js';
 import { MASK, maskSource } from '../../redaction/source.js';
@@ -10,7 +10,9 @@ import { REDACTED } from '../../redaction/values.js';
 import { highest } from '../../retrieval/best.js';
 import { termsOf } from '../../retrieval/tokens.js';
 import { fingerprintOf, PRINT_FORMAT } from './fingerprint.js';
+import { type Claim, claimHash, focusOf, needsFocus } from './focus.js';
 import { lookalikesOf } from './follow.js';
+import { partsOf, statementsIn } from './parts.js';
 import type { Worktree } from './worktree.js';
 
 export const MAX_ANCHORS = 20;
@@ -32,7 +34,12 @@ export function keptText(source: string): { text: string; isCut: boolean } {
 }
 
 /** A definition or file as it is now. */
-export async function versionAt(worktree: Worktree, place: Place, confirmation: Confirmation): Promise<StoredVersion> {
+export async function versionAt(
+  worktree: Worktree,
+  place: Place,
+  claim: Claim,
+  confirmation: Confirmation,
+): Promise<StoredVersion> {
   const { file, definition } = place;
   const { name, qualifiedName, kind, key, nameLine, startLine } = definition;
   const { text, isCut } = keptText(worktree.sourceOf(place));
@@ -52,7 +59,8 @@ export async function versionAt(worktree: Worktree, place: Place, confirmation: 
     text,
     textIs: isCut ? 'cut' : text === source ? 'exact' : 'redacted',
   };
-  return { ...version, lookalikes: await lookalikesOf(worktree, version, place) };
+  const focus = needsFocus(version, claim) ? focusOf(claim, version, await partsOf(worktree, place)) : undefined;
+  return { ...version, focus, lookalikes: await lookalikesOf(worktree, version, place) };
 }
 
 /** A version that an earlier release stored or exported, without what today's rules mask. The same one if it has none. */
@@ -92,19 +100,37 @@ export async function folderVersion(path: string, confirmation: Confirmation): P
 export function withVersion(anchor: StoredAnchor, version: StoredVersion): StoredAnchor {
   const isKnown = ({ path, symbol, print }: CodeVersion): boolean =>
     path === version.path && symbol?.key === version.symbol?.key && print.hash === version.print.hash;
-  if (anchor.versions.some(isKnown)) return anchor;
+  if (anchor.versions.some(isKnown))
+    return {
+      ...anchor,
+      versions: anchor.versions.map((each) => (isKnown(each) ? { ...each, focus: version.focus } : each)),
+    };
   // The first is kept too: it is the one that a long-lived branch is most likely to have.
   const versions = [...anchor.versions, version];
   if (versions.length > MAX_VERSIONS) versions.splice(1, 1);
   return { ...anchor, versions };
 }
 
+/** A version from before the memory was reworded, or from an earlier release, has only its stored text to go by. */
+async function currentFocus(version: StoredVersion, claim: Claim): Promise<Focus | undefined> {
+  if (!needsFocus(version, claim)) return undefined;
+  if (version.focus?.of === claimHash(claim)) return version.focus;
+  const focus = focusOf(claim, version, {
+    functions: [],
+    statements: await statementsIn(version.text, version.language),
+  });
+  if (version.textIs !== 'cut') return focus;
+  return focus.isRule ? { ...focus, lacks: [] } : version.focus;
+}
+
 /** What the daemon keeps in memory: no source text, and prints of today's format wherever the text allows. */
-export async function factsOfAnchors(anchors: readonly StoredAnchor[]): Promise<AnchorFacts[]> {
-  const lighten = async ({ text, textIs, ...version }: StoredVersion): Promise<CodeVersion> =>
-    version.print.format === PRINT_FORMAT || textIs !== 'exact'
-      ? version
-      : { ...version, print: await fingerprintOf(text, version.language, version.symbol?.name) };
+export async function factsOfAnchors(anchors: readonly StoredAnchor[], claim: Claim): Promise<AnchorFacts[]> {
+  const lighten = async (stored: StoredVersion): Promise<CodeVersion> => {
+    const { text, textIs, ...version } = stored;
+    const isKept = version.print.format === PRINT_FORMAT || textIs !== 'exact';
+    const print = isKept ? version.print : await fingerprintOf(text, version.language, version.symbol?.name);
+    return { ...version, print, focus: await currentFocus(stored, claim) };
+  };
   return Promise.all(
     anchors.map(async (anchor) => ({ ...anchor, versions: await Promise.all(anchor.versions.map(lighten)) })),
   );
@@ -127,6 +153,17 @@ const importedVersion = z.object({
   language: short,
   fileHash: short,
   print: z.object({ format: z.int(), hash: short, renamedHash: short.optional(), size: z.int(), sketch: short }),
+  focus: z
+    .object({
+      of: short,
+      parts: z.array(short).max(100),
+      spare: z.int().optional(),
+      within: z.array(short).max(100),
+      lacks: z.array(words).max(100),
+      isRule: z.literal(true).optional(),
+      isOfEach: z.literal(true).optional(),
+    })
+    .optional(),
   terms: z.array(words).max(TERMS.kept),
   lookalikes: z.array(short).max(200),
   commit: z

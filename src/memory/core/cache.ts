@@ -7,6 +7,7 @@ import type { Sql } from '../../store/engine/database.js';
 import { type ChangeCursor, isRewound, readChanges } from '../../store/memory/memory-changes.js';
 import { PAGE_SIZE } from '../../store/memory/memory-table.js';
 import { readSignedMemories, type SignedMemory } from '../../store/memory/memory-vector-table.js';
+import { isBugCause } from '../anchors/claims.js';
 import { factsOfAnchors } from '../anchors/versions.js';
 import type { Ledger } from '../journal/ledger.js';
 import { MemoryIndex } from './memory-index.js';
@@ -93,8 +94,9 @@ export class MemoryCache {
       const gone = new Set(page);
       for (const { record, signs } of memories) {
         const { content: _content, reasoning: _reasoning, ...facts } = record;
-        const anchors = record.anchors && (await factsOfAnchors(record.anchors));
+        const anchors = record.anchors && (await factsOfAnchors(record.anchors, record));
         const light: MemoryFacts = anchors ? { ...facts, anchors } : facts;
+        if (anchors && isBugCause(record.content)) light.isBugCause = true;
         if (isTurn(record) && asksSomething(record)) light.asks = true;
         this.index.set(light, await termsIn(record, pace), signs);
         if (wereWritten) this.noteAnchors(record.id, light);

@@ -4,10 +4,12 @@ import { withDeadline } from '../../common/async.js';
 import { messageOf } from '../../common/errors.js';
 import { clip, oneLine } from '../../common/text.js';
 import type { Place } from '../../indexer/index/code-index.js';
-import type { Ref } from '../../model/code.js';
+import type { Focus } from '../../model/anchor.js';
+import type { LineRange, Ref } from '../../model/code.js';
 import { memoryDrilldownId } from '../../model/ids.js';
 import type { MemoryLink } from '../../model/memory.js';
 import { IMPORTANCES, type MemoryFacts } from '../../model/memory.js';
+import { singlesOut } from '../anchors/focus.js';
 import type { FreshnessReport } from '../anchors/freshness.js';
 import type { Caller, CodeAccess, MemoryLookup, MemoryReader } from '../core/roles.js';
 
@@ -15,6 +17,8 @@ const DEADLINE_MS = 3000;
 /** The code was read a moment ago, so there is little left to wait for. */
 const PATIENCE_MS = 1000;
 const PREVIEW_LENGTH = 200;
+/** In a class of up to this many lines, what is said of the whole bears on each member. */
+const SMALL_CLASS = 100;
 /** How far an anchor is from the spot that was asked about. A memory at a smaller distance is listed first. */
 const DISTANCE = { same: 0, member: 1, container: 2, fileBelow: 2, enclosingFile: 3, folderAbove: 3 };
 
@@ -72,8 +76,33 @@ export async function memoriesAbout(
 export function anchoredAt(context: MemoryLookup & CodeAccess, spot: CodeSpot, inherits = true): MemoryFacts[] {
   const near = anchorsInFile(context.code, spot).filter(({ distance }) => inherits || distance <= DISTANCE.member);
   const inFolders = 'kind' in spot ? [] : anchorsAroundFolder(context.code, spot.path);
+  return nearestFirst(context, near.concat(inFolders));
+}
+
+/** The active memories about some lines of a file: those of the code there, then those of all the file and its folders. */
+export function anchoredOnLines(
+  context: MemoryLookup & CodeAccess,
+  path: string,
+  spans: readonly LineRange[],
+): MemoryFacts[] {
+  const { byPath, worktree } = context.code;
+  const isTouched = ({ startLine, endLine }: LineRange): boolean =>
+    spans.some((span) => span.startLine <= endLine && span.endLine >= startLine);
+  const near = (byPath.get(path) ?? []).flatMap(({ id, place, focus }): NearAnchor[] => {
+    if (!place || (!isFile(place) && !isTouched(place.definition))) return [];
+    if (!isFile(place) && !focus) return [{ id, distance: DISTANCE.same }];
+    const outline = worktree?.project.index.outline(place.file) ?? [];
+    const singled = outline.filter(({ qualifiedName }) => focus?.within.includes(qualifiedName));
+    if (singled.some(isTouched)) return [{ id, distance: DISTANCE.same }];
+    if (singled.length > 0 && !focus?.isRule && !focus?.isOfEach) return [];
+    return [{ id, distance: isFile(place) ? DISTANCE.enclosingFile : DISTANCE.container }];
+  });
+  return nearestFirst(context, near.concat(anchorsAroundFolder(context.code, path)));
+}
+
+function nearestFirst(context: MemoryLookup, anchors: readonly NearAnchor[]): MemoryFacts[] {
   const distances = new Map<string, number>();
-  for (const { id, distance } of near.concat(inFolders)) {
+  for (const { id, distance } of anchors) {
     distances.set(id, Math.min(distance, distances.get(id) ?? Infinity));
   }
   const isDoubtful = ({ id }: MemoryFacts): number => Number(context.freshness.get(id) !== 'fresh');
@@ -97,10 +126,18 @@ interface NearAnchor {
 
 function anchorsInFile({ byPath }: FreshnessReport, spot: CodeSpot): NearAnchor[] {
   const ref = 'kind' in spot && !isFileRef(spot) ? spot : undefined;
-  return (byPath.get(spot.path) ?? []).flatMap(({ id, place }) => {
+  return (byPath.get(spot.path) ?? []).flatMap(({ id, place, focus }) => {
     const distance = place && distanceTo(place, ref);
-    return distance === undefined ? [] : { id, distance };
+    if (!place || distance === undefined) return [];
+    return ref && distance > DISTANCE.member && !bearsOn(ref, place, focus) ? [] : { id, distance };
   });
+}
+
+/** Whether a memory about what holds a definition has to do with that definition. */
+function bearsOn({ qualifiedName }: Ref, holder: Place, focus: Focus | undefined): boolean {
+  if (focus?.isOfEach) return true;
+  if (focus?.within.length) return singlesOut(focus, qualifiedName);
+  return !isFile(holder) && holder.definition.endLine - holder.definition.startLine < SMALL_CLASS;
 }
 
 /** From a definition, or without one from the file, to anchored code in that file. Undefined if neither holds the other. */

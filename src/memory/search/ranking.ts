@@ -21,7 +21,13 @@ const WORDS = { withMeaning: { weight: 0.72, power: 1.7 }, alone: { weight: 0.92
 const ODDS = { intent: 1.2, period: 1.4, turn: 0.85 };
 const IMPORTANCE_ODDS: Record<Importance, number> = { critical: 1.2, high: 1.1, medium: 1, low: 0.92, trivial: 0.85 };
 /** These multiply the score itself: even a sure match should yield to one that is nearly as good and still true. */
-const FRESHNESS_FACTORS: Record<Freshness, number> = { fresh: 1, elsewhere: 0.95, stale: 0.85, orphaned: 0.8 };
+const FRESHNESS_FACTORS: Record<Freshness, number> = {
+  fresh: 1,
+  elsewhere: 0.95,
+  history: 0.95,
+  stale: 0.85,
+  orphaned: 0.8,
+};
 
 /** An off-topic query scores less than this. */
 const ON_TOPIC = 0.4;

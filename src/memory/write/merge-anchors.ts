@@ -119,7 +119,7 @@ class AnchorMerge {
       branch: this.context.workspace.branch,
       confirmedAt: this.context.now,
     };
-    if ('place' in target) return versionAt(worktree, target.place, this.confirmation);
+    if ('place' in target) return versionAt(worktree, target.place, this.job.record, this.confirmation);
     return folderVersion(worktree.storedPath(target.folder), this.confirmation);
   }
 }

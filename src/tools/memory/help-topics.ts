@@ -65,7 +65,7 @@ For an exact string in files of any kind, grep is still the right tool.`,
   anchors: `An anchor ties a memory to a definition, a file or a folder. The memory then shows up with that code, and says when it has changed.
 
 - Pass \`anchors\` to memory_capture, as in \`["Cart.total", "src/tax.ts"]\`. Files, and names written as code in the text or the \`source\`, are anchored without asking.
-- **stale** means the code changed, **orphaned** that it is gone, and **elsewhere** that it is on another branch. Moves and renames are followed.
+- **stale** means the code changed, **orphaned** that it is gone, and **elsewhere** that it is on another branch. **history** is a bug's cause whose code has changed since. Moves and renames are followed.
 - drill_down at \`close\` shows what changed. If the memory still holds, call memory_update with \`"confirm": true\`. If not, correct or delete it.
 - \`"filter": "freshness:stale,orphaned"\` lists those that need a look.`,
 

@@ -215,7 +215,6 @@ describe('showing', () => {
     const hit = async (args) => (await call('find_code_pointers', { query: 'invoice_total', ...args })).results[0];
     expect((await hit({})).memories).toEqual([
       { id: total.id, drilldownID: total.drilldownID, preview: 'Totals round up.', freshness: 'stale' },
-      expect.objectContaining({ id: file.id }),
     ]);
     const impact = await call('trace_code', { symbol: 'invoice_total', direction: 'impact' });
     expect(impact.memories.map(({ id }) => id)).toContain(total.id);
