@@ -5,7 +5,7 @@ import { anyOf, type Signal } from './key-sentences.js';
 
 /** What a compiler, a linter or a second look finds again at no cost. */
 const SLIP = anyOf(
-  /\b(?:typos?|misspel\w+|imports?|lint\w*|nolint|gofmt|formatt\w+|whitespace|indentation|unused|syntax|compil\w+ errors?)\b/,
+  /\b(?:typos?|misspel\w+|imports?|lint\w*|nolint|gofmt|formatt\w+|whitespace|indentation|unused|undefined \S+ variable|syntax|compil\w+ errors?)\b/,
   /\b(?:my|i (?:had|was|forgot|used|wrote|added|missed|didn't)|forgot\w*|accidentally|(?:the|this|that|these) (?:\w+ )?tests?|assertions?|lines? \d+)\b/,
 );
 const UNSETTLED = /\b(?:would|could|may|seems?|appears?|currently|here|above|below|your?|step \d|scenario \d)\b|#\d/;
@@ -41,7 +41,7 @@ export const AGENT_SIGNALS: readonly Signal[] = [
     kind: 'fact',
     // A tool's limit, which the code does not show. The capital marks its name.
     pattern:
-      /^(?:Unfortunately, )?(?!(?:The|An?|Our|Each|Every|No|One|If|When|Since|But|So|We|I|You|Users?|Tests?|Code|Files?)\b)(?:[A-Z][\w.]*|[a-z]+-[a-z]+|git|npm)(?: [A-Z]\w+| v\d\S*)? (?:(?:doesn't|does not) (?!have|use|exist|need|match|contain)\w+|has no|silently|requires|ignores) (?!it\b).{20}/,
+      /^(?:Unfortunately, )?(?!(?:The|An?|Our|Each|Every|No|One|If|When|Since|But|So|We|I|You|Users?|Tests?|Code|Files?|\w+ed)\b)(?:[A-Z][\w.]*|[a-z]+-[a-z]+|git|npm)(?: [A-Z]\w+| v\d\S*)? (?:(?:doesn't|does not) (?!have|use|exist|need|match|contain)\w+|has no|silently|requires|ignores) (?!it\b).{20}/,
     unless: PASSING,
   },
 ];

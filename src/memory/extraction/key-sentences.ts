@@ -37,7 +37,7 @@ export const SIGNALS: readonly Signal[] = [
       /(?:^|\b(?:it|that) )turn(?:s|ed) out\b|\bturn(?:s|ed) out (?:that|to be)\b|^TIL\b/,
       /\b(?:gotcha|workaround|root cause|lesson learned)(?::| (?:\S+ ){0,6}(?:is|was)\b)/,
       /(?:^|\b(?:we|i)(?:'ve| have)? (?:just )?)(?:realized|realised|discovered|learned|found out)\b/,
-      /\bthe (?:issue|problem|bug|cause|culprit|fix|solution) was\b|\bthe (?:fix|solution) is to\b/,
+      /\bthe (?:issue|problem|bug|cause|culprit|fix|solution) was\b(?! that (?:i|you|he|she)\b)|\bthe (?:fix|solution) is to\b/,
       /\b(?:fixed|resolved|solved) (?:\S+ ){0,10}by \w+ing\b|\bwas caused by\b/,
     ),
   },
@@ -68,7 +68,7 @@ const UNFIT = anyOf(
   /(?<! )\?["')]*$|[:,;…]$|\.\.\.$/,
   /^(?:what|why|how|who|which|should|shall|can|could|would|did|does|do (?:we|you|i)|(?:do|does|did|is|are|would|should|ca|could)n't (?:we|you|it|they|this|that)|is|are|have (?:we|you))\b/,
   // Plans and requests of the moment.
-  /\b(?:let me|let's(?! go with| avoid| stick| always| never)|i'll|i will|i'm going to|i am going to|i need to|can you|could you|right now|this time)\b/,
+  /\b(?:let me|let's(?! go with| avoid| stick| always| never| use| make sure)|i'll|i will|i'm going to|i am going to|i need to|can you|could you|right now|this time)\b/,
   /^(?:now|next(?! time)|first|then|(?:please )?(?:check|find|look|search|show|tell|list|explain|fix|remove))\b/,
   /\b(?:decided|chose|opted) to (?:first|start|look|check|read|search|investigate|take a|try)\b/,
   // What is not settled.

@@ -25,8 +25,8 @@ const POINTING =
   /\b(?:this|these|those|them)\b(?! (?:repo|project|codebase|team|tests|files))|\b(?:it|that)(?:\W*$|,| (?:in|to|on|for|as|with)\b)/;
 /** A report of what went wrong has a rule's grammar: "tests go green here but fail in CI". */
 const REPORT =
-  /\b(?:fails?|failed|failing|crash(?:es|ed)|broken|hangs?|\w+ than before|needs? \w+ing\W*$|gets? an? (?:\d+|error))\b/;
-const PASSING = anyOf(MOMENT, POINTING, REPORT);
+  /\b(?:fails?|failed|failing|crash(?:es|ed)|broken|hangs?|which|\w+ than before|needs? \w+ing\W*$|gets? an? (?:\d+|error))\b/;
+const PASSING = anyOf(MOMENT, POINTING);
 
 /** Words that say by themselves that a sentence is to last. They count even in a long message. */
 export const LASTING: readonly Signal[] = [
@@ -52,12 +52,13 @@ export const TYPED: readonly Signal[] = [
     namespace: 'patterns',
     kind: 'anti_pattern',
     pattern: pattern(
-      source`${START}(?:no more|(?:let's )?avoid|(?:i|we) (?:don't|do not|never) want (?:you to|any)) (?!${THE_ONE_AT_HAND}\b)\S`,
+      source`${START}(?:no more|(?:let's )?avoid|(?:i|we) (?:don't|do not|never) want (?:you to|any|to (?:have|use|see))) (?!${THE_ONE_AT_HAND}\b)\S`,
       source`${START}(?:stop|quit) (?!working|looking|trying|waiting)\w+ing \S`,
       source`${START}(?:don'?t|do not) (?:ever )?(?:touch|edit|modify|use|commit|push|run|mock) the \S|^leave the .{3,40} alone, \S`,
       source`^the .{3,80}, (?:so )?(?:don'?t|do not|never) (?:edit|touch|change|modify|commit)\b`,
       source`${START}(?:don'?t|do not|you (?:shouldn't|should not|must not|mustn't)) (?:ever )?(?!worry|know|think|see|understand|care|mind|bother|need|have|get)[\w-]+,? (?!${THE_ONE_AT_HAND}\b)\S`,
       source`${START}we (?:don'?t|do not) (?!know|think|see|understand|need|have|get|seem|even|want to)[\w-]+ \S`,
+      source`^i (?:didn't|did not|never) (?:ask|say|tell)(?: you)?(?: to| for)? (?!${THE_ONE_AT_HAND}\b)\w`,
       source`^no (?!(?:need|changes|errors|results|ideas?|problems?|worries|wait|i|we|it|its|that|this|the)\b)(?:[a-z-]+ )?(?:[a-z-]+s|\w+\.\w+|x) (?:in|inside|please|allowed|ever)\b`,
     ),
     unless: PASSING,
@@ -68,20 +69,31 @@ export const TYPED: readonly Signal[] = [
     pattern: pattern(
       source`\b(?:i|we)(?:'d| would)? (?:\w+ly |much )?(?:prefer|rather|hate|dislike) (?!${THE_ONE_AT_HAND}\b|if\b)\S`,
       source`^(?:i|we) (?:like|want) (?!to\b|you\b|an?\b|${THE_ONE_AT_HAND}\b)(?:\S+ ){0,3}\w+s\b`,
-      source`^(?:here,? )?we (?:only |usually |generally |normally )?(?:use|follow|write|keep|put|name|squash|rebase|deploy|release|require|support|target|pin) (?!${THE_ONE_AT_HAND}\b)\S`,
-      source`^(?:please |just )?(?:only )?(?:use|prefer|stick (?:to|with)|follow|keep) (?!${THE_ONE_AT_HAND}\b|current|going|\w+ing\b|an?\b)\S+ \S`,
+      source`^(?:please |just )?(?:only )?(?:use|prefer|stick (?:to|with)|follow|keep) (?!${THE_ONE_AT_HAND}\b|all the|current|going|\w+ing\b|an?\b)\S+ \S`,
       source`^(?:please |just )?(?:use|follow|match|keep|stick (?:to|with)) the (?:\S+ ){0,3}(?:style|spelling|conventions?|format|naming|patterns?)\b`,
       source`^(?:please )?(?:write|put|name|prefix|sign|squash|run|log|wrap|store) (?:(?:all|every|new|your) |(?:[\w-]+ )?\w+[^s\W]s (?:in|with|as|under|before|after|through|via|next)\b)`,
       source`\b(?:ask|check with|tell) (?:me )?(?:first )?before \w+|\b(?:unless|only when|only if|until) i (?:ask|say|tell)\b|\bwithout (?:asking|my)\b`,
       source`\b(?:before (?:you )?(?:commit|push)(?:ting|ing)?)\W*$`,
-      source`^${KIND}(?:should(?:n't)?|must|ha(?:ve|s) to|needs? to|(?:always |never |only )?${PLACING}) \S`,
       source`\b(?:write|do|add) (?:the |a )?(?:failing )?tests? first\b|\b(?:do|use|follow) (?:a )?tdd\b`,
       source`\b(?:make sure|ensure) (?:that )?(?:you|to) (?:always|never|run|use|ask)\b`,
+      source`\b(?:should|must|let's|make sure|please)\b.{6,80}\b(?:everywhere|throughout|(?:wherever|whenever|where) (?:we can|you can|possible))\b`,
+      source`^(?:we|you) (?:should|must) (?!have\b)\w+ .{0,60}\b(?:to|in|for|on) (?:any|every|all|each) (?!${THE_ONE_AT_HAND}\b)\w`,
+      source`^for (?:every|each|any|all) .{3,160}\b(?:instead of|rather than)\b|^for (?:\w+ )?\w+s,? (?:use|prefer|write)\b`,
+      source`^(?:let's|we should) use (?!${THE_ONE_AT_HAND}\b).{2,40}(?:,| and) not \S`,
       source`^instead of [^,]{2,40},? use \S|^\w+s, not \w+s\W*$`,
+    ),
+    unless: PASSING,
+  },
+  {
+    namespace: 'patterns',
+    kind: 'preference',
+    pattern: pattern(
+      source`^(?:here,? )?we (?:only |usually |generally |normally )?(?:use|follow|write|keep|put|name|squash|rebase|deploy|release|require|support|target|pin) (?!${THE_ONE_AT_HAND}\b)\S`,
+      source`^${KIND}(?:should(?:n't)?|must|ha(?:ve|s) to|needs? to|(?:always |never |only )?${PLACING}) \S`,
       source`^${KIND}(?:are|is) (?:always |only )?(?:stored|kept|written|named|generated|managed|built|deployed|released|cut) (?:in|as|by|with|from|through|via) \S`,
       source`^${KIND}(?:are|is) .{2,80}(?:, (?:not|never)|\bnever|\bonly)\b`,
     ),
-    unless: PASSING,
+    unless: anyOf(PASSING, REPORT),
   },
   {
     namespace: 'context',
@@ -96,7 +108,7 @@ export const TYPED: readonly Signal[] = [
     namespace: 'decisions',
     kind: 'decision',
     pattern: pattern(
-      source`\b(?:on purpose|by design|intentional(?:ly)?|deliberate(?:ly)?)\b.{15}|.{15}\b(?:on purpose|by design)\b|\bwe explicitly \w+`,
+      source`\b(?:on purpose|by design|intentional(?:ly)?|deliberate(?:ly)?)\b.{15}|.{15}\b(?:on purpose|by design)\b|\bwe explicitly \w+|\bthat(?:'s| is) why we \w+ .{15}`,
       source`\b(?:we (?:should(?:n't)?|must|want to|need to|can't|cannot)|should(?:n't)? (?:\w+ )?be|must|let's (?:keep|use|not|stick))\b.{12,}\b(?:because|since|so that|otherwise|instead of|rather than)\b.{8}`,
       source`\b(?:should(?:n't)?|must) (?:not|only|never|always)\b.{12}|\bthe only way to\b.{12}|\bkeep backwards? compat`,
       source`^(?:for|in|with|on|when) [^,]{3,60},? (?:\S+ ){1,5}(?:should(?:n't)?|must|we want to) .{12}`,

@@ -11,7 +11,7 @@ const AGENTS_PLAN = /^Implement the following plan:/;
 const PASTED = /^(?:#{1,3}|={3}) \S|^(?:low|medium|high|critical) severity$/im;
 /** People run a rule and a request together. */
 const CLAUSE_END =
-  /(?: [-–—]|;) (?=let's)|(?: [-–—]|[;,]) (?=(?:can|could) (?:you|we) |but i think )|(?<=\w)\.{3} ?(?=\w)/i;
+  /(?: [-–—]|;) (?=let's|write |use |keep |don't |always |never )|, (?=we (?:always|never) )|(?: [-–—]|[;,]) (?=(?:can|could) (?:you|we) |but i think )|(?<=\w)\.{3} ?(?=\w)/i;
 /** "Can you stop…?" asks nothing. */
 const POLITE_ORDER =
   /^(?:\w+, )?(?:can|could|would|will) (?:you|we) (?:please )?((?:stop|quit|always|never|avoid) .+?)\?*$/i;
@@ -20,7 +20,7 @@ const POLITE_ORDER =
 const ANSWER = /^> (.{15,250}\?)\n(.{2,150}?)(?: \(Recommended\))?(?:\n\n|$(?!\n))/gm;
 /** A question about how to go on, or about something that it does not name. */
 const PROCEDURAL =
-  /\b(?:plan|proceed|next|ready|now|first|prs?|commit (?:it|them)|should i|shall i|want me|like me|like to do|this|these|it|the (?:issue|fix|problem|changes?))\b/i;
+  /\b(?:plan|proceed|next|ready|now|first|prs?|commit (?:it|them)|should i|shall i|want me|like me|would you like|this|these|it|the (?:issue|fix|problem|changes?))\b/i;
 const NO_ANSWER = /\?|^(?:what|how|why|is|are|can|let me|let's discuss|hm+|not sure|i don't know|skip|other)\b/i;
 
 function choicesIn(text: string): KeySentence[] {

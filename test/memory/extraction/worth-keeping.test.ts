@@ -19,6 +19,9 @@ test.each([
   'I prefer small commits with one change each',
   "the changelog is generated, don't edit it by hand",
   'ask me before deleting branches',
+  'keep each commit green, no broken builds',
+  'we should use enums instead of strings wherever possible',
+  'we should add the request id to every log line',
   'next time run the formatter first',
 ])("a user's rule: %s", (text) => expect(kept(text)).toEqual([['patterns', text]]));
 
@@ -36,6 +39,8 @@ test.each([
   'users get a 500 when they log in',
   'whenever you are ready, go ahead',
   'use sqlite for now',
+  'keep all the changes to the header',
+  'I remember, the problem was that I had the wrong branch',
   "shouldn't we avoid globals here",
   '## Review\n\nHandlers should return early on bad input.',
   'Implement the following plan:\n\nAlways write the header first.',
