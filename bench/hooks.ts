@@ -51,6 +51,10 @@ const INPUTS: Record<string, (run: number) => object> = {
   'session-start': () => ({ source: 'startup' }),
   'user-prompt-submit': (run) => ({ prompt: `When does the ${SUBJECTS[run % SUBJECTS.length]} service time out?` }),
   'post-tool-use': (run) => ({ tool_input: { file_path: join(root, `${SUBJECTS[run % SUBJECTS.length]}.ts`) } }),
+  'post-tool-use-failure': (run) => ({
+    tool_input: { command: 'make' },
+    error: `Exit code 2\nError: the ${SUBJECTS[run % SUBJECTS.length]} service times out`,
+  }),
   'pre-compact': afterAnExchange,
   stop: afterAnExchange,
   'session-end': afterAnExchange,
@@ -84,7 +88,7 @@ async function report(name: string, args: string[], inputFor: (run: number) => o
   const [walls, cpus] = [samples.map(({ wall }) => wall), samples.map(({ cpu }) => cpu)];
   const [p50, p95, cpu] = [percentile(walls, 0.5), percentile(walls, 0.95), percentile(cpus, 0.5)].map(Math.round);
   const spoke = samples.filter((sample) => sample.spoke).length;
-  console.log(`${name.padEnd(20)} p50 ${p50} ms, p95 ${p95} ms, CPU p50 ${cpu} ms, added context ${spoke}/${runs}`);
+  console.log(`${name.padEnd(22)} p50 ${p50} ms, p95 ${p95} ms, CPU p50 ${cpu} ms, added context ${spoke}/${runs}`);
 }
 
 try {

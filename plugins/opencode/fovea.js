@@ -43,7 +43,12 @@ export const Fovea = async ({ directory }) => {
     },
     async 'tool.execute.after'({ tool, sessionID, args }, result) {
       if (!FILE_TOOLS.includes(tool)) return;
-      const context = await hook('post-tool-use', sessionID, { tool_name: tool, tool_input: args });
+      const response = tool === 'bash' ? { output: result.output, exit_code: result.metadata?.exit } : undefined;
+      const context = await hook('post-tool-use', sessionID, {
+        tool_name: tool,
+        tool_input: args,
+        tool_response: response,
+      });
       if (context) result.output += `\n\n${context}`;
     },
     async event({ event: { type, properties } }) {

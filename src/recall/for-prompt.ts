@@ -33,7 +33,7 @@ function isGood({ score, terms: { meaning } }: ScoredMatch): boolean {
 }
 
 /** Those already seen still take their places, so that asking again does not bring ever weaker ones. */
-async function savedMemories(context: MemorySearcher, query: string): Promise<ListedMemory[]> {
+export async function savedMemories(context: MemorySearcher, query: string): Promise<ListedMemory[]> {
   const only = (facts: MemoryFacts): boolean =>
     !isTurn(facts) && (facts.status === 'active' || isUnconfirmedRule(facts, context.now));
   const accept = memoryFilter(context, { statuses: ['active', 'pending'], only });

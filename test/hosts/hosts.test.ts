@@ -52,10 +52,13 @@ describe.concurrent.each(HOSTS)('$name', (host) => {
       ...host.read(join(machine.root, 'src/http/retry.ts')),
       before: () => machine.call('memory_capture', anchored),
     };
+    const advice = { content: 'If it cannot access ledger_export, run the nightly export first.' };
+    const fail = { ...host.run('ls ledger_export'), before: () => machine.call('memory_capture', advice) };
     const answer = { text: 'The nightly job reads its schedule in the wrong time zone.' };
-    const requests = await machine.converse('Why does the nightly job start late?', [read, answer]);
+    const requests = await machine.converse('Why does the nightly job start late?', [read, fail, answer]);
     expect(requests[0].whole).toContain(DECISION.content);
     expect(requests[1].whole).toContain(anchored.content);
+    expect(requests[2].whole).toContain(advice.content);
     await eventually(async () => {
       const { results } = await machine.call('find_memory', { query: 'nightly job', threshold: 0 });
       const turns = results.filter(({ role }) => role).map(({ role, content }) => `${role}: ${content}`);

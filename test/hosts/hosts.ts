@@ -25,6 +25,7 @@ export const HOSTS = [
     configs: ['.claude.json', '.claude/settings.json'],
     args: (prompt) => ['-p', prompt, '--allowedTools', 'mcp__fovea,EnterWorktree'],
     tool: (name) => `mcp__fovea__${name}`,
+    run: (command) => ({ tool: 'Bash', args: { command } }),
     read: (path) => ({ tool: 'Read', args: { file_path: path } }),
   },
   {
@@ -51,6 +52,7 @@ wire_api = "responses"
     configs: ['.codex/config.toml', '.codex/hooks.json'],
     args: (prompt) => ['exec', prompt],
     tool: (name) => `mcp__fovea__${name}`,
+    run: (cmd) => ({ tool: 'exec_command', args: { cmd } }),
     read: (path) => ({ tool: 'exec_command', args: { cmd: `sed -n 1,200p ${path}` } }),
     trustHooks: trustCodexHooks,
   },
@@ -68,8 +70,18 @@ wire_api = "responses"
     }),
     configs: ['.gemini/settings.json'],
     // With -p it offers only the tools that need no confirmation.
-    args: (prompt) => ['-m', 'gemini-2.5-flash', '-p', prompt, '--allowed-mcp-server-names', 'fovea'],
+    args: (prompt) => [
+      '-m',
+      'gemini-2.5-flash',
+      '-p',
+      prompt,
+      '--allowed-mcp-server-names',
+      'fovea',
+      '--allowed-tools',
+      'run_shell_command',
+    ],
     tool: (name) => `mcp_fovea_${name}`,
+    run: (command) => ({ tool: 'run_shell_command', args: { command } }),
     read: (path) => ({ tool: 'read_file', args: { file_path: path } }),
   },
   {
@@ -95,6 +107,7 @@ wire_api = "responses"
     // It would put quotes around an argument with spaces.
     args: (prompt) => ['run', ...prompt.split(' ')],
     tool: (name) => `fovea_${name}`,
+    run: (command) => ({ tool: 'bash', args: { command, description: 'Run it' } }),
     read: (path) => ({ tool: 'read', args: { filePath: path } }),
   },
 ];

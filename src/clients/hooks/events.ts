@@ -76,9 +76,11 @@ export class HookRun {
   }
 
   async toolUse(): Promise<string | undefined> {
-    const paths = this.input.files;
-    if (paths.length === 0) return undefined;
-    return this.show('Memories about this code:', await this.ask({ ask: 'files', paths }));
+    const { files, errorLines, sessionId } = this.input;
+    const known = errorLines.length > 0 ? await this.ask({ ask: 'failure', errorLines, sessionId }) : undefined;
+    if (known?.entries.length) return this.show('Memories that may bear on this error:', known);
+    if (files.length === 0) return undefined;
+    return this.show('Memories about this code:', await this.ask({ ask: 'files', files }));
   }
 
   /** Not every host starts the conversation again afterwards. */

@@ -7,6 +7,7 @@ const HANDLERS = {
   'session-start': (run) => run.start(),
   'user-prompt-submit': (run) => run.prompt(),
   'post-tool-use': (run) => run.toolUse(),
+  'post-tool-use-failure': (run) => run.toolUse(),
   'pre-compact': (run) => run.compact(),
   stop: (run) => run.handOver(false),
   'session-end': (run) => run.handOver(true),

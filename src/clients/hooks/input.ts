@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { expandHome } from '../../common/roots.js';
+import type { FileUse } from '../../protocol/hooks/messages.js';
+import { errorLinesIn } from './tool-failure.js';
 import { filesUsedBy, textOf } from './tool-files.js';
 
 const MAX_INPUT_BYTES = 32e6;
@@ -22,7 +24,9 @@ export interface HookInput {
   source?: string;
   prompt?: string;
   /** The files that a tool read or wrote. Absolute. */
-  files: string[];
+  files: FileUse[];
+  /** What a command that failed said about it. */
+  errorLines: string[];
 }
 
 /** Does not wait for the input to be closed once it holds a whole object. */
@@ -79,6 +83,7 @@ function inputFrom(fields: Fields): HookInput {
     transcript: transcript && resolve(cwd, expandHome(transcript)),
     source: textOf(fields.source),
     prompt: textOf(fields.prompt),
-    files: filesUsedBy(textOf(fields.tool_name) ?? '', fields.tool_input, cwd),
+    files: filesUsedBy(textOf(fields.tool_name) ?? '', fields.tool_input, cwd, fields.tool_response),
+    errorLines: errorLinesIn(fields),
   };
 }

@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { statsOf } from '../../common/checkout.js';
 import { expandHome } from '../../common/roots.js';
+import type { FileUse } from '../../protocol/hooks/messages.js';
+import { linesShown } from './shell-lines.js';
 
 const MAX_SCRIPT_LENGTH = 100_000;
 /** The programs that show a file's text, in POSIX shells and in PowerShell. */
@@ -41,7 +43,7 @@ function commandsIn(line: string): string[][] {
     } else if ('op' in token && token.op !== '<') {
       isTarget = /^&?>|^<</.test(token.op);
       // A subshell's brackets stand as commands of their own, since its `cd` ends with it.
-      if (!isTarget) commands.push([token.op.slice(-1)], []);
+      if (!isTarget) commands.push([token.op === '||' ? ';' : token.op.slice(-1)], []);
     }
   }
   return commands;
@@ -51,16 +53,30 @@ function programOf(word: string): string {
   return word.replace(/^.*\/|\.exe$/gi, '').toLowerCase();
 }
 
+function withoutPrefix(words: string[]): string[] {
+  return words.slice(words.findIndex((word) => !PREFIX.test(word)));
+}
+
+/** A command and those that its output is piped through. */
+function pipelineAt(commands: readonly string[][], at: number): string[][] {
+  const stages: string[][] = [];
+  for (let next = at; next === at || commands[next - 1]?.[0] === '|'; next += 2) {
+    const [first = '', ...args] = withoutPrefix(commands[next] ?? []);
+    stages.push([programOf(first), ...args]);
+  }
+  return stages;
+}
+
 /** The files that a script, or a program with its arguments, shows when it is run in `folder`. */
-export function filesReadBy(command: string | string[], folder: string): string[] {
+export function filesReadBy(command: string | string[], folder: string): FileUse[] {
   const commands = Array.isArray(command)
     ? [command]
     : linesOf(command.slice(0, MAX_SCRIPT_LENGTH)).flatMap(commandsIn);
-  const files: string[] = [];
+  const files: FileUse[] = [];
   let cwd = folder;
   const outer: string[] = [];
-  for (const words of commands) {
-    const [first = '', ...args] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
+  for (const [at, words] of commands.entries()) {
+    const [first = '', ...args] = withoutPrefix(words);
     const program = programOf(first);
     const absolute = (path: string): string => resolve(cwd, expandHome(path));
     if (first === '(') outer.push(cwd);
@@ -69,9 +85,13 @@ export function filesReadBy(command: string | string[], folder: string): string[
     else if (SHELL.test(program) && args.some((arg) => /^-(?:\w*c|command)$/i.test(arg)))
       files.push(...filesReadBy(args.at(-1) ?? '', cwd));
     else if (program === 'git' && args.includes('show'))
-      files.push(...args.flatMap((arg) => /^[^-][^:]*:(.+)/.exec(arg)?.[1] ?? []).map(absolute));
+      files.push(
+        ...args.flatMap((arg) => /^[^-][^:]*:(.+)/.exec(arg)?.[1] ?? []).map((path) => ({ path: absolute(path) })),
+      );
     // An option's value or a script is seldom also the name of a file.
-    else if (READER.test(program)) files.push(...args.map(absolute).filter((path) => statsOf(path)?.isFile()));
+    else if (READER.test(program))
+      for (const path of args.map(absolute).filter((each) => statsOf(each)?.isFile()))
+        files.push({ path, lines: linesShown(path, pipelineAt(commands, at)) });
   }
   return files;
 }

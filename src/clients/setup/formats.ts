@@ -38,6 +38,8 @@ export interface HookFormat {
   isGrouped: boolean;
   /** The tools that read or edit files. */
   matcher?: string;
+  /** Those that run commands, for a host that has an event for their failure. */
+  shellMatcher?: string;
   /** Five seconds, in the host's unit. */
   timeout: number;
   /** What the file's `version` must be. */
@@ -60,7 +62,14 @@ export const FORMER_MATCHER = 'Read|Edit|MultiEdit|Write|NotebookEdit|apply_patc
 const CLAUDE_HOOKS = { events: CLAUDE_EVENTS, isGrouped: true, matcher: `${FORMER_MATCHER}|Bash`, timeout: 5 };
 
 export const HOOK_FORMATS = {
-  claude: { ...CLAUDE_HOOKS, matcher: `${CLAUDE_HOOKS.matcher}|PowerShell`, takesArgs: true },
+  // The others report a failed command as they do any other.
+  claude: {
+    ...CLAUDE_HOOKS,
+    events: { ...CLAUDE_EVENTS, 'post-tool-use-failure': 'PostToolUseFailure' },
+    shellMatcher: 'Bash|PowerShell',
+    matcher: `${CLAUDE_HOOKS.matcher}|PowerShell`,
+    takesArgs: true,
+  },
   codex: CLAUDE_HOOKS,
   cursor: {
     events: {

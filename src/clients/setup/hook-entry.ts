@@ -15,8 +15,6 @@ export interface FoundHook extends HookCommand {
   isOurs: boolean;
 }
 
-const TOOL_EVENT = 'post-tool-use';
-
 function eventsOf({ events }: HookFormat): [HookEventName, string][] {
   return Object.entries(events).filter(([, name]) => name) as [HookEventName, string][];
 }
@@ -51,7 +49,11 @@ function fieldsOf(hook: FoundHook): EntryField[] {
 
 /** Without `addsMissing`, only brings the hooks that are there up to date. */
 export function hookEntry(format: HookFormat, launcher: Launcher, addsMissing: boolean): ConfigEntry {
-  const { isGrouped, matcher, timeout, version } = format;
+  const { isGrouped, matcher, shellMatcher, timeout, version } = format;
+  const matchers: Partial<Record<HookEventName, string>> = {
+    'post-tool-use': matcher,
+    'post-tool-use-failure': shellMatcher,
+  };
   const ownHooks = (text: string): FoundHook[] => findHooks(format, text).filter(({ isOurs }) => isOurs);
 
   const update = (text: string, hook: FoundHook): string => {
@@ -66,7 +68,7 @@ export function hookEntry(format: HookFormat, launcher: Launcher, addsMissing: b
       ...hookCommand(format, launcher, event),
       ...(name !== 'SessionEnd' && { timeout }),
     };
-    const item = { ...(event === TOOL_EVENT && matcher && { matcher }), ...(isGrouped ? { hooks: [hook] } : hook) };
+    const item = { ...(matchers[event] && { matcher: matchers[event] }), ...(isGrouped ? { hooks: [hook] } : hook) };
     const lacksVersion = version && readJsonc(text, ['version']) === undefined;
     const versioned = lacksVersion ? setJsonc(text, ['version'], version) : text;
     return setJsonc(versioned, ['hooks', name, Number.MAX_SAFE_INTEGER], item);

@@ -1,4 +1,5 @@
 // What a hook and the daemon say to each other.
+import type { LineRange } from '../../model/code.js';
 import type { TemplateRecord } from '../../model/saved-text.js';
 
 /** A memory, ready to be shown. */
@@ -37,8 +38,15 @@ export interface Recalled {
   notes?: string[];
 }
 
+/** A file that a tool read or edited. Without `lines`, it used all of the file, or does not say. */
+export interface FileUse {
+  path: string;
+  lines?: LineRange[];
+}
+
 export type Question =
   | { ask: 'briefing' }
   | { ask: 'prompt'; prompt: string; sessionId?: string }
-  | { ask: 'files'; paths: string[] }
+  | { ask: 'files'; files: FileUse[] }
+  | { ask: 'failure'; errorLines: string[]; sessionId?: string }
   | { ask: 'delivery'; waits: boolean };

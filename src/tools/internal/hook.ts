@@ -4,13 +4,14 @@ import type { ListedMemory } from '../../model/memory-labels.js';
 import type { Recalled } from '../../protocol/hooks/messages.js';
 import { briefing } from '../../recall/briefing.js';
 import { withTemplate } from '../../recall/entries.js';
-import { memoriesAtFiles, pathsWithin } from '../../recall/for-files.js';
+import { memoriesForFailure } from '../../recall/for-failure.js';
+import { filesWithin, memoriesAtFiles } from '../../recall/for-files.js';
 import { memoriesForPrompt } from '../../recall/for-prompt.js';
 import { indexedHistory } from '../framework/history-of.js';
 import { defineTool } from '../framework/tool.js';
 
 /** Shares of the hook's time. What is left is for finding the memories. */
-const SHARES = { deliveries: 0.25, anchors: 0.25, work: 0.8 };
+const SHARES = { deliveries: 0.25, anchors: 0.25, commits: 0.05, git: 0.3, work: 0.8 };
 
 export const hook = defineTool({
   name: 'hook',
@@ -18,17 +19,28 @@ export const hook = defineTool({
   toolsets: 'internal',
   effect: 'writes',
   input: z.object({
-    ask: z.enum(['briefing', 'prompt', 'files', 'delivery']),
+    ask: z.enum(['briefing', 'prompt', 'files', 'failure', 'delivery']),
     prompt: z.string().default(''),
     sessionId: z.string().optional(),
-    paths: z.array(z.string()).default([]),
+    files: z
+      .array(
+        z.object({
+          path: z.string(),
+          lines: z.array(z.object({ startLine: z.number(), endLine: z.number() })).optional(),
+        }),
+      )
+      .default([]),
+    errorLines: z.array(z.string()).default([]),
     waits: z.boolean().default(false),
     seen: z.array(z.string()).default([]),
     template: z.string().optional(),
     timeoutMs: z.number().positive(),
   }),
   example: { ask: 'briefing', timeoutMs: 700 },
-  async run({ ask, prompt, sessionId, paths, waits, seen: seenIds, template, timeoutMs }, call): Promise<Recalled> {
+  async run(
+    { ask, prompt, sessionId, files: used, errorLines, waits, seen: seenIds, template, timeoutMs },
+    call,
+  ): Promise<Recalled> {
     const startedAt = performance.now();
     const { hooks, memories, embedder } = call.services;
     const deliverFor = (share: number): Promise<void> =>
@@ -39,7 +51,7 @@ export const hook = defineTool({
     }
     // The conversation that has just ended may still be on its way in.
     if (ask === 'briefing') await deliverFor(SHARES.deliveries);
-    const files = pathsWithin(call.root, paths);
+    const files = filesWithin(call.root, used);
     if (ask === 'files' && files.length === 0) return { entries: [] };
 
     const context = await memories.open(call, { patienceMs: timeoutMs * SHARES.anchors });
@@ -47,14 +59,20 @@ export const hook = defineTool({
     const unseen = (found: ListedMemory[]): ListedMemory[] => found.filter(({ id }) => !seen.has(id));
     const reply = (found: ListedMemory[]): Promise<Recalled> =>
       withTemplate(context, found, template ?? call.settings.hookTemplate);
-    if (ask === 'prompt') {
-      const history = await indexedHistory(call, call.root);
-      const patienceMs = timeoutMs * SHARES.work - (performance.now() - startedAt);
-      return reply(unseen(await memoriesForPrompt(prompt, { context, embedder, history, sessionId, patienceMs })));
+    if (ask === 'briefing') {
+      const { memories: key, leftOff, pending } = await briefing(context);
+      return { ...(await reply(key)), leftOff, pending };
     }
-    if (ask === 'files') return reply(unseen(await memoriesAtFiles(context, files, seen)));
-    const { memories: key, leftOff, pending } = await briefing(context);
-    return { ...(await reply(key)), leftOff, pending };
+    const history = await indexedHistory(call, call.root);
+    const timeLeft = (): number => timeoutMs * SHARES.work - (performance.now() - startedAt);
+    if (ask === 'prompt')
+      return reply(
+        unseen(await memoriesForPrompt(prompt, { context, embedder, history, sessionId, patienceMs: timeLeft() })),
+      );
+    await history?.catchUp(timeoutMs * SHARES.commits);
+    if (ask === 'failure') return reply(unseen(await memoriesForFailure(errorLines, { context, history, sessionId })));
+    const patienceMs = Math.min(timeLeft(), timeoutMs * SHARES.git);
+    return reply(await memoriesAtFiles(files, { context, history, seen, patienceMs }));
   },
   render: (recalled): string => JSON.stringify(recalled),
 });

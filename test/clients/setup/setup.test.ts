@@ -40,7 +40,9 @@ describe('fovea setup', () => {
       'other done',
       expect.stringMatching(/ hook stop$/),
     ]);
-    expect(Object.keys(JSON.parse(read('.codex/hooks.json')).hooks).sort()).toEqual(Object.keys(hooks).sort());
+    const { PostToolUseFailure: onFailure, ...common } = hooks;
+    expect(onFailure).toMatchObject([{ matcher: 'Bash|PowerShell' }]);
+    expect(Object.keys(JSON.parse(read('.codex/hooks.json')).hooks).sort()).toEqual(Object.keys(common).sort());
     expect(readFileSync(changes[0].backup, 'utf8')).toBe(CONFIGS['.claude.json']);
 
     const once = contentsOf(dir);

@@ -6,7 +6,7 @@ export function addHookCommand(program: Command): void {
     .command('hook [event]')
     .summary("serve one of an agent's hook events")
     .description(
-      "Serve one of an agent's hook events, given as JSON on standard input: session-start, user-prompt-submit, post-tool-use, pre-compact, stop or session-end.",
+      "Serve one of an agent's hook events, given as JSON on standard input: session-start, user-prompt-submit, post-tool-use, post-tool-use-failure, pre-compact, stop or session-end.",
     )
     .option('--template <name>', 'lay out the memories with a saved template')
     .allowUnknownOption()
