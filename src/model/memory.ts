@@ -174,5 +174,7 @@ export interface MemoryLink {
   id: string;
   drilldownID?: string;
   preview: string;
+  /** When it was said or happened, in ISO form. */
+  date: string;
   freshness?: Freshness;
 }

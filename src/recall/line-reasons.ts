@@ -3,14 +3,17 @@
 
 import { isCallable, placesIn } from '../code/graph/places.js';
 import { within } from '../common/async.js';
+import { oneLine } from '../common/text.js';
 import { statesReason } from '../history/commits/message.js';
+import { nameOf } from '../history/documents/documents.js';
 import type { History } from '../history/history.js';
-import { messageText } from '../history/search/finding.js';
+import { listed, messageText } from '../history/search/finding.js';
 import { HistoryQuery } from '../history/search/query.js';
 import type { Place } from '../indexer/index/code-index.js';
 import { linesOf } from '../indexer/read/source-file.js';
 import { mentionsIn } from '../memory/anchors/mentions.js';
 import type { LineRange } from '../model/code.js';
+import type { Passage } from '../model/history.js';
 import type { ListedMemory } from '../model/memory-labels.js';
 import type { FileUse } from '../protocol/hooks/messages.js';
 import { listedForHook } from './from-history.js';
@@ -25,15 +28,31 @@ const MAX_COMMITS = 100;
 const MAX_FILES = 8;
 /** A message that does not name the code must share this many rare words with it. */
 const MIN_SHARED = 2.5;
+/** A message of up to this length is about one thing. */
+const BRIEF_LENGTH = 600;
+const PER_PLACE = 3;
+const RECORD = /(?:^|[/_. -])(?:adrs?|decisions?)[\d/_. -]/i;
 
 const lengthOf = ({ startLine, endLine }: LineRange): number => endLine - startLine + 1;
 const overlap = (a: LineRange, b: LineRange): boolean => a.startLine <= b.endLine && a.endLine >= b.startLine;
 
+/** A design note names many things in passing, but all that a decision record names is what it decided on. */
 function decisionAbout({ documents }: History, places: readonly Place[]): ListedMemory[] {
-  const passage = places
-    .flatMap((place) => documents.about(place, 1))
-    .find(({ kind, status, text }) => !status && (kind === 'decision' || (kind === 'guide' && statesReason(text))));
+  const bears = ({ kind, status, path, text }: Passage, place: Place): boolean =>
+    !status &&
+    (RECORD.test(path)
+      ? kind === 'decision'
+      : ['decision', 'guide'].includes(kind) && reasonsIn(text).some((reason) => reason.includes(nameOf(place))));
+  const [passage] = places.flatMap((place) => documents.about(place, PER_PLACE).filter((each) => bears(each, place)));
   return passage ? [listedForHook({ passage })] : [];
+}
+
+/** The paragraphs and list items that give a reason. A long text speaks of several things. */
+function reasonsIn(text: string): string[] {
+  return text
+    .split(/\n\s*\n|\n(?=\s*(?:[-*|]|\d+\.) )/)
+    .filter(statesReason)
+    .map(oneLine);
 }
 
 async function commitBehind(
@@ -59,16 +78,19 @@ async function commitBehind(
   const code = linesOf(project.currentText(file) ?? '').slice(range.startLine - 1, range.endLine);
   const query = new HistoryQuery(history, code.join('\n'));
   const names = new Set(places.map(({ definition }) => definition.name));
-  const fitting = reasoned.filter((commit) => {
-    const text = messageText(commit);
-    return (
-      mentionsIn(text).some((name) => names.has(name.replace(/.*[.:#]/, ''))) || query.fit(text).shared >= MIN_SHARED
-    );
-  });
+  const speaksOfLines = (text: string): boolean =>
+    mentionsIn(text).some((name) => names.has(name.replace(/.*[.:#]/, ''))) || query.fit(text).shared >= MIN_SHARED;
+  const fitting = new Map<string, string>();
+  for (const { commit, subject, body } of reasoned) {
+    const isBrief = body.length <= BRIEF_LENGTH && !/^\s*[-*] /m.test(body);
+    const reasons = isBrief ? [oneLine(body)] : reasonsIn(body);
+    const text = reasons.map((reason) => [subject, reason].filter(Boolean).join(' — ')).find(speaksOfLines);
+    if (text) fitting.set(commit, text);
+  }
   // Git is slow on a long history, so it is asked last. Its answer is kept for the next time.
-  const own = fitting.length > 0 ? await within(patienceMs, commits.ofLines(file.path, range)) : [];
-  const commit = own?.find((each) => fitting.some(({ commit }) => commit === each.commit));
-  return commit ? [listedForHook({ commit }, query)] : [];
+  const own = fitting.size > 0 ? await within(patienceMs, commits.ofLines(file.path, range)) : [];
+  const commit = own?.find((each) => fitting.has(each.commit));
+  return commit ? [listed({ commit }, fitting.get(commit.commit))] : [];
 }
 
 export async function reasonsForLines(

@@ -30,14 +30,18 @@ beforeAll(async () => {
   ids.batch = repo.commit('Send 90 rows at most\n\nThe courier drops the rest, so send_batch must never send more.', {
     'post.py': source(90, 'a4'),
   });
-  repo.commit('Use smaller paper\n\nAsked for by the warehouse, because it is cheaper there.', { 'post.py': source(90, 'a6') });
+  repo.commit('Use smaller paper\n\nAsked for by the warehouse, because it is cheaper there.', {
+    'post.py': source(90, 'a6'),
+  });
   ids.pin = repo.commit(
     'Pin the printer driver\n\nNewer ones fail with "spool handle already claimed", because they share one.',
     { 'requirements.txt': 'driver==1\n' },
   );
   repo.commit('Write things down', {
-    'docs/adr/001-grams.md': '# Weigh in grams\n\nStatus: accepted\n\n`weigh_parcel` gives grams, because customs does.\n',
-    'docs/troubleshooting.md': '# Trouble\n\n## Signing\n\nIf it fails with SIGNING_KEY_EXPIRED, renew the key in the vault.\n',
+    'docs/adr/001-grams.md':
+      '# Weigh in grams\n\nStatus: accepted\n\n`weigh_parcel` gives grams, because customs does.\n',
+    'docs/troubleshooting.md':
+      '# Trouble\n\n## Signing\n\nIf it fails with SIGNING_KEY_EXPIRED, renew the key in the vault.\n',
     'AGENTS.md': '# Agents\n\nIf it fails with QUOTA_EXCEEDED, wait an hour.\n',
   });
   const text = 'It says "tariff table checksum mismatch" because the download was cut short. Fetch it again.';
@@ -51,7 +55,8 @@ beforeAll(async () => {
     ['database', 'ECONNREFUSED in the tests means that the database container is down.', []],
     ['flaky', 'test_close_of_day is flaky at the end of a month.', []],
   ];
-  for (const [name, content, anchors] of memories) ids[name] = (await repo.call('memory_capture', { content, anchors })).id;
+  for (const [name, content, anchors] of memories)
+    ids[name] = (await repo.call('memory_capture', { content, anchors })).id;
 });
 
 const ask = async (question) => (await repo.call('hook', { ...question, timeoutMs: 60_000 })).entries;

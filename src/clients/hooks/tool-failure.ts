@@ -47,7 +47,8 @@ export function errorLinesIn(fields: Record<string, unknown>): string[] {
   const code = Object(result).exitCode ?? Object(result).exit_code ?? EXIT_CODE.exec(output)?.slice(1).find(Boolean);
   const hasFailed = Boolean(fields.error ?? fields.error_message) || Number(code ?? 0) !== 0;
   const isSound = code !== undefined && !command.includes('|');
-  if (!hasFailed && (isSound || SHOWS_TEXT.test(command))) return [];
+  const showsText = SHOWS_TEXT.test(command) || /^@@ -\d/m.test(output);
+  if (!hasFailed && (isSound || showsText)) return [];
 
   const lines = output
     .replace(WRAPPING, '')
@@ -55,8 +56,8 @@ export function errorLinesIn(fields: Record<string, unknown>): string[] {
     .map((line) => line.trim().slice(0, LINE.length));
   const worded = [...new Set(lines)].filter((line) => /\p{L}{3}/u.test(line));
   const errors = worded.filter((line) => ERROR_LINE.test(line));
-  if (!hasFailed && errors.length === 0) return [];
   const telling = worded.filter((line) => ERROR_LINE.test(line) || COMPLAINT.test(line));
-  const chosen = errors.length > 1 ? errors : telling.length > 0 ? telling : worded.slice(-LINE.last);
+  const chosen =
+    errors.length > 1 || !hasFailed || showsText ? errors : telling.length > 0 ? telling : worded.slice(-LINE.last);
   return [...new Set([...chosen.slice(0, LINE.first), ...errors.slice(-1), ...chosen.slice(-LINE.last)])];
 }

@@ -55,10 +55,11 @@ export async function memoriesAbout(
       const chosen = request.spots.map((spot) => anchoredAt(context, spot, request.inherits).slice(0, request.limit));
       const records = await context.read([...new Set(chosen.flat())]);
       const texts = new Map(records.map(({ id, content }) => [id, content.slice(0, PREVIEW_LENGTH * 4)]));
-      const linkTo = ({ id }: MemoryFacts): MemoryLink => ({
+      const linkTo = ({ id, occurredAt }: MemoryFacts): MemoryLink => ({
         id,
         drilldownID: memoryDrilldownId(id),
         preview: clip(oneLine(texts.get(id) ?? ''), PREVIEW_LENGTH),
+        date: new Date(occurredAt).toISOString(),
         freshness: context.freshness.get(id),
       });
       return {

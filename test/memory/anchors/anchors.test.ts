@@ -214,7 +214,13 @@ describe('showing', () => {
     writeFiles(root, { [FILE]: CHANGED });
     const hit = async (args) => (await call('find_code_pointers', { query: 'invoice_total', ...args })).results[0];
     expect((await hit({})).memories).toEqual([
-      { id: total.id, drilldownID: total.drilldownID, preview: 'Totals round up.', freshness: 'stale' },
+      {
+        id: total.id,
+        drilldownID: total.drilldownID,
+        preview: 'Totals round up.',
+        date: expect.any(String),
+        freshness: 'stale',
+      },
     ]);
     const impact = await call('trace_code', { symbol: 'invoice_total', direction: 'impact' });
     expect(impact.memories.map(({ id }) => id)).toContain(total.id);
