@@ -26,9 +26,9 @@ const STACKS = {
     'build',
   ],
   'src/store': ['migrations', 'engine', 'code', 'memory', 'knowledge', 'team'],
-  'src/indexer': ['index', 'parse', 'resolve', 'read', 'walk'],
+  'src/indexer': ['index', 'templates', 'parse', 'resolve', 'link', 'read', 'walk'],
   'src/indexer/resolve': ['symbols', 'modules', 'evaluator', 'edges'],
-  'src/code': ['graph', 'mentions', 'lookup', 'trace', 'search'],
+  'src/code': ['graph', 'mentions', 'lookup', 'trace', 'search', 'survey'],
   'src/memory': [
     'journal',
     'repository',

@@ -12,6 +12,7 @@
 (method) @definition.function
 ((singleton_method object: (constant) @owner) @definition)
 ((singleton_method) @definition.function (#set! static))
+(singleton_class value: [(call) (identifier)]) @object
 ((singleton_class) @scope (#set! static))
 ((alias) @definition.function (#set! spelled "^:?(\\S+)"))
 ((call !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @name)) @definition.method

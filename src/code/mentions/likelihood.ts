@@ -22,9 +22,9 @@ export function isDocumentation({ role, path, language }: IndexedFile): boolean 
 
 let parsedLanguages: Set<string> | undefined;
 
-/** Whether the graph is blind to the file, or to the template in it. */
+/** Whether the graph is blind to the file or, as with a template, may miss much of it. */
 export function isUnparsed({ language }: IndexedFile): boolean {
-  parsedLanguages ??= new Set(allGrammars().flatMap((grammar) => (grammar.scriptBlocks ? [] : grammar.language)));
+  parsedLanguages ??= new Set(allGrammars().flatMap((grammar) => (grammar.template ? [] : grammar.language)));
   return !parsedLanguages.has(language);
 }
 

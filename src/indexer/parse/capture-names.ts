@@ -57,6 +57,7 @@ const OTHER_ROLES = [
   'comment',
   'docstring',
   'embedded',
+  'named',
 ] as const;
 
 export const ROLES = [...TERM_ROLES, ...DECLARING_ROLES, ...OTHER_ROLES];

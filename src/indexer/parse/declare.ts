@@ -8,6 +8,7 @@ import { nameBoundBy, specifierOf } from './imports.js';
 import type { SymbolKind } from './links.js';
 import { type BoundName, namesIn } from './patterns.js';
 import { FileScopes, type TaggedFile } from './scopes.js';
+import { readSelectors } from './selectors.js';
 import { lastStartingBy, unquoted } from './source-text.js';
 import type { SyntaxNode } from './syntax.js';
 import type { SyntaxTag } from './tags.js';
@@ -224,6 +225,7 @@ class Declarer {
     const owner = tag.part('owner');
     const value = declaration.kind === 'variable' ? tag.part('value') : undefined;
     if (owner) declaration.ownerName = ownerNameOf(file, owner);
+    else if (tag.settings.owner) declaration.ownerName = tag.settings.owner;
     if (value && tag.role !== 'field' && (isRequired(file, value) || (tag.is('alias') && parent.isOpen)))
       declaration.kind = 'import';
     declaration.definitionKind = definitionKindOf(file, declaration, tag);
@@ -307,6 +309,7 @@ class Declarer {
 export function declare(input: TaggedFile): FileScopes {
   const file = new FileScopes(input);
   readDeclarators(file);
+  readSelectors(file);
   new Declarer(file).run();
   attach(file);
   flagConditional(file);

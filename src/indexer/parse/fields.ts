@@ -18,7 +18,7 @@ const FIELD_NAME = /^(?!\d+$)[^[\]\s]+$/;
 
 function mayBeField({ kind, name, definitionKind, parent, tag }: Declaration): boolean {
   if ((kind !== 'variable' && kind !== 'variant') || definitionKind || !parent || !tag) return false;
-  if (tag.is('unlisted') || !FIELD_NAME.test(name)) return false;
+  if (tag.is('unlisted') || name === '_' || !FIELD_NAME.test(name)) return false;
   if (kind === 'variant') return true;
   // The properties of an object literal are data. Those of an object type have no value.
   if (parent.kind === 'object') return tag.role === 'field' && !tag.part('value');

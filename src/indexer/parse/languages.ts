@@ -67,8 +67,10 @@ export function grammarFor(path: string, text = ''): Grammar | undefined {
     !!claims?.[extension] && new RegExp(claims[extension], 'm').test(text);
   return (
     all.find((grammar) => grammar.fileNames?.includes(fileName)) ??
+    all.find((grammar) => grammar.extensions?.some((each) => each !== extension && fileName.endsWith(each))) ??
     all.find(claims) ??
-    all.find((grammar) => grammar.extensions?.includes(extension)) ??
+    // An extension that a grammar both lists and claims is shared with a language that has none, as `.m` is.
+    all.find((grammar) => grammar.extensions?.includes(extension) && !(text && grammar.claims?.[extension])) ??
     all.find((grammar) => grammar.interpreters?.includes(interpreterOf(text) ?? ''))
   );
 }

@@ -11,8 +11,10 @@ export interface GrammarManifest {
   interpreters?: string[];
   /** Another grammar's extensions that this one takes when the text matches a regular expression. */
   claims?: Record<string, string>;
-  /** The code is in `<script>` blocks. */
-  scriptBlocks?: boolean;
+  /** The translator in src/indexer/templates/ that turns a file into code for the grammar. */
+  template?: string;
+  /** A file is a component, so calling what it exports by default calls the file. */
+  filesAreComponents?: boolean;
 
   /** Module specifier of the compiled grammar. */
   wasm: string;
@@ -40,6 +42,8 @@ export interface GrammarManifest {
   unusualBuild?: string;
   /** Who sees a top-level name without importing it. */
   visibility?: 'file' | 'directory' | 'global';
+  /** A regular expression for files whose exports a build tool may import for other files. */
+  sharedPaths?: string;
   /** Where a class's members can be used by their bare names. By default, nowhere. */
   bareMembers?: 'body' | 'everywhere';
   /** A package does not see the names of the packages around it. */
@@ -132,6 +136,8 @@ export interface Library {
   callbacks?: Partial<Record<'keyAndValue' | 'valueAndKey' | 'indexed' | 'error' | 'out', string[]>>;
   /** What free functions return, in terms of their first argument. */
   functions?: Partial<Record<LibraryResult, string[]>>;
+  /** Functions that make a state store as Pinia's or as Zustand's do, and those that select from one. */
+  stores?: Partial<Record<'factory' | 'hook' | 'selector', string[]>>;
   /** What types such as `ReturnType<F>` stand for, in the same terms. */
   types?: Partial<Record<LibraryResult, string[]>>;
   /** Methods and functions that always return one type, by that type. */

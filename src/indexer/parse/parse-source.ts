@@ -1,4 +1,5 @@
 import type { Definition } from '../../model/code.js';
+import { TRANSLATORS } from '../templates/index.js';
 import { flagWithin } from './build-conditions.js';
 import { declare } from './declare.js';
 import { listDefinitions } from './definitions.js';
@@ -7,7 +8,6 @@ import { grammarFor, grammarNamed } from './languages.js';
 import type { Surface, Uses } from './links.js';
 import { loadGrammar } from './load-grammar.js';
 import { skippedSpans } from './preprocessor.js';
-import { scriptsOf } from './script-blocks.js';
 import { extractLinks } from './sites.js';
 import { blanked, masked, SourceText } from './source-text.js';
 import { Tagger } from './tagger.js';
@@ -31,19 +31,19 @@ export async function parseSource(
 ): Promise<ParsedFile | undefined> {
   const grammar = grammarFor(path, text);
   if (!grammar) return undefined;
-  const scripts = grammar.scriptBlocks ? scriptsOf(text) : undefined;
-  let code = scripts?.code ?? text;
+  const translated = TRANSLATORS[grammar.template ?? '']?.(text, path);
+  let code = translated?.code ?? text;
   for (const pattern of grammar.blank ?? []) {
     const keptOrBlanked = new RegExp(`(${grammar.keep ?? '(?!)'})|${pattern}`, 'gm');
     code = code.replace(keptOrBlanked, (match, kept?: string) => kept ?? blanked(match));
   }
 
-  const loaded = await loadGrammar((scripts?.usesJsx && grammarNamed('tsx')) || grammar);
+  const loaded = await loadGrammar(grammarNamed(translated?.parser ?? '') ?? grammar);
   const tagger = new Tagger(loaded, path, timeoutMs);
   try {
     const hasErrors = tagger.read(masked(code, grammar.masks), grammar.indentedBodies ?? false);
     const file = declare({ grammar, source: new SourceText(code), tags: tagger.tags });
-    for (const span of skippedSpans(text, grammar)) flagWithin(file, span);
+    for (const span of skippedSpans(translated?.code ?? text, grammar)) flagWithin(file, span);
     const definitions = listDefinitions(file, path, text);
     const entries = findEntries(file, definitions, path);
     const links = extractLinks(file, definitions);

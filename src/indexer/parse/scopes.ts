@@ -95,6 +95,7 @@ export class FileScopes implements TaggedFile {
       const rebindsSelf = scope.tag?.is('ownSelf') ?? false;
       inMethod ||= rebindsSelf || (scope.isFunction && !!scope.name);
       const isObject = scope.kind === 'object' || (!!scope.ownerName && scope.kind === 'variable');
+      if (scope.tag?.is('section')) continue;
       if (isObject && inMethod) return scope.outer?.kind === 'extension' ? scope.outer : scope;
       if (!isObject && this.definesSelf(scope)) return scope;
       if (rebindsSelf && !scope.outer?.ownerName && !scope.outer?.parent?.isType) return asConstructorFunction(scope);

@@ -13,6 +13,7 @@ import {
   type Uses,
   wordsOf,
 } from './links.js';
+import { namedUses } from './named-uses.js';
 import type { FileScopes } from './scopes.js';
 import { lastStartingBy, type SourceSpan, unquoted } from './source-text.js';
 import { SymbolWriter } from './symbols.js';
@@ -47,6 +48,7 @@ class SiteFinder {
     this.providedMembers(types);
     for (const { term, nameNode, access } of fieldSites(this.file, this.writer, types))
       this.add('reference', term, nameNode.startIndex, unquoted(this.file.source.textOf(nameNode)), access);
+    for (const { kind, term, offset, name } of namedUses(this.file, this.writer)) this.add(kind, term, offset, name);
     const tags = [...this.file.tags.terms.values()];
     // Inner calls first, so that each link of a long chain finds the one before it done.
     const calls = tags.filter(({ role }) => role === 'call' || role === 'new').sort((a, b) => a.end - b.end);

@@ -42,6 +42,9 @@ export class SymbolWriter {
   /** The type that an `@extends` or `@implements` names. */
   base(tag: SyntaxTag): TermId {
     const node = tag.part('inner') ?? tag.node;
+    const sections = tag.settings.through?.split(' ');
+    const sectionOf = (name: string): TermId => this.tables.add(['member', this.terms.value(node), name, 'value']);
+    if (sections) return this.tables.combine('intersection', sections.map(sectionOf));
     if (tag.is('spread')) return this.terms.value(node);
     if (tag.settings.container) return this.tables.add(['builtin', tag.settings.container, this.terms.type(node)]);
     if (this.file.tags.terms.get(node.id)?.role === 'generic') return this.terms.type(node);

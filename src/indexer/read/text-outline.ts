@@ -18,7 +18,6 @@ const LANGUAGE_OF_EXTENSION: Record<string, string> = {
   clj: 'clojure',
   pl: 'perl',
   ps1: 'powershell',
-  tf: 'terraform',
   mk: 'makefile',
 };
 

@@ -49,9 +49,10 @@ export class CallSite {
     if (holder?.symbol.definition !== undefined && (holder.symbol.kind === 'variable' || holder.symbol.getter)) {
       const isAmbiguous = written?.kind === 'named' && written.entities.some(({ file }) => file !== holder.file);
       this.add(holder, isAmbiguous ? 'likely' : confidenceIn(written));
-      this.writeCallOperator();
+      if (!this.writeTakenMember(holder)) this.writeCallOperator();
       return;
     }
+    if (this.writeComponent()) return;
     const callee = calleeOf(context, context.file, this.term);
     if (!callee) this.writeGuesses();
     else if (callee.kind === 'function') this.writeFunction(callee);
@@ -63,6 +64,27 @@ export class CallSite {
   private isOnUnknownValue({ name, receiver }: ExternalValue): boolean {
     const isMethodCall = this.context.term(this.context.file, this.term[1])?.[0] === 'member';
     return isMethodCall && (name === '' || (receiver?.kind === 'external' && receiver.name === ''));
+  }
+
+  /** A tag such as `<UserCard>` calls the file that is that component, be its export the file itself or its options. */
+  private writeComponent(): boolean {
+    const { context, written } = this;
+    const target = written?.kind === 'instance' ? written.entity : this.holder;
+    const isWhole = target?.id === 0 || (target?.symbol.kind === 'object' && target.symbol.parent === 0);
+    if (!isWhole || !target.file.grammar.filesAreComponents) return false;
+    this.add(context.entity(target.file, 0), confidenceIn(written));
+    return true;
+  }
+
+  /** After `const { save } = useStore()` at the top of a file, a call of `save` also calls the store's function. */
+  private writeTakenMember({ file, symbol }: CodeEntity): boolean {
+    const { context } = this;
+    const value = symbol.value === undefined ? undefined : context.term(file, symbol.value);
+    const isTaken = value?.[0] === 'member' && file.grammar.library?.stores;
+    const callee = isTaken ? calleeOf(context, context.file, this.term) : undefined;
+    if (callee?.kind !== 'function') return false;
+    this.writeChoice(callee, confidenceIn(callee.source));
+    return true;
   }
 
   /** Calling an object runs a method that the call does not name, such as `__call__` or `invoke`. */

@@ -27,6 +27,8 @@ function wordsIn(name: string): string[] {
 function receiverName(context: BindingContext, id: TermId): string {
   const term = context.term(context.file, id);
   if (term?.[0] === 'narrowed' || term?.[0] === 'excluding') return receiverName(context, term[1]);
+  // In a view, a local that it is handed reads like a call.
+  if (term?.[0] === 'call' && term.length === 2 && context.file.grammar.template) return receiverName(context, term[1]);
   if (term?.[0] === 'symbol') return context.entity(context.file, term[1]).symbol.name;
   return term?.[0] === 'name' || term?.[0] === 'member' ? term[2] : '';
 }

@@ -78,9 +78,11 @@ function supertypesFor(context: BindingContext, method: CodeEntity): InstanceVal
       ? satisfiedBy(context, owner.entity).flatMap((type) => lineageOf(context, instance(type)).filter(isInstance))
       : [];
   }
-  if (holder.symbol.kind === 'extension')
+  const isInExtension = holder.symbol.kind === 'extension';
+  if (isInExtension && (holder.symbol.bases || !method.symbol.overrides))
     return (holder.symbol.bases ?? []).map((base) => evaluate(context, holder.file, base)).filter(isInstance);
-  const owner = method.symbol.ownerName ? ownerOf(context, method) : instance(holder);
+  const owned = isInExtension ? holder : method;
+  const owner = owned.symbol.ownerName ? ownerOf(context, owned) : instance(holder);
   return isInstance(owner) ? ancestorsOf(context, owner.entity).filter(isInstance) : [];
 }
 

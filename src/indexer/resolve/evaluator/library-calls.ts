@@ -12,6 +12,7 @@ import {
 import { returnedBy } from './calls.js';
 import { containerOf, elementOf, libraryType, unwrap, withInferredArguments } from './library.js';
 import { heldBy, kindIn, kindOfPath, LAMBDA_RECEIVER, SEQUENCE } from './library-tables.js';
+import { selectedState, storeResult } from './stores.js';
 import { instanceOf } from './types.js';
 
 /** A value that is only worked out if it is needed. */
@@ -181,6 +182,8 @@ export function libraryResult(
   args: Lazy[],
 ): MaybeValue {
   const { name, receiver } = callee;
+  const stored = context.library.stores && storeResult(context, callee, args);
+  if (stored) return stored[0];
   if (receiver) return libraryMethodResult(context, callee, receiver, args);
   if (context.library.callables?.includes(name)) return callee.args.at(-1);
   if (callee.isPath) return libraryFunctionResult(context, callee, isNew, args);
@@ -191,16 +194,15 @@ export function libraryResult(
 }
 
 /** The parameters, as a tuple, of a function that is passed to the library, as to `map` or `forEach`. */
-export function callbackType(
-  context: BindingContext,
-  { receiver, name }: ExternalValue,
-  first: () => MaybeValue,
-): MaybeValue {
+export function callbackType(context: BindingContext, callee: ExternalValue, first: () => MaybeValue): MaybeValue {
+  const { receiver, name } = callee;
   const { callbacks, maps, mapsYield } = context.library;
   const parameters = (...items: MaybeValue[]): MaybeValue => ({ kind: 'tuple', items });
   const handedOver = kindIn(context.library.scopeFunctions, name);
   if (handedOver === 'argument') return parameters(receiver ?? first());
   if (handedOver) return external(LAMBDA_RECEIVER, [receiver ?? first()]);
+  const state = selectedState(context, callee, first);
+  if (state) return parameters(state);
   const isOverFirst =
     !receiver && ['same', 'values', 'element', 'mapped'].includes(kindOfPath(context.library.functions, name) ?? '');
   const container = containerOf(context, isOverFirst ? first() : receiver);

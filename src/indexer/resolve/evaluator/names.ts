@@ -131,5 +131,7 @@ export function lookUp(context: BindingContext, start: CodeEntity, name: string,
   const outer = beyondScopes(context, start, innermostModule ?? start, name, meaning);
   // A name that is declared but leads nowhere, as an import of a missing file does, is not a library's.
   if (outer || isDeclared) return outer;
+  // A view is handed its variables, which may hold anything.
+  if (start.file.grammar.template && /^[@$]/.test(name) && meaning !== 'call') return undefined;
   return start.file.grammar.openNames && meaning === 'call' ? undefined : externalPath(name);
 }

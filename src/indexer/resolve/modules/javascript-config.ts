@@ -3,7 +3,14 @@ import { MAX_PATH_BYTES } from '../../index/limits.js';
 import { folderOf } from '../symbols/file-symbols.js';
 import { pathOf } from './paths.js';
 
-/** What a tsconfig.json or a package.json says about imports. */
+export interface AutoImports {
+  /** The ends of the paths of the folders, or files, whose exports need no import. */
+  folders: string[];
+  /** Whether the files under `components` need none either. */
+  components: boolean;
+}
+
+/** What a tsconfig.json, a package.json or a build tool's configuration says about imports. */
 export interface ScriptConfig {
   extends?: string[];
   baseUrl?: string;
@@ -13,6 +20,7 @@ export interface ScriptConfig {
   name?: string;
   /** Subpath patterns (`.`, `./x/*`, `#x`) and the files they may lead to, under any condition. */
   entries?: Record<string, string[]>;
+  autoImports?: AutoImports;
 }
 
 function stringsIn(value: unknown): string[] {
@@ -25,7 +33,26 @@ function listsIn(value: unknown): Record<string, string[]> | undefined {
   return Object.fromEntries(Object.entries(value).map(([pattern, targets]) => [pattern, stringsIn(targets)]));
 }
 
+/** `tools` are the names of the packages in use, and `code` is a configuration that may list more folders. */
+function autoImportsOf(tools: string[], code = ''): AutoImports | undefined {
+  const uses = (...names: string[]): boolean => names.some((name) => tools.includes(name));
+  const components = uses('nuxt', 'unplugin-vue-components');
+  if (!uses('nuxt', 'nitro', 'nitropack', 'unplugin-auto-import'))
+    return components ? { folders: [], components } : undefined;
+  const lists = code.match(/\bdirs: *\[[^\]]{0,2000}/g) ?? [];
+  const listed = lists.flatMap((list) => list.match(/(?<=['"][.~@/]{0,9})\w[\w/-]*/g) ?? []);
+  return {
+    folders: ['composables', 'utils', 'stores', 'shared/types', ...listed.map((path) => path.replace(/\/$/, ''))],
+    components,
+  };
+}
+
 export function readScriptConfig(path: string, text: string): ScriptConfig | undefined {
+  const tool = /(\w+)\.config\.m?[jt]s$/.exec(path)?.[1];
+  if (tool) {
+    const autoImports = autoImportsOf([tool, ...(text.match(/unplugin-[\w-]+/g) ?? [])], text);
+    return autoImports && { autoImports };
+  }
   const json = parse(text, [], { allowTrailingComma: true });
   if (!json || typeof json !== 'object') return undefined;
   if (!path.endsWith('package.json')) {
@@ -44,7 +71,8 @@ export function readScriptConfig(path: string, text: string): ScriptConfig | und
     ...(entries['.'] ?? []),
     ...stringsIn([json.module, json.main, json.types]),
   ];
-  return { name: stringsIn(json.name)[0], entries };
+  const autoImports = autoImportsOf(Object.keys({ ...json.dependencies, ...json.devDependencies }));
+  return { name: stringsIn(json.name)[0], entries, autoImports };
 }
 
 /** The targets that patterns such as `@/*` give a specifier, the most specific pattern's first. */

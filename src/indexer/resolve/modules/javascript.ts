@@ -1,8 +1,11 @@
+import { kebabCase } from '../../../common/casing.js';
 import { type FileSymbols, folderOf } from '../symbols/file-symbols.js';
 import { externalPath, firstOf, type MaybeValue, named } from '../symbols/values.js';
+import { autoComponent, autoImported } from './auto-imports.js';
 import { expand, readScriptConfig, type ScriptConfig } from './javascript-config.js';
+import { findForFramework, registered } from './javascript-frameworks.js';
 import { foldersUpFrom, moduleAt, pathOf } from './paths.js';
-import type { ModuleRule, ProjectLookup } from './rule.js';
+import type { ModuleHost, ModuleRule, ProjectLookup } from './rule.js';
 
 type Configs = Map<string, ScriptConfig>;
 
@@ -71,21 +74,38 @@ function aliased(configs: Configs, file: FileSymbols, specifier: string): string
   });
 }
 
+/** A Vue component that the application registers, under either spelling of its name, or that the build imports. */
+function unimportedComponent(host: ModuleHost, file: FileSymbols, name: string): MaybeValue {
+  return (
+    firstOf([name, kebabCase(name)], (spelling) => registered(host, file, `${spelling} component`)) ??
+    autoComponent(host.project, file, name)
+  );
+}
+
 /** Finds modules as TypeScript, Node and bundlers do. */
 export const javascript: ModuleRule = {
-  configFiles: /^(package|[jt]sconfig(\..+)?)\.json$/,
+  configFiles: /^(package|[jt]sconfig(\..+)?)\.json$|^(nuxt|nitro|vite)\.config\.m?[jt]s$/,
   readConfig: readScriptConfig,
 
-  /** CommonJS's `exports` and `module.exports` are the module itself. */
-  ambient({ project }, name, { file }) {
-    return name === 'exports' || name === 'module' ? named([project.entity(file, 0)]) : undefined;
+  ambient(host, name, module, meaning) {
+    const { file } = module;
+    // CommonJS's `exports` and `module.exports` are the module itself.
+    if (name === 'exports' || name === 'module') return named([host.project.entity(file, 0)]);
+    // In Svelte, `$count` is the value of the store `count`.
+    if (file.grammar.template === 'svelte' && /^\$\w/.test(name) && meaning === 'value')
+      return host.lookUp(module, name.slice(1), meaning);
+    const isTag = file.grammar.template === 'vue' && /^[A-Z]/.test(name) && meaning === 'call';
+    return (isTag ? unimportedComponent(host, file, name) : undefined) ?? autoImported(host, file, name, meaning);
   },
 
   submodule(_session, module, name) {
     return name === 'exports' ? named([module]) : undefined;
   },
 
-  find({ project }, written, { file }) {
+  find(host, written, module) {
+    const special = findForFramework(host, written, module);
+    if (special) return special.value;
+    const [{ project }, { file }] = [host, module];
     const specifier = written.replace(/\?.*/, '');
     const configs = (): Configs => project.configs<ScriptConfig>('javascript');
     if (/^\.\.?(\/|$)/.test(specifier)) {
@@ -96,8 +116,10 @@ export const javascript: ModuleRule = {
     const home = foldersUpFrom(file.folder).find((folder) => configs().has(pathOf(folder, 'package.json'))) ?? '';
     const owner = specifier.startsWith('#') ? { folder: home, subpath: specifier } : packageNamed(configs(), specifier);
     // Aliases that bundlers' templates set up in code, where they cannot be read.
-    const [, alias, rest = ''] = /^([@~]|\$lib)(?:\/(.*))?$/.exec(specifier) ?? [];
-    const customary = alias ? [pathOf(home, alias === '$lib' ? 'src/lib' : 'src', rest), pathOf(home, rest)] : [];
+    const [, alias, rest = ''] = /^(@@?|~~?|\$lib)(?:\/(.*))?$/.exec(specifier) ?? [];
+    const customary = alias
+      ? (alias === '$lib' ? ['src/lib'] : ['src', '', 'app']).map((folder) => pathOf(home, folder, rest))
+      : [];
     return (
       firstOf([...aliased(configs(), file, specifier), ...customary], (path) => fileFor(project, path)) ??
       (owner && packageEntry(project, configs(), owner.folder, owner.subpath)) ??

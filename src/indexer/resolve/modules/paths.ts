@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { folderOf } from '../symbols/file-symbols.js';
+import { type FileSymbols, folderOf } from '../symbols/file-symbols.js';
 import { firstOf, type MaybeValue, named } from '../symbols/values.js';
 import type { ProjectLookup } from './rule.js';
 
@@ -19,6 +19,15 @@ export function pathOf(...paths: string[]): string {
   if (!NOT_NORMAL.test(plain)) return plain;
   const joined = posix.normalize(plain).replace(/\/$/, '');
   return joined === '.' ? '' : joined;
+}
+
+/** Of some files, the first of those that share most folders with another. */
+export function nearestTo(file: FileSymbols, others: FileSymbols[]): FileSymbols | undefined {
+  for (const folder of foldersUpFrom(file.folder)) {
+    const inside = others.filter(({ path }) => !folder || path.startsWith(`${folder}/`));
+    if (inside.length > 0) return inside.find((other) => other.folder === folder) ?? inside[0];
+  }
+  return undefined;
 }
 
 /** A folder and those above it, nearest first, ending with the top of the project. */

@@ -86,10 +86,24 @@ export class FileSymbols {
     return symbol && outer !== undefined ? qualify(outer, wordsOf(symbol.name).join('.')) : undefined;
   }
 
+  /** Exports that are found without an import: all those of some folders, and names such as `app-card selector`. */
+  private sharedExports(): SymbolId[] {
+    const { symbols } = this.surface;
+    const { sharedPaths } = this.grammar;
+    if (!sharedPaths) return [];
+    const isShared = new RegExp(sharedPaths).test(this.path);
+    return (symbols[0]?.members ?? []).filter(
+      (id) => symbols[id]?.exported && (isShared || symbols[id].name.includes(' ')),
+    );
+  }
+
   /** Calls back with each name that the file adds to a namespace. */
   private eachGlobal(visit: (namespace: string, name: string, id: SymbolId) => void): void {
-    if (this.namespace === undefined) return;
     const { symbols } = this.surface;
+    if (this.namespace === undefined) {
+      for (const id of this.sharedExports()) visit('', (symbols[id] as CodeSymbol).name, id);
+      return;
+    }
     symbols.forEach((holder, holderId) => {
       const namespace = holder.kind === 'module' ? this.namespaceOf(holderId) : undefined;
       if (namespace === undefined) return;

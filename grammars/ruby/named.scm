@@ -1,0 +1,21 @@
+; Methods that are named by symbols.
+((call !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @named))
+  (#match? @_macro "^((prepend_|append_|skip_)?(before|after|around)_\\w+|validate|helper_method|layout)$"))
+((call !receiver arguments: (argument_list (pair key: (hash_key_symbol) @_key value: [(simple_symbol) @named (array (simple_symbol) @named)])))
+  (#any-of? @_key "if" "unless" "with" "guard" "guards" "before" "after" "reject_if" "before_add" "after_add" "before_remove" "after_remove"))
+((call !receiver method: (identifier) @_macro arguments: (argument_list (pair key: (hash_key_symbol) @_key value: (simple_symbol) @named)))
+  (#eq? @_macro "delegate") (#eq? @_key "to"))
+((call !receiver method: (identifier) @_macro arguments: (argument_list . (_) . (simple_symbol) @named)) (#eq? @_macro "alias_method"))
+((call receiver: (_)? @receiver method: (identifier) @_sender arguments: (argument_list . (simple_symbol) @named))
+  (#any-of? @_sender "method" "public_method"))
+((call receiver: (_)? @receiver method: (identifier) @_sender arguments: (argument_list . (simple_symbol) @named))
+  (#any-of? @_sender "send" "public_send" "__send__" "try" "try!") (#set! called))
+((block_argument (simple_symbol) @named) (#set! anyReceiver) (#set! called))
+
+; What Rails gives its views, and the views that it is told to render.
+((call !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @name @definition.variable))
+  (#eq? @_macro "helper_method") (#set! spelled "^:(.+)") (#set! suffix " for views") (#set! unlisted) (#set! global))
+((call !receiver method: (identifier) @_render arguments: (argument_list . (string . (string_content) .) @source @import))
+  (#any-of? @_render "render" "render_to_string") (#set! prefix "view:") (#set! binds "nothing"))
+((pair key: [(hash_key_symbol) (simple_symbol)] @_key value: (string . (string_content) .) @source @import)
+  (#match? @_key "^:?(partial|template)$") (#set! prefix "view:") (#set! binds "nothing"))
