@@ -7,6 +7,7 @@ import { maskSource } from '../redaction/source.js';
 import { Backing, type Stored } from './backing.js';
 import { ChangeFeed } from './change-feed.js';
 import type { CodeIndex, IndexedFile } from './index/code-index.js';
+import { VECTOR_BUDGET } from './index/limits.js';
 import type { Snapshot } from './index-cache.js';
 import type { EntryPoints } from './link/linker.js';
 import type { HeldLines } from './read/scan.js';
@@ -60,7 +61,16 @@ export class Project {
     this.unparsed = live.unparsed;
     this.feed = new ChangeFeed(root, homeDir, () => this.kick(), startWatch);
     const stored = (): Promise<Stored> => this.backing.stored();
-    this.vectors = new VectorFiller({ live, embedder, stored, claims, activity, log, signal: this.lifetime.signal });
+    this.vectors = new VectorFiller({
+      live,
+      embedder,
+      stored,
+      budget: services.vectorBudget ?? VECTOR_BUDGET,
+      claims,
+      activity,
+      log,
+      signal: this.lifetime.signal,
+    });
     this.kick();
   }
 
@@ -154,7 +164,7 @@ export class Project {
   async rest(): Promise<void> {
     if (this.isBusy) return;
     this.backing.live.release();
-    await this.backing.save(this.index.vectorsPending === 0);
+    await this.backing.save(this.vectors.pending === 0);
   }
 
   async close(): Promise<void> {

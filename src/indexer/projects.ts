@@ -99,7 +99,7 @@ export class Projects {
 
   unloadIdle(idleMs: number): void {
     for (const [root, project] of this.opened) {
-      const isEmbedding = project.index.vectorsPending > 0 && this.services.embedder.status().state === 'working';
+      const isEmbedding = project.vectors.pending > 0 && this.services.embedder.status().state === 'working';
       const isIdle = Date.now() - project.lastUsedAt >= idleMs && !project.isBusy && !isEmbedding;
       if (isIdle || !existsSync(root)) void this.unload(root);
       else if (Date.now() - project.lastActiveAt >= REST_AFTER_MS) void project.rest();

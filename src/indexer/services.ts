@@ -19,6 +19,8 @@ export interface IndexerServices {
   /** Told how many files an update replaced or removed. */
   onChurn(files: number): void;
   maxFiles: number;
+  /** In chunks, if not the usual. */
+  vectorBudget?: number;
   /** Whether teammates on a server may have the vectors of the code at a root. */
   isShared?(root: string): Promise<boolean>;
   /** Brings the cache of the project at a root up to date, if it is open. */

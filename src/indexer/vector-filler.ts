@@ -7,20 +7,19 @@ import type { Log } from '../common/log.js';
 import type { Backoff } from '../common/retry.js';
 import type { Embedder } from '../embedding-server/embedder.js';
 import { type BatchOutcome, type EmbeddingBacklog, EmbeddingLoop } from '../embedding-server/embedding-loop.js';
-import type { FileRole } from '../model/file-roles.js';
 import type { CodeFiles } from '../store/code/code-files.js';
 import type { CodeVectors } from '../store/code/code-vectors.js';
 import { embedDigests } from './embed-digests.js';
+import { byUrgency } from './embedding-order.js';
 import type { Chunk, IndexedFile } from './index/code-index.js';
 import type { LiveIndex } from './live-index.js';
 
-/** About two seconds of work: the longest that a saved file waits for its turn. */
-const GROUP_SIZE = 64 * Math.min(8, availableParallelism());
+/** A few seconds of work: the longest that a saved file waits for its turn. */
+const GROUP_SIZE = 32 * Math.min(8, availableParallelism());
 const KEYS_PER_QUERY = 1000;
 const FILES_PER_BATCH = 5;
 /** Each attempt keeps the daemon awake, so after five in a row the work waits until the project is used again. */
 const BACKOFF: Backoff = { retries: 4, minTimeout: 100 };
-const ROLE_ORDER: FileRole[] = ['source', 'prose', 'example', 'test', 'data', 'generated'];
 
 /** The keys being embedded, each with the end of that work. Projects share it, so two worktrees embed a text once. */
 export type Claims = Map<string, Promise<unknown>>;
@@ -29,6 +28,8 @@ export interface FillerOptions {
   live: LiveIndex;
   embedder: Embedder;
   stored(): Promise<{ files: CodeFiles; vectors: CodeVectors }>;
+  /** How many chunks one update may have embedded. */
+  budget: number;
   claims: Claims;
   activity: Activity;
   log: Log;
@@ -41,6 +42,7 @@ export class VectorFiller {
   lastError: string | undefined;
   /** The next file to embed is the last. */
   private queue: IndexedFile[] = [];
+  private leftOut: IndexedFile[] = [];
   private readonly loop: EmbeddingLoop;
   /** Without a working embedder of its own, nothing else would notice what workers and teammates have made. */
   private readonly adoptFromHelpers = throttled(async () => {
@@ -49,6 +51,20 @@ export class VectorFiller {
 
   constructor(private readonly options: FillerOptions) {
     this.loop = new EmbeddingLoop(this.backlog(), options);
+  }
+
+  /** How many chunks are over the budget. */
+  get leftToKeywords(): number {
+    const { index } = this.options.live;
+    return this.leftOut.reduce(
+      (sum, file) => sum + (this.isCurrent(file) ? index.idsLackingVectors(file).length : 0),
+      0,
+    );
+  }
+
+  /** How many chunks are still to get a vector. */
+  get pending(): number {
+    return this.options.live.index.vectorsPending - this.leftToKeywords;
   }
 
   /** Takes the vectors that the store already has. */
@@ -63,22 +79,20 @@ export class VectorFiller {
 
   /** Embeds what these files still lack, ahead of older work: the source that is most used first. */
   enqueue(files: readonly IndexedFile[]): void {
-    const { edges } = this.options.live.index;
-    const rank = (file: IndexedFile): number =>
-      ROLE_ORDER.indexOf(file.role) + 1 / (2 + edges.usedDefinitions(file.path));
-    const wanting = files.filter((file) => this.options.live.index.idsLackingVectors(file).length > 0);
-    const stillIndexed = this.queue.filter((file) => this.isCurrent(file));
-    this.queue = stillIndexed.concat(wanting.sort((a, b) => rank(b) - rank(a)));
-    this.offer(wanting.reverse()).catch(
-      (error) => isTransient(error) || this.options.log.error('Cannot queue jobs', error),
-    );
+    const { index } = this.options.live;
+    const { wanted, leftOut } = byUrgency(index, files, this.options.budget);
+    const wanting = wanted.filter((file) => index.idsLackingVectors(file).length > 0);
+    const stillIndexed = (some: IndexedFile[]): IndexedFile[] => some.filter((file) => this.isCurrent(file));
+    this.queue = stillIndexed(this.queue).concat(wanting.toReversed());
+    this.leftOut = stillIndexed(this.leftOut).concat(leftOut);
+    this.offer(wanting).catch((error) => isTransient(error) || this.options.log.error('Cannot queue jobs', error));
     this.resume();
   }
 
   /** The texts of the source files' chunks, by key, a batch at a time. */
   async *sourceDigests(): AsyncGenerator<Map<string, string>> {
     const { index } = this.options.live;
-    const source = index.files().filter(({ role }) => role === 'source');
+    const source = byUrgency(index, index.files(), this.options.budget).wanted.filter(({ role }) => role === 'source');
     for (const files of batches(source, FILES_PER_BATCH)) {
       yield this.digestsOf(files.flatMap((file) => (this.isCurrent(file) ? index.chunksOf(file) : [])));
     }

@@ -222,6 +222,25 @@ describe('vectors', () => {
     await new ProjectRows(bench.db, 'full').remove(project.root);
   });
 
+  it('go to the most used source within the budget, and then to whatever is edited', async () => {
+    const root = bench.folder({
+      'a.ts': 'import { used } from "./used";\nexport function first() { used(); }',
+      'a.test.ts': 'function checksIt() {}',
+      'used.ts': 'export function used() {}',
+    });
+    await bench.services.embedder.start();
+    const project = await bench.open(root, { vectorBudget: 1 });
+    const hasVector = (name) => project.index.hasVector(project.index.named(name)[0].id);
+    await eventually(() => expect(project.vectors.pending).toBe(0));
+    expect(['used', 'first', 'checksIt'].map(hasVector)).toEqual([true, false, false]);
+    expect(project.vectors.leftToKeywords).toBe(3);
+    writeFiles(root, { 'a.test.ts': 'function checksMore() {}' });
+    await eventually(() => expect(hasVector('checksMore')).toBe(true));
+    expect(project.vectors).toMatchObject({ pending: 0, leftToKeywords: 2 });
+    await project.close();
+    await new ProjectRows(bench.db, 'test').remove(root);
+  });
+
   it('are made again for another model, and never mixed', async () => {
     const root = bench.folder(SHOP);
     await bench.services.embedder.start();

@@ -64,7 +64,7 @@ export async function searchCode(request: CodeSearchRequest): Promise<SearchOutc
   const vectors = embedQuery(request, Math.min(settings.embeddingTimeoutMs * timeScale, totalMs - reserve), outcome);
   const searchIn = async (project: Project): Promise<Shortlisted> => {
     await catchUpOnWords(project, request, Math.min(PATIENCE_MS, totalMs / 2));
-    if (project.index.vectorsPending > 0 && (await vectors)) await awaitFewVectors(project, timeLeft() / 4);
+    if (project.vectors.pending > 0 && (await vectors)) await awaitFewVectors(project, timeLeft() / 4);
     const shortlisted = await withCurrentSources(project, request, async (sources) => {
       const retries = settings.codeSearchRetries;
       const shortlist = async (query: CodeQuery): Promise<Shortlisted> => {
@@ -119,22 +119,27 @@ async function embedQuery(
   }
 }
 
-async function awaitFewVectors({ index, vectors, progress }: Project, maxMs: number): Promise<void> {
+async function awaitFewVectors({ vectors, progress }: Project, maxMs: number): Promise<void> {
   const deadline = performance.now() + Math.min(maxMs, FEW_VECTORS_WAIT_MS);
-  const isNearlyDone = (): boolean => index.vectorsPending > 0 && index.vectorsPending <= FEW_VECTORS;
+  const isNearlyDone = (): boolean => vectors.pending > 0 && vectors.pending <= FEW_VECTORS;
   while (!progress && !vectors.lastError && isNearlyDone() && performance.now() < deadline) await sleep(5);
 }
 
 function noteState(project: Project, hasVector: boolean, outcome: SearchOutcome): void {
-  const { vectorsPending, counts } = project.index;
+  const { pending, leftToKeywords } = project.vectors;
+  const shareOf = (chunks: number): string => `${Math.ceil((100 * chunks) / project.index.counts.embeddable)}%`;
   outcome.notes.push(...projectNotes(project));
   outcome.partial ||= isBehind(project);
-  if (!hasVector || vectorsPending === 0) return;
+  if (hasVector && leftToKeywords > 0) {
+    outcome.notes.push(
+      `${project.root} is so large that its least used ${shareOf(leftToKeywords)} is searched by keyword only. Name a folder as projectPath to search all of that by meaning.`,
+    );
+  }
+  if (!hasVector || pending === 0) return;
   outcome.partial = true;
   const cause = project.vectors.lastError ? ` The last attempt failed: ${project.vectors.lastError}` : '';
-  const share = Math.ceil((100 * vectorsPending) / counts.embeddable);
   outcome.notes.push(
-    `${share}% of the code in ${project.root} has no vector yet, and was searched by keyword only.${cause}`,
+    `${shareOf(pending)} of the code in ${project.root} has no vector yet, and was searched by keyword only.${cause}`,
   );
 }
 

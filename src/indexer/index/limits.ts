@@ -8,3 +8,5 @@ export const MAX_PATH_BYTES = 1024;
 export const UNPARSED_REMARK = 'It is indexed as plain text, because parsing failed';
 /** A file that takes longer than this to parse is indexed as plain text. */
 export const PARSE_TIMEOUT_MS = 10_000;
+/** Past this many chunks, a project's least used files are left to keywords. */
+export const VECTOR_BUDGET = 100_000;

@@ -10,6 +10,8 @@ export interface IndexStatus {
   edges: number;
   skipped: number;
   vectorsPending: number;
+  /** The chunks that get no vector, in a project that is over the budget. */
+  leftToKeywords?: number;
   /** How far it has got, while there is something to parse or embed. */
   progress?: Progress;
 }
@@ -19,11 +21,11 @@ export function emptyIndexStatus(root: string): IndexStatus {
 }
 
 /** `ready` means that every change seen so far is in the store. */
-export function indexStatusOf({ root, isBusy, index, progress }: Project): IndexStatus {
+export function indexStatusOf({ root, isBusy, index, vectors, progress }: Project): IndexStatus {
   const { files, definitions, skipped, embeddable } = index.counts;
-  const { vectorsPending } = index;
-  const embedding =
-    vectorsPending > 0 ? { phase: 'Embedding', done: embeddable - vectorsPending, total: embeddable } : undefined;
+  const { pending: vectorsPending, leftToKeywords } = vectors;
+  const total = embeddable - leftToKeywords;
+  const embedding = vectorsPending > 0 ? { phase: 'Embedding', done: total - vectorsPending, total } : undefined;
   return {
     root,
     state: isBusy ? 'indexing' : 'ready',
@@ -32,6 +34,7 @@ export function indexStatusOf({ root, isBusy, index, progress }: Project): Index
     edges: index.edges.size,
     skipped,
     vectorsPending,
+    leftToKeywords: leftToKeywords || undefined,
     progress: progress ?? embedding,
   };
 }
@@ -44,9 +47,11 @@ export function describeIndex({
   edges,
   skipped,
   vectorsPending,
+  leftToKeywords,
 }: IndexStatus): string {
   const counts = [counted(files, 'file'), counted(definitions, 'definition'), counted(edges, 'edge')];
   if (skipped > 0) counts.push(`${counted(skipped, 'file')} skipped`);
   if (vectorsPending > 0) counts.push(`${counted(vectorsPending, 'vector')} to go`);
+  if (leftToKeywords) counts.push(`${counted(leftToKeywords, 'chunk')} left to keywords`);
   return `Index of ${root}: ${state}, ${counts.join(', ')}`;
 }

@@ -39,17 +39,16 @@ export function downloadProgress({ download }: EmbeddingStatus): Progress | unde
 
 async function awaitVectors(project: Project, call: Call): Promise<void> {
   let [pending, advancedAt] = [Infinity, 0];
-  while (project.index.vectorsPending > 0) {
+  while (project.vectors.pending > 0) {
     requireEmbedder(call);
     if (project.failure) throw project.failure.error;
     project.vectors.resume();
-    const { counts, vectorsPending } = project.index;
+    const { vectorsPending, progress } = indexStatusOf(project);
     if (vectorsPending !== pending || !project.vectors.lastError)
       [pending, advancedAt] = [vectorsPending, performance.now()];
     if (performance.now() - advancedAt > MAX_STALL_MS)
       throw new FoveaError('refused', `Vectors cannot be made: ${project.vectors.lastError}`);
-    const embedding = { phase: 'Embedding', done: counts.embeddable - vectorsPending, total: counts.embeddable };
-    call.progress(downloadProgress(call.services.embedder.status()) ?? embedding);
+    if (progress) call.progress(downloadProgress(call.services.embedder.status()) ?? progress);
     await abortable(sleep(POLL_MS), call.signal);
   }
 }

@@ -52,7 +52,7 @@ async function stampsNow(
   outside: string,
 ): Promise<Stamps> {
   const { state, download } = embedder.status();
-  const pending = [project?.index.vectorsPending ?? 0, memories.cache.index.unembedded.size];
+  const pending = [project?.vectors.pending ?? 0, memories.cache.index.unembedded.size];
   const revision = await memories.ledger.knownRevision();
   return {
     code: project && !project.progress ? codeStamp(project) : undefined,
