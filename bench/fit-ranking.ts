@@ -27,7 +27,7 @@ const SET_WEIGHTS = {
 const MAX_NDCG_LOST = 0.002;
 const OFF_TOPIC_REJECTED = 0.975;
 /** The share of hits that are labelled relevant, from `normal`, `close` and `macro` up. */
-const PRESET_PRECISIONS = [0.3, 0.6, 0.8];
+const PRESET_PRECISIONS = [0.2, 0.6, 0.8];
 
 const spanOf = ({ file, startLine, endLine }: Chunk): Target => ({ path: file.path, startLine, endLine });
 

@@ -139,6 +139,7 @@ class Meter {
     const meaning = this.meaningOf(chunk);
     const nameCoverage = at(evidence.name.coverage, id);
     const isSameCase = definition.name === query.symbol?.at(-1) || definition.name === query.symbol?.join('.');
+    const isFunction = Number(CALLABLE.has(definition.kind));
     const signals = {
       meaning,
       meaningAlone: meaning * (1 - this.bestCoverage),
@@ -149,7 +150,9 @@ class Meter {
       exactName: this.addressed.has(id) ? 1 : this.exact.has(id) ? (isSameCase ? 1 : 0.5) : 0,
       mentioned: Number(!query.symbol && query.identifiers.includes(definition.name)),
       quoted: Number(this.sources.hinted.has(id)),
-      behaviour: CALLABLE.has(definition.kind) ? 1 + lengthOf(chunk) : 0,
+      behaviour: isFunction * (1 + lengthOf(chunk)),
+      isFunction,
+      trivial: isFunction * Math.exp((definition.startLine - definition.endLine) / 4),
       path: at(evidence.path.coverage, file.id),
       fileWords: at(evidence.fileBody, file.id),
       fileSize: Math.log1p(file.termCount) / 5,

@@ -2,7 +2,7 @@ import { compareText } from '../../common/collections.js';
 import type { Chunk, DefinitionId } from '../../indexer/index/code-index.js';
 import type { CodeQuery } from './query.js';
 import type { Measured, MeasuredChunk } from './signals.js';
-import { FITTED, MAX_TOPIC_SHARE, SHARE_POWER, type Weights } from './weights.js';
+import { ANSWERABLE_POWER, FITTED, MAX_TOPIC_SHARE, SHARE_POWER, type Weights } from './weights.js';
 
 export interface Ranked {
   chunk: Chunk;
@@ -53,10 +53,12 @@ export function place({ files, topic }: Measured, weights: Weights): Placed[] {
   const chunks = files.flatMap((file) => file.chunks);
   const standings = new Map(chunks.map((each) => [each, weighted(each.signals, weights.definition)]));
   const ownShares = softmax([...standings.values()]);
+  const asFunction = ({ signals: { behaviour, isFunction } }: MeasuredChunk): number =>
+    behaviour * weights.definition.behaviour + isFunction * weights.definition.isFunction;
   // A class stands for a topic as well as a function does, but does not show how something is done.
   const asLead = (each: MeasuredChunk): number =>
     (standings.get(each) as number) -
-    topicShare * (1 - topic.asksHow) * each.signals.behaviour * weights.definition.behaviour +
+    topicShare * (1 - topic.asksHow) * asFunction(each) +
     topicShare * leadBonus(each.chunk);
   const leads = new Map(
     files.map((file, i) => [file.chunks.reduce((a, b) => (asLead(b) > asLead(a) ? b : a)), fileShares[i] as number]),
@@ -83,7 +85,7 @@ export function inSourceOrder(a: Chunk, b: Chunk): number {
 
 /** The log of the chance that the project has an answer and that this hit is it. */
 export function relevanceOf({ logShare }: Placed, { match }: Measured, weights: Weights): number {
-  return Math.log(sigmoid(weighted(match, weights.answerable))) + SHARE_POWER * logShare;
+  return ANSWERABLE_POWER * Math.log(sigmoid(weighted(match, weights.answerable))) + SHARE_POWER * logShare;
 }
 
 /** Spreads relevance over 0 to 1, so that each zoom preset cuts where it was fitted to. */

@@ -30,6 +30,9 @@ export interface DefinitionSignals extends RoleSignals {
   quoted: number;
   /** It is a function, and grows with its length: more lines do more of what gets asked about. */
   behaviour: number;
+  isFunction: number;
+  /** It is a function of a line or two. Such a one is little but its name, which makes its cosine high. */
+  trivial: number;
   /** How much of the query its file's path holds. */
   path: number;
   /** BM25 of its whole file, and the size of that file, which discounts it. */

@@ -35,7 +35,7 @@ describe('a query', () => {
     ['encrypt a secret before saving it', 'hash_password'],
     ['parse config', 'parseConfig'],
     ['用户', '验证用户身份'],
-    ['healthz route', 'src/server.js'],
+    ['healthz route', 'GET /healthz'],
     ['how often is the database dumped', 'Operations > Backups'],
     ['launch the zeppelin', 'runPipeline'],
   ])('%s finds %s first', async (query, name) => {
