@@ -3,7 +3,7 @@ import { recencyFactor } from '../../retrieval/recency.js';
 import type { WordMatch } from '../core/memory-index.js';
 import { isWithin, type Period } from './period.js';
 
-/** From cosine to relevance. With MiniLM, unrelated texts stay under 0.2 and a loose paraphrase starts near 0.25. */
+/** From cosine to relevance. Unrelated texts stay under 0.2 and a loose paraphrase starts near 0.25. */
 const MEANING_CURVE: readonly [cosine: number, relevance: number][] = [
   [0, 0],
   [0.15, 0.08],
