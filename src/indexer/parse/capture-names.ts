@@ -48,6 +48,7 @@ const OTHER_ROLES = [
   'assignment',
   'write',
   'initializer',
+  'lookup',
   'branch',
   'test',
   'exit',

@@ -2,6 +2,7 @@ import type { DefinitionKind } from '../../model/code.js';
 import type { Declaration } from './declaration.js';
 import { type SymbolKind, wordsOf } from './links.js';
 import type { TaggedFile } from './scopes.js';
+import { unquoted } from './source-text.js';
 import type { SyntaxNode } from './syntax.js';
 import type { SyntaxTag } from './tags.js';
 
@@ -35,7 +36,7 @@ export function nameNodeOf(file: TaggedFile, node: SyntaxNode): SyntaxNode | und
 }
 
 export function ownerNameOf(file: TaggedFile, owner: SyntaxNode): string {
-  const text = file.source.textOf(nameNodeOf(file, owner) ?? owner);
+  const text = unquoted(file.source.textOf(nameNodeOf(file, owner) ?? owner));
   return wordsOf(text).at(-1)?.replace(/\s+/g, ' ').slice(0, 100) ?? text;
 }
 

@@ -45,7 +45,7 @@ export class DeclaredTerms {
     const types = nodes.map((node) => this.terms.type(node));
     if (kind === 'alias' && types.length === 0) types.push(this.terms.type(tag.part('value')));
     let type = this.tables.combine(kind === 'typeParameter' ? 'intersection' : 'union', types);
-    if (tag.settings.container && kind === 'variable')
+    if (tag.settings.container && (kind === 'variable' || kind === 'function'))
       type = this.tables.add(['builtin', tag.settings.container, type]);
     type = this.docTypes.refine(declaration, type);
     return tag.is('results') ? type : this.destructure(type, steps);
@@ -96,7 +96,9 @@ export class DeclaredTerms {
   private wholeValue(declaration: Declaration, tag: SyntaxTag, written: TermId): TermId {
     const { tables } = this;
     let value = written;
-    if (tag.role === 'parameter') {
+    const fixture = tag.role === 'parameter' ? this.file.tags.on(tag.node, 'lookup') : undefined;
+    if (fixture) value = this.terms.lookup(fixture);
+    else if (tag.role === 'parameter') {
       // A default value is only one of the things that may be passed.
       value = tables.combine('first', [
         this.contextualTypes.ofParameter(declaration),

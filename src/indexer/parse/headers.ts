@@ -31,7 +31,7 @@ export function docText(pieces: string[]): string {
     if (quoted) return (quoted[2] ?? '').split('\n');
     const block = /^(?:\/\*[*!]?|--\[=*\[|=begin)([\s\S]*?)(?:\*+\/|\]=*\]|=end)?$/.exec(text);
     if (block) return (block[1] ?? '').split('\n').map((line) => line.replace(/^\s*\*(?=\s|$)/, ''));
-    return text.split('\n').map((line) => line.replace(/^\s*(?:\/\/[/!]?|#+|--+)/, ''));
+    return text.split('\n').map((line) => line.replace(/^\s*(?:\/\/[/!]?|#+(?::(?= |$))?|--+)/, ''));
   });
   const indents = lines.slice(1).flatMap((line) => (line.trim() ? [line.search(/\S/)] : []));
   const indent = Math.min(...indents);

@@ -24,6 +24,8 @@ export type NameMeaning = 'value' | 'type' | 'call';
 export type Term =
   | [op: 'symbol' | 'self' | 'super', symbol: SymbolId]
   | [op: 'name', scope: SymbolId, name: string, meaning: NameMeaning]
+  /** What a framework finds by a name. An `overridden` fixture is the next one out. */
+  | [op: 'lookup', scope: SymbolId, name: string, rule: 'model' | 'fixture' | 'overridden']
   | [op: 'import', scope: SymbolId, specifier: string]
   | [op: 'member', object: TermId, name: string, meaning: NameMeaning]
   | [op: 'call' | 'new', callee: TermId, ...args: TermId[]]
@@ -156,6 +158,7 @@ export function holdsTerm(term: Term, position: number): boolean {
     case 'self':
     case 'super':
     case 'name':
+    case 'lookup':
     case 'import':
     case 'lambda':
       return false;

@@ -1,3 +1,5 @@
+import type { Frameworks } from './frameworks.js';
+
 /** A language's `grammars/<name>/manifest.json`. docs/adding-a-language.md explains each field. */
 export interface GrammarManifest {
   /** Another grammar whose manifest gives the defaults, other than which files it takes. */
@@ -88,6 +90,7 @@ export interface GrammarManifest {
   /** The rule in src/indexer/resolve/modules/ that finds imported modules. By default, `namespace`. */
   modules?: string;
   library?: Library;
+  frameworks?: Frameworks;
 }
 
 /** What the binder needs to know of a language's standard types to follow project types through them. */

@@ -49,6 +49,7 @@ class SiteFinder {
     for (const { term, nameNode, access } of fieldSites(this.file, this.writer, types))
       this.add('reference', term, nameNode.startIndex, unquoted(this.file.source.textOf(nameNode)), access);
     for (const { kind, term, offset, name } of namedUses(this.file, this.writer)) this.add(kind, term, offset, name);
+    this.lookups();
     const tags = [...this.file.tags.terms.values()];
     // Inner calls first, so that each link of a long chain finds the one before it done.
     const calls = tags.filter(({ role }) => role === 'call' || role === 'new').sort((a, b) => a.end - b.end);
@@ -110,6 +111,17 @@ class SiteFinder {
       const term = types.providedBy(declaration);
       if (term !== UNKNOWN && nameNode && definition !== undefined)
         this.sites.push(['implements', term, definition, file.source.lineAt(nameNode.startIndex), name]);
+    }
+  }
+
+  /** A look-up that is the same wherever it is written counts once. */
+  private lookups(): void {
+    const seen = new Set<TermId>();
+    for (const tag of this.file.tags.all('lookup')) {
+      const term = this.writer.terms.lookup(tag);
+      const name = unquoted(this.file.source.textOf(tag.node)).replace(/^:/, '');
+      if (!tag.is('seeks') || !seen.has(term)) this.add('reference', term, tag.start, name);
+      seen.add(term);
     }
   }
 

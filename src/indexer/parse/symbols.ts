@@ -1,6 +1,7 @@
 import { ownerNameOf, unwrapped } from './classify.js';
 import type { Declaration } from './declaration.js';
 import { DeclaredTerms } from './declared-terms.js';
+import { addGeneratedMembers } from './generated-members.js';
 import { LinkTables } from './link-tables.js';
 import { ANY_OWNER, type CodeSymbol, type SymbolId, type SymbolKind, type TermId, UNKNOWN } from './links.js';
 import type { FileScopes } from './scopes.js';
@@ -67,6 +68,8 @@ export class SymbolWriter {
     this.describeTypeAndValue(declaration, tag, symbol);
     this.addAsExtension(declaration, symbol);
     this.describeAlias(declaration, tag, symbol);
+    if (declaration.isType)
+      addGeneratedMembers(this.file, this.tables, declaration, this.idOf(declaration), this.declared);
   }
 
   /** What holds a declaration, what it holds and what it inherits from. */

@@ -1,16 +1,16 @@
 import type { Declaration } from './declaration.js';
 import type { LinkTables } from './link-tables.js';
 import { type NameMeaning, SPREAD, type SymbolId, type TermId, TRAILING, UNKNOWN, wordsOf } from './links.js';
+import { lookupTerm } from './lookups.js';
 import { Narrowings } from './narrowing.js';
-import { quotedType } from './quoted-types.js';
 import type { FileScopes } from './scopes.js';
 import { unquoted } from './source-text.js';
 import type { SyntaxNode } from './syntax.js';
 import type { SyntaxTag } from './tags.js';
+import { MAX_ITEMS, typeTerm } from './type-terms.js';
 
 /** An expression nested deeper is unknown. */
 const MAX_DEPTH = 120;
-const MAX_ITEMS = 12;
 
 /** Reduces expressions and types to terms. */
 export class TermBuilder {
@@ -57,7 +57,7 @@ export class TermBuilder {
   type(node: SyntaxNode | undefined): TermId {
     if (!node || this.depth > MAX_DEPTH) return UNKNOWN;
     this.depth++;
-    const id = this.buildType(node);
+    const id = typeTerm(this.file, this.tables, this, node);
     this.depth--;
     return id;
   }
@@ -101,6 +101,11 @@ export class TermBuilder {
       this.symbolOf(scope.closest(({ kind }) => kind === 'module') ?? scope),
       specifier,
     ]);
+  }
+
+  lookup(tag: SyntaxTag): TermId {
+    const term = lookupTerm(this.file, tag, this.symbolOf);
+    return term ? this.tables.add(term) : UNKNOWN;
   }
 
   /** A call. `argumentOf` can stand in for arguments that must not be looked into. */
@@ -185,6 +190,8 @@ export class TermBuilder {
     const { file, tables } = this;
     const declared = file.byNode.get(node.id);
     if (declared) return tables.add(['symbol', this.symbolOf(declared)]);
+    const lookup = file.tags.on(node, 'lookup');
+    if (lookup?.variant === 'model') return this.lookup(lookup);
     const tag = file.tags.terms.get(node.id);
     if (!tag) return UNKNOWN;
     const inner = (): SyntaxNode[] => tag.partsOrChildren('inner').slice(0, MAX_ITEMS);
@@ -231,45 +238,6 @@ export class TermBuilder {
     }
   }
 
-  private buildType(node: SyntaxNode): TermId {
-    const { file, tables } = this;
-    const tag = file.tags.terms.get(node.id);
-    const types = (nodes: SyntaxNode[]): TermId[] => nodes.slice(0, MAX_ITEMS).map((item) => this.type(item));
-    switch (tag?.role) {
-      case 'identifier':
-        return tables.add(['type', this.value(node, 'type')]);
-      case 'member':
-        return tag.variant === 'field' ? this.member(tag, 'value') : tables.add(['type', this.value(node, 'type')]);
-      case 'generic':
-        return tables.add(['type', this.value(tag.part('type'), 'type'), ...types(this.typeArguments(tag))]);
-      case 'index':
-        return tag.is('generic')
-          ? tables.add(['type', this.value(tag.part('receiver'), 'type'), ...types(tag.parts('argument'))])
-          : tables.add(['index', this.type(tag.part('receiver') ?? tag.partsOrChildren('inner')[0]), -1]);
-      case 'same':
-        return this.type(tag.partsOrChildren('inner')[0]);
-      case 'typeof':
-        return this.value(tag.partsOrChildren('inner')[0]);
-      case 'builtin':
-        return tag.is('quoted')
-          ? quotedType(this.tables, this.textOf(tag), (name) => this.name(name, tag.start, 'type'))
-          : this.builtin(tag, (argument) => this.type(argument));
-      case 'tuple': {
-        // `(a, b T)` is two results.
-        const eachName = (item: SyntaxNode): SyntaxNode[] => {
-          const names = file.tags.on(item, 'parameter')?.parts('name') ?? [];
-          return names.length > 1 ? names.map(() => item) : [item];
-        };
-        return this.tuple(tag, types(tag.partsOrChildren('inner').flatMap(eachName)));
-      }
-      case 'union':
-      case 'intersection':
-        return tables.combine(tag.role, types(tag.partsOrChildren('inner')));
-      default:
-        return this.value(node, 'type');
-    }
-  }
-
   /** Type arguments without those marked `@ignore`, such as lifetimes. */
   typeArguments(tag: SyntaxTag): SyntaxNode[] {
     return tag.arguments().filter(({ id }) => this.file.tags.terms.get(id)?.role !== 'ignore');
@@ -308,7 +276,7 @@ export class TermBuilder {
     return this.tables.add(['index', whole, position]);
   }
 
-  private member(tag: SyntaxTag, meaning: NameMeaning): TermId {
+  member(tag: SyntaxTag, meaning: NameMeaning): TermId {
     const name = tag.part('name');
     const receiver = tag.part('receiver');
     if (!name) return UNKNOWN;
@@ -320,13 +288,13 @@ export class TermBuilder {
     return this.tables.add(['member', object, text, isFunction ? 'call' : meaning]);
   }
 
-  private builtin(tag: SyntaxTag, termOf: (node: SyntaxNode) => TermId): TermId {
+  builtin(tag: SyntaxTag, termOf: (node: SyntaxNode) => TermId): TermId {
     const name = tag.settings.type ?? this.textOf(tag).slice(0, 40);
     const term = this.tables.add(['builtin', name, ...tag.arguments().slice(0, MAX_ITEMS).map(termOf)]);
     return tag.is('nested') ? this.tables.add(['builtin', name, term]) : term;
   }
 
-  private tuple(tag: SyntaxTag, items: TermId[]): TermId {
+  tuple(tag: SyntaxTag, items: TermId[]): TermId {
     return items.length === 1 && tag.variant === 'results'
       ? (items[0] as TermId)
       : this.tables.add(['tuple', ...items]);

@@ -43,7 +43,7 @@ export class CallSite {
   write(): void {
     const { context, written, holder } = this;
     // Calling what a field holds reads the field.
-    if (holder?.symbol.field !== undefined) this.list.add('reference', this.site, holder, confidenceIn(written));
+    if (holder?.symbol.field !== undefined) this.writeAccess(holder);
     if (holder?.symbol.kind === 'variant') return;
     // A variable that is listed as a definition is what the call names, whatever function it holds.
     if (holder?.symbol.definition !== undefined && (holder.symbol.kind === 'variable' || holder.symbol.getter)) {
@@ -58,6 +58,13 @@ export class CallSite {
     else if (callee.kind === 'function') this.writeFunction(callee);
     else if (callee.kind === 'construction') this.writeConstruction(callee);
     else if (this.isOnUnknownValue(callee.source)) this.list.leaveUnresolved(this.site);
+  }
+
+  private writeAccess(holder: CodeEntity): void {
+    const [kind, term, from, line, name, access] = this.site;
+    const isSetter = holder.symbol.accessor && this.args.length > 0 && holder.symbol.kind === 'function';
+    const site: Site = [kind, term, from, line, name, isSetter ? 'write' : access];
+    this.list.add('reference', site, holder, confidenceIn(this.written));
   }
 
   /** A library may hand back one of the project's values, so a result whose type is unknown is not known to be its own. */

@@ -15,6 +15,8 @@ function mayLeadAnywhere(context: BindingContext, knownNames: Set<string>, [kind
   let term = context.term(context.file, id);
   if (term?.[0] === 'call') term = context.term(context.file, term[1]);
   if (term?.[0] !== 'member') return true;
+  // Such a model's members are not named as the methods behind them are.
+  if (context.file.grammar.frameworks?.models?.scope) return true;
   const name = term[2];
   if (!knownNames.has(name) && context.holds('definedName', name)) knownNames.add(name);
   return knownNames.has(name) || (kind === 'call' && context.holds('fieldName', name));
@@ -32,6 +34,10 @@ function writeReference(context: BindingContext, list: EdgeList, site: Site): vo
   const first = entityOf(value);
   if (first?.id === 0 && first.file !== file) value = wholeExport(context, first);
   if (value?.kind !== 'named') return;
+  if (term?.[0] === 'lookup') {
+    for (const found of value.entities) list.add(kind, site, found, confidenceIn(value));
+    return;
+  }
   const home = value.entities.find(isHomeOfType);
   const target = home ?? value.entities[0];
   if (!target || target.id === 0 || (site[5] === 'key' && !isStorage(target))) return;

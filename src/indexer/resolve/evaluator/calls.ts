@@ -13,8 +13,16 @@ import {
   type TypeBindings,
 } from '../symbols/values.js';
 import { matchArguments } from './argument-matching.js';
-import { type CallTerm, type ConstructionCallee, calleeOf, type FunctionCallee, functionsOf } from './callee.js';
+import {
+  type Callee,
+  type CallTerm,
+  type ConstructionCallee,
+  calleeOf,
+  type FunctionCallee,
+  functionsOf,
+} from './callee.js';
 import { contentOf, evaluate } from './evaluate.js';
+import { frameworkResult, WITH_FIXTURES } from './framework-calls.js';
 import { bindTypeArguments, typeParametersOf, unify } from './generics.js';
 import { lineageOf } from './inheritance.js';
 import { callbackType, libraryResult } from './library-calls.js';
@@ -68,7 +76,12 @@ function constructedType(
 /** The value that a call gives. */
 export function callResult(context: BindingContext, file: FileSymbols, term: CallTerm): MaybeValue {
   const callee = calleeOf(context, file, term);
-  if (!callee) return undefined;
+  if (callee?.kind === 'function' && callee.source.whenCalled) return callee.source.whenCalled;
+  const declared = callee && declaredResult(context, file, term, callee);
+  return frameworkResult(context, file, term, callee?.kind === 'external', declared) ?? declared;
+}
+
+function declaredResult(context: BindingContext, file: FileSymbols, term: CallTerm, callee: Callee): MaybeValue {
   const args = term.slice(2) as TermId[];
   if (callee.kind === 'function') return derived(functionResult(context, callee, file, args), callee.source);
   if (callee.kind === 'construction') return derived(constructedType(context, callee, file, args), callee.source);
@@ -86,6 +99,8 @@ export function expectedArgument(
 ): MaybeValue {
   const term = context.term(file, call) as CallTerm;
   const callee = calleeOf(context, file, term);
+  if (callee?.kind === 'external' && callee.source.name === WITH_FIXTURES)
+    return { kind: 'tuple', items: callee.source.args };
   if (callee?.kind === 'external') return callbackType(context, callee.source, () => evaluate(context, file, term[2]));
   const chosen = callee?.kind === 'function' ? callee.chosen : callee?.choice?.chosen;
   if (!callee || !chosen) return undefined;

@@ -17,6 +17,7 @@ import {
   substitute,
 } from '../symbols/values.js';
 import { callResult, expectedArgument, parameterOf, returnedBy } from './calls.js';
+import { findFixture } from './fixtures.js';
 import { withDefaults } from './generics.js';
 import {
   asAttribute,
@@ -31,6 +32,7 @@ import {
 } from './library.js';
 import { inLibraryNamespace, widestOf } from './library-tables.js';
 import { memberOf } from './members.js';
+import { findModel, modelMember } from './models.js';
 import { moduleHost } from './module-host.js';
 import { lookUp } from './names.js';
 import { ofArity } from './namesakes.js';
@@ -67,6 +69,7 @@ function holdsValue({ symbol }: CodeEntity): boolean {
 
 /** Reads a variable, a field or a getter. Other values are left as they are. */
 export function load(context: BindingContext, value: MaybeValue): MaybeValue {
+  if (value?.kind === 'named' && value.whenRead) return derived(value.whenRead(), value);
   if (value?.kind !== 'named' || !holdsValue(value.entities[0] as CodeEntity)) return value;
   const holders = value.entities.length === 1 ? value.entities : value.entities.filter(holdsValue);
   const declared = holders.length === 1 ? holders : holders.filter(({ symbol }) => symbol.type !== undefined);
@@ -127,13 +130,21 @@ function compute(context: BindingContext, file: FileSymbols, term: Term, meaning
       return lookUp(context, context.entity(file, term[1]), term[2], meaning ?? term[3]);
     case 'import':
       return ruleFor(file).find(moduleHost(context), term[2], context.entity(file, term[1]), meaning ?? 'value');
+    case 'lookup': {
+      const scope = context.entity(file, term[1]);
+      return term[3] === 'model'
+        ? findModel(context, scope, term[2])
+        : findFixture(context, scope, term[2], term[3] === 'overridden');
+    }
     case 'lambda':
       return undefined;
     case 'labelled':
       return operandOf(context, file, term);
     case 'member': {
       const object = operandOf(context, file, term);
-      return memberOf(context, object, term[2], meaning ?? term[3]) ?? inLibraryNamespace(context, object, term[2]);
+      const found = memberOf(context, object, term[2], meaning ?? term[3]);
+      const added = object && derived(modelMember(context, object, term[2], meaning ?? term[3], found), object);
+      return added ?? found ?? inLibraryNamespace(context, object, term[2]);
     }
     case 'self':
     case 'super':

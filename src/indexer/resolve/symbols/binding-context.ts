@@ -149,6 +149,16 @@ export class BindingContext {
     return this.filesIn('callable', family, name, maxFiles).flatMap((file) => this.callablesIn(file, name));
   }
 
+  /** The classes of a name, in any letter case, that may be models. None when more than `maxFiles` files have one. */
+  modelsNamed(name: string, maxFiles: number): CodeEntity[] {
+    const wanted = name.toLowerCase();
+    return this.filesIn('model', this.file.grammar.family, wanted, maxFiles).flatMap((file) =>
+      file.surface.symbols.flatMap((symbol, id) =>
+        file.mayBeModel(symbol) && symbol.name.toLowerCase() === wanted ? this.entity(file, id) : [],
+      ),
+    );
+  }
+
   fileAt(path: string): FileSymbols | undefined {
     this.reads.add(entryKey('path', '', path));
     return this.project.files.get(path);

@@ -20,6 +20,8 @@ export type FileListKind =
   | 'extended'
   /** The files that import something for all others, under the empty name. */
   | 'sharesImports'
+  /** By the name, in lower case, of a class that may be an ORM's model. */
+  | 'model'
   /** By the name of a function, for guesses. */
   | 'callable'
   /** By the name of a method that an interface requires. */

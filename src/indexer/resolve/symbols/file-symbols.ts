@@ -149,6 +149,11 @@ export class FileSymbols {
     return name !== '' && definition !== undefined && /^(method|function) /.test(this.definitionKeys[definition] ?? '');
   }
 
+  /** Only where a model can be named in a string without being in scope. */
+  mayBeModel({ kind, bases, parent }: CodeSymbol): boolean {
+    return kind === 'class' && !!bases && parent === 0 && !!this.grammar.frameworks?.models?.reverse;
+  }
+
   /** Where members written outside their owner are looked for: one package, or the whole family of languages. */
   get ownerSpace(): string {
     return this.grammar.visibility === 'directory' ? `${this.grammar.family}${this.namespace}` : this.grammar.family;
@@ -168,6 +173,7 @@ export class FileSymbols {
       if (symbol.ownerName) keys.add(entryKey('extended', this.ownerSpace, symbol.ownerName));
       if (symbol.kind === 'import' && symbol.exported && this.namespace !== undefined)
         keys.add(entryKey('sharesImports', family, ''));
+      if (this.mayBeModel(symbol)) keys.add(entryKey('model', family, symbol.name.toLowerCase()));
       if (!this.isCallable(symbol)) continue;
       keys.add(entryKey('callable', family, symbol.name));
       if (structuralInterfaces && symbols[symbol.parent]?.kind === 'interface')

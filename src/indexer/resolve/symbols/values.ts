@@ -18,6 +18,9 @@ export interface NamedValue extends Doubted {
   /** To apply, in order, to the types that these symbols declare. */
   bindings?: TypeBindings[];
   typeArguments?: MaybeValue[];
+  /** What reading or calling it gives, where a framework stands between its declaration and its user. */
+  whenRead?: () => MaybeValue;
+  whenCalled?: AbstractValue;
 }
 
 /** A value of a class, an interface, an object literal or a type parameter. */
