@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
+import { EventEmitter, once } from 'node:events';
 import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { FoveaError } from '../../src/common/errors.js';
+import { LiveIndex } from '../../src/indexer/live-index.js';
 import { DIGEST_MAX_TOKENS } from '../../src/indexer/read/digest.js';
 import { ParserPool } from '../../src/indexer/read/pool.js';
-import { catchUp, isBehind } from '../../src/indexer/reading.js';
+import { catchUp, catchUpOnWords, isBehind } from '../../src/indexer/reading.js';
 import { CodeFiles } from '../../src/store/code/code-files.js';
 import { CodeVectors } from '../../src/store/code/code-vectors.js';
 import { ProjectRows } from '../../src/store/code/projects.js';
@@ -98,6 +100,27 @@ describe('projects', () => {
   });
 });
 
+it('answers by keyword while many files are still being bound, and says that callers are to come', async () => {
+  const root = bench.folder(chain(110));
+  const { bind } = LiveIndex.prototype;
+  const events = new EventEmitter();
+  const slow = vi.spyOn(LiveIndex.prototype, 'bind').mockImplementationOnce(async function (...args) {
+    events.emit('begun');
+    await once(events, 'released');
+    return bind.apply(this, args);
+  });
+  const project = bench.services.projects.open(root);
+  await once(events, 'begun');
+  await catchUpOnWords(project, { signal: new AbortController().signal, progress: () => undefined }, Infinity);
+  const early = await search(root, 'step109');
+  events.emit('released');
+  slow.mockRestore();
+  expect([early.partial, early.results[0].name]).toEqual([true, 'step109']);
+  expect(early.notes).toContainEqual(expect.stringMatching(/names .* are complete, but callers .* \(110 files to go\)/));
+  await settle(project);
+  expect((await search(root, 'step109')).notes.join()).not.toContain('callers');
+});
+
 describe('a store that fails or stalls', () => {
   it.each([1, 2])('leaves an index that resumes rightly after write %i of an update', async (writes) => {
     const project = await bench.open(bench.folder(chain(3)));
@@ -117,6 +140,26 @@ describe('a store that fails or stalls', () => {
     const resumed = await bench.reopen(project);
     expect(resumed.filesParsed).toBe(401 - writes * 200);
     await bench.expectLikeFresh(resumed);
+  });
+
+  it('keeps the edges that it stored before the failure', async () => {
+    const { apply } = CodeFiles.prototype;
+    let bound = 0;
+    const failing = vi.spyOn(CodeFiles.prototype, 'apply').mockImplementation(function (changes, options) {
+      if (bound > 0) return Promise.reject(new Error('no space'));
+      bound = changes.bound.length;
+      return apply.call(this, changes, options);
+    });
+    const project = bench.begin(bench.folder(chain(80)), { homeId: 'cut short' });
+    await expect(settle(project)).rejects.toThrow('no space');
+    failing.mockRestore();
+    await project.close();
+    const bind = vi.spyOn(LiveIndex.prototype, 'bind');
+    const resumed = await bench.open(project.root, { homeId: 'cut short' });
+    expect([resumed.filesParsed, bind.mock.calls.length]).toEqual([0, 80 - bound]);
+    bind.mockRestore();
+    await bench.expectLikeFresh(resumed);
+    await new ProjectRows(bench.db, 'cut short').remove(project.root);
   });
 
   it('is tried again at once when someone asks for indexing', async () => {

@@ -204,7 +204,8 @@ describe('an update', () => {
     await bench.db.query(
       `update files set format = 'old', surface = '[1]' where project_id in (select id from projects where home_id = 'upgraded')`,
     );
-    const project = await bench.open(old.root, { homeId: 'upgraded' });
+    // Another build has no cache.
+    const project = await bench.open(old.root, { homeId: 'upgraded', homeDir: bench.folder() });
     expect(project.filesParsed).toBe(2);
     await bench.expectLikeFresh(project);
   });
