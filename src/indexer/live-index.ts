@@ -47,7 +47,6 @@ export class LiveIndex {
   /** For an index that is still empty. Entry points are linked anew by the next update. */
   restore(state: LiveIndex['state']): void {
     restoreInto(this.state, state);
-    this.index.edges.dropLinks();
     for (const [path, span] of this.own.wirings) this.linker.setFile(path, JSON.parse(this.records.text(span)));
   }
 
@@ -101,6 +100,12 @@ export class LiveIndex {
     const digest = createHash('sha256').update(bound).digest('base64url').slice(0, 22);
     this.setBound(path, result, digest);
     return { path, bound, digest };
+  }
+
+  /** Completes entry points, once all files are bound. */
+  async link(): Promise<void> {
+    await this.linker.link();
+    this.index.edges.dropOldLinks();
   }
 
   setBound(path: string, { edges, unresolved, reads }: BoundFile, digest: string): void {

@@ -38,7 +38,7 @@ export async function update(changes: DiskChanges, options: UpdateOptions): Prom
   );
   writer.endHeadStart();
   await bindAffected(options);
-  await live.linker.link();
+  await live.link();
   return intake;
 }
 

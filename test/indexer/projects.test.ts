@@ -116,7 +116,9 @@ it('answers by keyword while many files are still being bound, and says that cal
   events.emit('released');
   slow.mockRestore();
   expect([early.partial, early.results[0].name]).toEqual([true, 'step109']);
-  expect(early.notes).toContainEqual(expect.stringMatching(/names .* are complete, but callers .* \(110 files to go\)/));
+  expect(early.notes).toContainEqual(
+    expect.stringMatching(/names .* are complete, but callers .* \(110 files to go\)/),
+  );
   await settle(project);
   expect((await search(root, 'step109')).notes.join()).not.toContain('callers');
 });

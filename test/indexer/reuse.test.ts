@@ -184,6 +184,16 @@ describe('the cache', () => {
     await bench.expectLikeFresh(await home.open(bench.folder(files, 'topic')));
   });
 
+  it('gives routes their paths and handlers anew', async () => {
+    const routes = `import { Router } from 'express';\nexport const router = Router();\nrouter.get('/orders', list);\nfunction list() {}`;
+    const server = `import express from 'express';\nimport { router } from './routes';\nexpress().use('/api', router);`;
+    const files = { ...APP, 'routes.ts': routes, 'client.ts': `export const load = () => fetch('/api/orders');` };
+    const main = await home.reopen(await home.open(bench.folder({ ...files, 'server.ts': server })));
+    expect(main.index.edges.fromFile('client.ts')).toMatchObject([{ toPath: 'routes.ts' }]);
+    await bench.expectLikeFresh(main);
+    await bench.expectLikeFresh(await home.open(bench.folder(files)));
+  });
+
   it('stays the same size through many changes of branch', async () => {
     const project = await home.open(bench.folder(APP));
     const sizes = [];

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { FileEdge, UnresolvedCall } from '../../model/code.js';
 import { isFieldKey, plainKey } from '../../model/definition-keys.js';
 import { Postings } from '../../retrieval/postings.js';
@@ -17,8 +18,8 @@ interface Outgoing {
   entry: FileEntry;
   rows: Int32Array;
   edgeCount: number;
-  /** Which of the edges were added to those of its binding. */
-  links?: Set<number>;
+  /** Which of the edges were added to those of its binding, and a hash of them. */
+  links?: { rows: Set<number>; hash: string };
 }
 
 type Target = Pick<Edge, 'toPath' | 'toKey'>;
@@ -38,6 +39,7 @@ export class EdgeTable implements CodeEdges {
     revision: 0,
     removedSites: 0,
   };
+  private readonly linked = new Set<string>();
   private readonly decodedTargets = new Map<number, Target>();
   private readonly decodedDetails = new Map<number, object>();
 
@@ -77,7 +79,9 @@ export class EdgeTable implements CodeEdges {
   }
 
   setLinks({ path }: IndexedFile, links: readonly FileEdge[]): void {
-    if (links.length === 0 && !this.outgoingAt(path)?.links) return;
+    const hash = links.length > 0 ? createHash('sha1').update(JSON.stringify(links)).digest('base64') : undefined;
+    this.linked.add(path);
+    if (hash === this.outgoingAt(path)?.links?.hash) return;
     const stored = <Site extends UseSite>(site: Site): Omit<Site, 'from'> & { from: number } => ({
       ...site,
       from: site.from.definition.position,
@@ -87,16 +91,19 @@ export class EdgeTable implements CodeEdges {
     for (const link of links) all.splice(all.findLastIndex(({ line }) => line <= link.line) + 1, 0, link);
     this.put(path, all, this.unresolvedInFile(path).map(stored));
     const [outgoing, added] = [this.outgoingAt(path), new Set(links)];
-    if (outgoing && added.size > 0) outgoing.links = new Set(all.flatMap((edge, at) => (added.has(edge) ? at : [])));
+    if (outgoing && hash)
+      outgoing.links = { hash, rows: new Set(all.flatMap((edge, at) => (added.has(edge) ? at : []))) };
   }
 
-  dropLinks(): void {
-    for (const outgoing of this.state.outgoing) if (outgoing?.links) this.setLinks(outgoing.entry.file, []);
+  /** Drops the links that came with a snapshot and have not been set since. */
+  dropOldLinks(): void {
+    for (const outgoing of this.state.outgoing)
+      if (outgoing?.links && !this.linked.has(outgoing.entry.file.path)) this.setLinks(outgoing.entry.file, []);
   }
 
   boundInFile(path: string): readonly Edge[] {
     const links = this.outgoingAt(path)?.links;
-    return links ? this.fromFile(path).filter((_, at) => !links.has(at)) : this.fromFile(path);
+    return links ? this.fromFile(path).filter((_, at) => !links.rows.has(at)) : this.fromFile(path);
   }
 
   remove(path: string): void {

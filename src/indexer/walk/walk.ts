@@ -1,8 +1,5 @@
-import { accessSync, constants, type Dirent, lstatSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { join, relative, sep } from 'node:path';
-import fastGlob from 'fast-glob';
-import pLimit from 'p-limit';
+import { accessSync, constants, type Dirent, lstatSync, readdirSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { pacer } from '../../common/async.js';
 import { FoveaError, systemCodeOf } from '../../common/errors.js';
 import { skipByName } from '../read/skip.js';
@@ -27,59 +24,43 @@ export interface WalkOptions {
 export async function walk(options: WalkOptions): Promise<string[]> {
   const { root, folder, rules, onFolder, onGap, onIgnoredFolder, signal, maxFiles } = options;
   const pace = pacer();
-  const inTurn = pLimit(1);
-  let files = 0;
-
-  // Ignored folders are pruned as they are listed, which a static list of globs could not do for nested rules.
-  const listWanted = async (absolute: string): Promise<Dirent[]> => {
-    if (signal.aborted || files > maxFiles) return [];
-    const current = relative(root, absolute).split(sep).join('/');
+  const files: string[] = [];
+  const folders = [folder];
+  for (const current of folders) {
+    signal.throwIfAborted();
     onFolder(current);
-    // The dot makes it fail for a folder that can be listed but not entered.
-    const entries = await readdir(`${absolute}${sep}.`, { withFileTypes: true }).catch((error) => {
-      const isGone = ['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '') && entryType(absolute) !== 'folder';
-      if (!isGone) onGap(unreadableFolder(current, error));
-    });
-    if (!entries) return [];
+    const entries = entriesOf(root, current, onGap);
+    if (!entries) continue;
     for (const gap of rules.gapsIn(current)) onGap(gap);
-    return inTurn(async () => {
-      await rules.enter(current);
-      const wanted: Dirent[] = [];
-      for (const entry of entries) {
-        await pace();
-        const path = current ? `${current}/${entry.name}` : entry.name;
-        if (rules.reasonToIgnore(path, entry.isDirectory())) {
-          if (entry.isDirectory()) onIgnoredFolder?.(path);
-          continue;
-        }
-        if (mayBeUndecodable(entry.name) && !entryType(join(root, path))) {
-          if (entry.isDirectory() || !skipByName(path)) onGap(undecodableName(path));
-          continue;
-        }
-        if (!entry.isDirectory()) files++;
-        wanted.push(entry);
-      }
-      return wanted;
-    });
-  };
-  const prunedReaddir = (
-    path: string,
-    _options: unknown,
-    done: (error: Error | null, entries?: Dirent[]) => void,
-  ): void => void listWanted(path).then((entries) => done(null, entries), done);
+    await rules.enter(current);
+    for (const entry of entries) {
+      const path = current ? `${current}/${entry.name}` : entry.name;
+      const isFolder = entry.isDirectory();
+      if (rules.reasonToIgnore(path, isFolder)) {
+        if (isFolder) onIgnoredFolder?.(path);
+      } else if (mayBeUndecodable(entry.name) && !entryType(join(root, path))) {
+        if (isFolder || !skipByName(path)) onGap(undecodableName(path));
+      } else if (isFolder) folders.push(path);
+      else if (entry.isFile() || entry.isSymbolicLink()) files.push(path);
+      await pace();
+    }
+    requireFewFiles(root, files.length, maxFiles);
+    await pace();
+  }
+  return files;
+}
 
-  const entries = await fastGlob('**', {
-    cwd: join(root, folder),
-    dot: true,
-    onlyFiles: false,
-    objectMode: true,
-    followSymbolicLinks: false,
-    fs: { readdir: prunedReaddir as fastGlob.FileSystemAdapter['readdir'] },
-  });
-  signal.throwIfAborted();
-  requireFewFiles(root, files, maxFiles);
-  const wanted = entries.filter(({ dirent }) => dirent.isFile() || dirent.isSymbolicLink());
-  return wanted.map(({ path }) => (folder ? `${folder}/${path}` : path));
+/** Handing each folder to another thread would cost several times as much as listing it. */
+function entriesOf(root: string, folder: string, onGap: WalkOptions['onGap']): Dirent[] | undefined {
+  const absolute = join(root, folder);
+  try {
+    // The dot makes it fail for a folder that can be listed but not entered.
+    return readdirSync(`${absolute}${sep}.`, { withFileTypes: true });
+  } catch (error) {
+    const isGone = ['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '') && entryType(absolute) !== 'folder';
+    if (!isGone) onGap(unreadableFolder(folder, error));
+    return undefined;
+  }
 }
 
 /** Node puts U+FFFD for each byte of a name that is not UTF-8, and the result names no file. */
