@@ -46,6 +46,10 @@ export class Backing {
     return !this.services.store.isNew || this.predecessor !== undefined;
   }
 
+  get isFromCache(): boolean {
+    return this.cache.isRestored;
+  }
+
   stored(): Promise<Stored> {
     this.registration ??= this.register();
     return this.registration;

@@ -53,6 +53,7 @@ export async function deleteOtherCaches(owner: CacheOwner): Promise<void> {
 /** The tables are deleted before the index first changes, so those that exist always fit the records beside them. */
 export class IndexCache {
   readonly live: LiveIndex;
+  isRestored = false;
   private readonly paths: ReturnType<typeof pathsOf>;
   private hasTables = true;
   private saved = { touches: 0, vectorsPending: 0 };
@@ -112,6 +113,7 @@ export class IndexCache {
     if (!live.records.reopen(state.records.size)) return false;
     if (!withVectors) Reflect.deleteProperty(state.index.chunks, 'shortlist');
     live.restore(state);
+    this.isRestored = true;
     if (rootName !== basename(this.root)) live.bindings.noteRenamedRoot();
     this.saved.vectorsPending = live.index.vectorsPending;
     return true;

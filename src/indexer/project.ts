@@ -15,7 +15,7 @@ import { readSourceFile } from './read/source-file.js';
 import type { IndexerServices } from './services.js';
 import { StoreWriter } from './store-writer.js';
 import { type DiskChanges, type SurveyOptions, survey } from './survey.js';
-import { currentFormat, LINKING, update } from './update.js';
+import { BULK_FILES, currentFormat, LINKING, update } from './update.js';
 import { VectorFiller } from './vector-filler.js';
 
 const LOADING: Progress = { phase: 'Loading', done: 0 };
@@ -202,7 +202,7 @@ export class Project {
   }
 
   private async runUpdate(writer: StoreWriter): Promise<void> {
-    const { root, backing, feed, services } = this;
+    const { root, index, backing, feed, vectors, services } = this;
     const { live, mayBeStored } = backing;
     const { pool, maxFiles } = services;
     const { signal } = this.lifetime;
@@ -233,11 +233,15 @@ export class Project {
     await writer.finish();
     await backing.noteStored(format, writer.missed);
     for (const path of writer.missed) feed.add(path);
-    if (paths.has('')) await (await backing.stored()).files.expireSpares(format);
-    await this.fillVectors(changed, isFirst);
-    if (isFirst) void backing.save(false);
-    if (isFirst && parsed === 0) void pool.prepareFor(root, this.index.files());
     const churn = changed.length + found.removed.length;
+    if (isFirst || churn >= BULK_FILES) await (await backing.stored()).files.expireSpares(format);
+    const files = changed.flatMap((path) => index.file(path) ?? []);
+    await vectors.adopt(files);
+    vectors.enqueue(isFirst ? index.files() : files);
+    // A cache may be older than some of the stored vectors.
+    if (isFirst && backing.isFromCache) vectors.adoptQueued();
+    if (isFirst) void backing.save(false);
+    if (isFirst && parsed === 0) void pool.prepareFor(root, index.files());
     // Withheld files come back once the rules are mended, and will want their vectors.
     if (hadFiles && !feed.gaps.withholds) services.onChurn(churn);
     if (churn > 0 && paths.has('')) {
@@ -267,14 +271,5 @@ export class Project {
     const { suspects, removed } = await look(backing.live.index.tracked);
     const present = new Set(barred.length > 0 ? suspects : []);
     return { suspects, removed: removed.concat(barred.filter((path) => !present.has(path))) };
-  }
-
-  private async fillVectors(changed: readonly string[], isFirst: boolean): Promise<void> {
-    const { index, vectors, services } = this;
-    const files = changed.flatMap((path) => index.file(path) ?? []);
-    await vectors.adopt(files);
-    // A cache may be older than some of the stored vectors.
-    if (isFirst && services.embedder.status().state !== 'stopped') vectors.adopt(index.files()).catch(() => undefined);
-    vectors.enqueue(isFirst ? index.files() : files);
   }
 }

@@ -125,9 +125,16 @@ export class Projects {
   }
 
   private async saveCacheOf(root: string): Promise<void> {
+    await this.deleteCachesOfGoneFolders(root);
     const project = this.opened.get(root);
     if (project?.isBusy) await Promise.race([project.settled(), sleep(DONOR_PATIENCE_MS, undefined, { ref: false })]);
     await (project?.saveCache() ?? this.leaving.get(root));
+  }
+
+  /** Worktrees come and go all day, so each new one clears away the caches of those that are gone. */
+  private async deleteCachesOfGoneFolders(except: string): Promise<void> {
+    for (const root of await (await this.rows()).roots())
+      if (root !== except && !existsSync(root)) await this.unload(root, async () => deleteCache(this.services, root));
   }
 
   private async rows(): Promise<ProjectRows> {

@@ -10,7 +10,7 @@ import { entryType } from './walk/walk.js';
 /** Raise it when chunks, terms, digests, skip rules, masking or binding change: files of another format are parsed again. */
 const FORMAT_VERSION = 2;
 /** An update of this many files is likely to be a checkout. For fewer, parsing is as quick as looking for records. */
-const BULK_FILES = 20;
+export const BULK_FILES = 20;
 /** Files are being stored meanwhile, and the database gets its next statement only between two slices. */
 const BINDING_SLICE_MS = 1;
 export const LINKING = 'Linking';

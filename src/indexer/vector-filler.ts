@@ -17,6 +17,8 @@ import type { LiveIndex } from './live-index.js';
 /** A few seconds of work: the longest that a saved file waits for its turn. */
 const GROUP_SIZE = 32 * Math.min(8, availableParallelism());
 const KEYS_PER_QUERY = 1000;
+/** A huge project's chunks would not all fit in memory as objects. */
+const FILES_PER_LOOK_UP = 500;
 const FILES_PER_BATCH = 5;
 /** Each attempt keeps the daemon awake, so after five in a row the work waits until the project is used again. */
 const BACKOFF: Backoff = { retries: 4, minTimeout: 100 };
@@ -69,12 +71,19 @@ export class VectorFiller {
 
   /** Takes the vectors that the store already has. */
   async adopt(files: readonly IndexedFile[]): Promise<void> {
-    const chunks = files.flatMap((file) => this.lacking(file));
-    for (const group of batches(chunks, KEYS_PER_QUERY)) {
-      this.options.signal.throwIfAborted();
-      const { vectors } = await this.options.stored();
-      this.assign(group, await vectors.signs(keysOf(group)));
+    for (const some of batches(files, FILES_PER_LOOK_UP)) {
+      const chunks = some.flatMap((file) => this.lacking(file));
+      for (const group of batches(chunks, KEYS_PER_QUERY)) {
+        this.options.signal.throwIfAborted();
+        const { vectors } = await this.options.stored();
+        this.assign(group, await vectors.signs(keysOf(group)));
+      }
     }
+  }
+
+  /** The same in the background, for what is waiting to be embedded. It is much faster than the loop would be. */
+  adoptQueued(): void {
+    if (this.options.embedder.status().state !== 'stopped') this.adopt(this.queue.toReversed()).catch(() => undefined);
   }
 
   /** Embeds what these files still lack, ahead of older work: the source that is most used first. */

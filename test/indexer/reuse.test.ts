@@ -176,6 +176,19 @@ describe('the cache', () => {
     expect(results[0].name).toBe('step2');
   });
 
+  it('is handed on by an open project that has changed, and is deleted once its folder is gone', async () => {
+    home.parts.homeDir = bench.home.dir;
+    const before = home.cached('.records').length;
+    const [gone, main] = [bench.folder(chain(1)), bench.folder(APP)];
+    for (const root of [gone, main]) await bench.call(root, 'index_project');
+    remove(gone);
+    const files = { ...APP, 'late.ts': 'export const late = 1;' };
+    writeFiles(main, { 'late.ts': files['late.ts'] });
+    await bench.call(main, 'index_project');
+    const { put, result } = await work(() => bench.call(bench.folder(files), 'index_project'));
+    expect([put, result.files, home.cached('.records').length - before]).toEqual([[], 31, 2]);
+  });
+
   it('is not trusted for imports by the name of a folder that differs', async () => {
     const files = { ...APP, '__init__.py': '', 'a.py': 'def f(): pass', 'b.py': 'from app.a import f\nf()' };
     const main = await home.open(bench.folder(files));
