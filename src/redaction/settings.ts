@@ -19,7 +19,7 @@ const MARKER = /(?:next|page|continuation|lock|change|request|idempotency|sync|p
 /** What leads from a name to its value. */
 const ASSIGNS = /(?:\\?["']\]?)?(?:: ?&?\w{3,6}(?= ?=))?[ \t]{0,80}(?::=|=>|\??=(?![=~])|:(?![:=]))[ \t]{0,80}/y;
 /** `define('DB_PASSWORD', '…')`, `getenv("DB_PASSWORD", "…")` */
-const NEXT_ARGUMENT = /(?<=\( ?["'][A-Z_\d]{1,80})["'], ?(?:default ?= ?)?(?=["'])/y;
+const NEXT_ARGUMENT = /(?<=\( ?\\?["'][A-Z_\d]{1,80})\\?["'], ?(?:default ?= ?)?(?=\\?["'])/y;
 /** EDN's `:password "…"` and Erlang's `{password, "…"}` */
 const NEXT_TERM = /(?:(?<=[\s{]:[\w./-]{1,80})|(?<=\{\w{1,80}),)[ \t]{1,80}(?:<<)?(?=")/y;
 /** `variable "db_password" { default = "…" }` */

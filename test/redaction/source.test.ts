@@ -65,6 +65,7 @@ describe('a secret in source', () => {
     ['site/settings.py', `SECRET_KEY = '«django-insecure-a)b#c$1{x»'\nDB = {'PASSWORD': '«swordfish»'}`],
     ['wp-config.php', `define( 'DB_PASSWORD', '«swordfish»' );`],
     ['config/database.php', `'password' => env('DB_PASSWORD', '«swordfish»'),`],
+    ['report.ipynb', '"p = os.getenv(\\"DB_PASSWORD\\", \\"«Winter2024»\\")\\n",'],
     ['config/dev.exs', 'password: "«postgres»",'],
     ['variables.tf', 'variable "db_password" {\n  type    = string\n  default = "«swordfish»"\n}'],
     ['Web.config', '<add value="«swordfish»" key="SmtpPassword" /><add value="25" key="Port" />'],
