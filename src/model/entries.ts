@@ -15,5 +15,5 @@ export function joinPath(parts: readonly string[]): string {
   const written = parts.filter((part) => part !== '');
   // `/` under a prefix is the prefix itself.
   if (written.at(-1) === '/') written.pop();
-  return `/${written.join('/')}`.replace(/\/{2,}/g, '/').replaceAll('/(/', '(/');
+  return `/${written.join('/')}`.replace(/\/{2,}/g, '/');
 }

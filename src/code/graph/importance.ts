@@ -6,6 +6,7 @@ import { isCallable, isTestCode, isType } from './places.js';
 
 const KIND_WEIGHT: Partial<Record<Definition['kind'], number>> = {
   constructor: 0.4,
+  entry: 0.5,
   type: 0.6,
   enum: 0.6,
   variable: 0.4,

@@ -1,12 +1,13 @@
 // The ways in which code runs without being named: frameworks find it, libraries call it back, or its name is computed.
 
+import { posix } from 'node:path';
 import type { CodeIndex, DefinitionId, Edge, FileId, IndexedFile, Place } from '../../indexer/index/code-index.js';
 import { type Conventions, entryDataOf, matchOf } from '../../indexer/parse/entries/rules.js';
 import { grammarFor } from '../../indexer/parse/languages.js';
 import type { Sources } from '../../indexer/reading.js';
 import { isInheritance } from '../graph/directions.js';
 import { supersOf } from '../graph/neighbours.js';
-import { containerOf, familyOf, isType, membersOf } from '../graph/places.js';
+import { containerOf, familyOf, isType, membersOf, withContents } from '../graph/places.js';
 
 /** With as many namesakes that nothing calls, a name is one that a loader looks for. */
 const CONVENTION_SIZE = 3;
@@ -40,12 +41,22 @@ export class UnseenUses {
     if (has(conventions.files, file.path) || has(conventions.names, definition.name)) return true;
     if (has(conventions.signatures, definition.signature) || this.isAnnotated(place)) return true;
     if (this.isReachedByComputedName(file, conventions) || this.isConvention(place)) return true;
-    if (isType(place)) return this.isOpen(place);
+    if (isType(place)) return this.isOpen(place) || this.isUsedThroughMembers(place);
     if (definition.kind !== 'method' && !definition.qualifiedName.includes('.')) return false;
     return this.isCalledBack(place, conventions);
   }
 
-  isAnnotated({ file, definition }: Place): boolean {
+  /** Nothing need name the class of `main`, of an annotated or extension method, or one that Ruby only reopens. */
+  private isUsedThroughMembers(type: Place): boolean {
+    const { file, definition } = type;
+    const isNamedAfterIt = posix.parse(file.path).name.replaceAll('_', '') === definition.name.toLowerCase();
+    if (file.language === 'ruby' && definition.parent > 0 && !isNamedAfterIt) return true;
+    return withContents(this.index, type).some(
+      (part) => this.isAnnotated(part) || /\b[mM]ain\(|\(this /.test(part.definition.signature),
+    );
+  }
+
+  private isAnnotated({ file, definition }: Place): boolean {
     const lines = this.sources.lines(file) ?? [];
     // A comment after a decorator parts it from its definition.
     const above = lines[definition.startLine - 2]?.match(/^\s*@.*\s(?:#|\/\/).*/) ?? [];

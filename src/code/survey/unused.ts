@@ -8,7 +8,7 @@ import { matchOf } from '../../indexer/parse/entries/rules.js';
 import { grammarFor } from '../../indexer/parse/languages.js';
 import type { Project } from '../../indexer/project.js';
 import type { Sources } from '../../indexer/reading.js';
-import { containerOf, isCallable, isTestCode, isType, placesIn, withContents } from '../graph/places.js';
+import { containerOf, isCallable, isTestCode, placesIn, withContents } from '../graph/places.js';
 import { findMentions } from '../mentions/mentions.js';
 import { soughtFor } from '../mentions/sought.js';
 import { Libraries } from './libraries.js';
@@ -83,8 +83,6 @@ export async function unusedIn(
       if (!JUDGED_KINDS.has(place.definition.kind) || isLocal || isTestCode(place) || !isUnreached(index, place))
         continue;
       if (soughtFor(index, place).length === 0 || unseen.mayReach(place, conventions)) continue;
-      const parts = isType(place) ? withContents(index, place).slice(1) : [];
-      if (parts.some((part) => unseen.isAnnotated(part) || /^[mM]ain$/.test(part.definition.name))) continue;
       const isPublic = !matchOf(conventions.private, `${place.definition.name} ${place.definition.signature}`);
       if (isPublic && libraries.holds(file)) publicCount++;
       else suspects.push(place);

@@ -118,7 +118,10 @@ export async function mapOf(project: Project, { scope, files, matches, maxTokens
     if (listed) return listed;
     const owner = ownerOf(index, { file, definition });
     const level = owner ? add({ file, definition: owner }).level + 1 : 0;
-    const signature = clip(definition.signature || definition.name, MAX_SIGNATURE_LENGTH);
+    const signature = clip(
+      definition.kind === 'entry' ? definition.qualifiedName : definition.signature || definition.name,
+      MAX_SIGNATURE_LENGTH,
+    );
     const summary = isType({ file, definition }) && level === 0 ? summaryOf(definition) : undefined;
     const entry = { ...refOf(root, { file, definition }), signature, summary, level };
     entries.set(definition.id, entry);

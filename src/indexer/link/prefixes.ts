@@ -1,7 +1,7 @@
 // The prefixes that each router has, through groups and mounts in any file.
 import { pushTo } from '../../common/collections.js';
 import type { Place } from '../index/code-index.js';
-import type { Pointer, Router, RouterId, Wiring } from '../parse/entries/wiring.js';
+import { FOLDER_ROUTER, type Pointer, type Router, type RouterId, type Wiring } from '../parse/entries/wiring.js';
 import type { Targets } from './targets.js';
 
 /** A router that is mounted in more places has only the first of them. */
@@ -17,6 +17,8 @@ interface RouterNode extends Router {
 export class Prefixes {
   private readonly nodes = new Map<string, RouterNode>();
   private readonly withRoutes = new Set<RouterNode>();
+  /** The deepest last. */
+  private readonly withFolderRouter: string[];
   private readonly known = new Map<RouterNode, string[][]>();
 
   /** `files` must be in a fixed order, which decides the order of a route's paths. */
@@ -24,6 +26,9 @@ export class Prefixes {
     private readonly files: ReadonlyMap<string, Wiring>,
     private readonly targets: Targets,
   ) {
+    this.withFolderRouter = [...files.keys()]
+      .filter((path) => files.get(path)?.routers[FOLDER_ROUTER])
+      .sort((a, b) => a.split('/').length - b.split('/').length);
     const mounts = new Map<RouterNode, [path: string, pointers: Pointer[]][]>();
     for (const [path, { routers, entries }] of files) {
       for (const { on } of entries) if (on !== undefined) this.markUpward(this.node(path, on));
@@ -96,7 +101,10 @@ export class Prefixes {
     if (parent !== undefined && !isOwnVariable) return this.node(path, parent);
     const outline = this.targets.outline(path);
     const container = outline[this.targets.place(path, parent ?? id)?.definition.parent ?? 0];
-    return container && this.nodeAt(container);
+    if (id === FOLDER_ROUTER) return undefined;
+    if (container) return this.nodeAt(container);
+    const above = this.withFolderRouter.findLast((each) => path.startsWith(each.slice(0, each.lastIndexOf('/') + 1)));
+    return above === undefined ? undefined : this.node(above, FOLDER_ROUTER);
   }
 
   private nodeAt({ file, definition }: Place): RouterNode {

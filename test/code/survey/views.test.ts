@@ -92,6 +92,13 @@ test('unused lists dead code, and nothing that something may reach', async () =>
       func deadInGo() {}
       func init() { var _ Level }
       func main() {}
+      --- Guards.cs
+      public static class Guards { public static void Positive(this IGuard guard) {} }
+      public class Program { static void Main() { Guard.Against.Positive(); } }
+      --- patch.rb
+      module RSpec
+        class RakeTask; end
+      end
       --- App.java
       public class App {
         public static void main(String[] args) {}

@@ -72,6 +72,7 @@ export function groupsOf(match: Match): (Group & { target?: SyntaxNode })[] {
         target,
       };
     });
+  if (rule.wholeFolder) return [];
   // An object with a path holds its children, whether or not it is a page itself.
   if (rule.is !== 'group' && rule.is !== 'mount' && rule.target === undefined) return [];
   const prefixes = match.names()?.filter(Boolean);
@@ -101,6 +102,7 @@ export function mountedIn(file: FileScopes, routers: FileRouters, target: Syntax
   if (routers.holdsGroup(target)) return [];
   const items = source.startsWith('[') ? itemsOf(file, target) : undefined;
   return (items ?? [target])
+    .filter((item) => !file.tags.on(item, 'object'))
     .map((item) => pointersTo(file, bare(file, item), routers.own))
     .filter((each) => each.length > 0);
 }

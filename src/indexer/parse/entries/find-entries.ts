@@ -7,11 +7,11 @@ import { entriesOf, groupsOf, matchCalls, mountedIn, signalsOf } from './by-call
 import { entriesOfFile, entriesOn, matchDefinitions } from './by-definition.js';
 import type { Call } from './calls.js';
 import { EntryDefinitions, type FoundEntry } from './found.js';
-import { mountCallees } from './handed-on.js';
+import { mountCallees, mountListed } from './handed-on.js';
 import { RailsRoutes } from './rails.js';
 import { FileRouters } from './routers.js';
 import { entryDataOf, FileRules } from './rules.js';
-import type { Wiring } from './wiring.js';
+import { FOLDER_ROUTER, type Wiring } from './wiring.js';
 
 /** A generated table may have more, and is then indexed without the rest. */
 const MAX_ENTRIES = 5000;
@@ -39,7 +39,11 @@ export function findEntries(file: FileScopes, definitions: Definition[], path: s
   if (isTest(path, rules)) return onlySignals;
   const annotated = matchDefinitions(file, rules);
   const declares = calls.some(({ rule }) => !/emit|request|nothing/.test(rule.is));
-  const mayDeclare = rules.others.some(({ wholeFile }) => wholeFile) || rules.routers.length > 0 || rules.nestsByCall;
+  const mayDeclare =
+    rules.others.some(({ wholeFile }) => wholeFile) ||
+    rules.routers.length > 0 ||
+    rules.nestsByCall ||
+    rules.nestsByList;
   if (!declares && annotated.size === 0 && !mayDeclare) return onlySignals;
 
   const groups = calls.flatMap(groupsOf);
@@ -54,6 +58,12 @@ export function findEntries(file: FileScopes, definitions: Definition[], path: s
     ...new RailsRoutes(file, routers, railsCalls, rails[0]?.rule.actions ?? []).found,
   ].slice(0, MAX_ENTRIES);
   mountCallees(file, rules, routers, found);
+  if (rules.nestsByList) mountListed(file, routers);
+  for (const match of calls.filter(({ rule }) => rule.wholeFolder))
+    Object.assign(routers.at(FOLDER_ROUTER), {
+      prefixes: match.names(),
+      line: file.source.lineAt(match.call?.start ?? 0),
+    });
   if (found.length === 0 && Object.keys(routers.routers).length === 0) return onlySignals;
   const made = new EntryDefinitions(file, definitions, found, routers.routers);
   return { wiring: { routers: routers.routers, entries: made.entries, signals }, adopt: (sites) => made.adopt(sites) };

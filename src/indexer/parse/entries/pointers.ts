@@ -38,7 +38,7 @@ export function pointersTo(
   const tag = file.tags.terms.get(node.id);
   if (isBlock(file, node)) return file.tags.on(node, 'function') ? [...next(arrowBodyOf(file, node)), ...here] : here;
   if (tag?.role === 'require') return tag.parts('source').map((source) => named(file, source));
-  if (tag?.role === 'unwrap') return next(tag.partsOrChildren('inner')[0]);
+  if (tag?.role === 'unwrap' || tag?.role === 'spread') return next(tag.partsOrChildren('inner')[0]);
   const call = callAt(file, node);
   if (call) {
     const callee = { name: call.name, line: file.source.lineAt(call.start) };
@@ -58,7 +58,7 @@ export function pointersTo(
   if (tag?.role === 'member') return [named(file, name), ...next(tag.part('receiver'))];
   const declaration = declarationAt(file, node);
   // A module's default export may be an expression, which no edge leads to.
-  const source = declaration?.kind === 'import' ? declaration.tag?.part('source') : undefined;
+  const source = declaration?.tag?.settings.member === 'default' ? declaration.tag.part('source') : undefined;
   const value = declaration?.kind === 'import' ? declaration.tag?.part('value') : initialValueOf(file, declaration);
   return [
     ...here,

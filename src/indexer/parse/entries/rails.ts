@@ -169,6 +169,8 @@ export class RailsRoutes {
     const block = call.args.find((node) => isBlock(this.file, node));
     const on = this.routers.keyOf(this.file.root);
     const end = block ? block.startIndex : call.end;
-    this.found.push({ type: 'route', method, name: path, on, handler, start: call.start, end, declaredBy: call.name });
+    // The slash before an optional part is optional too.
+    const name = path.replace(/(?<=.)\/\(\/?/g, '(/');
+    this.found.push({ type: 'route', method, name, on, handler, start: call.start, end, declaredBy: call.name });
   }
 }

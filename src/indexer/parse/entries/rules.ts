@@ -46,6 +46,8 @@ export interface EntryRule {
   members?: string[];
   target?: Selector;
   replaces?: boolean;
+  /** Its prefix is that of every route in its file's folder and below. */
+  wholeFolder?: boolean;
   /** Each keyed argument is mounted under its key. */
   eachKey?: boolean;
   /** The argument that is a chain of calls such as `get(list).post(create)`. */
@@ -62,6 +64,8 @@ export interface Framework {
   router?: string;
   /** A bare call among routes adds its own there. */
   nestsByCall?: boolean;
+  /** A list of routes holds those that it names. */
+  nestsByList?: boolean;
   rules: EntryRule[];
 }
 
@@ -124,6 +128,7 @@ export class FileRules {
   /** Whether a group that is handed to a function is mounted there. */
   handsOn = false;
   nestsByCall = false;
+  nestsByList = false;
   readonly calls: Map<string, ActiveRule[]> = new Map();
   readonly annotations: Map<string, ActiveRule[]> = new Map();
   readonly others: ActiveRule[] = [];
@@ -139,6 +144,7 @@ export class FileRules {
       if (!shared) continue;
       if (framework.router && matchOf(framework.router, text)) this.routers.push(framework.router);
       this.nestsByCall ||= !!framework.nestsByCall;
+      this.nestsByList ||= !!framework.nestsByList;
       this.handsOn ||= !!framework.router;
       for (const rule of framework.rules) {
         const own = wordsFor(rule);

@@ -5,7 +5,7 @@ import type { FileScopes } from '../scopes.js';
 import type { SyntaxNode } from '../syntax.js';
 import { type Call, callAt, chainOf } from './calls.js';
 import { type ActiveRule, matchOf, type Selector, type Words } from './rules.js';
-import { declarationAt, lastWordOf, symbolAt, textsAt } from './values.js';
+import { declarationAt, initialValueOf, lastWordOf, symbolAt, textsAt } from './values.js';
 
 const MAX_CHAIN = 30;
 const MAX_DESCRIPTION = 200;
@@ -119,14 +119,22 @@ export class Match {
   }
 
   private nodesAt(selector: number | string): SyntaxNode[] {
-    const { call, file } = this;
+    const { call } = this;
     if (!call) return [];
     if (typeof selector === 'number') return [call.args.at(selector) ?? []].flat();
     if (selector === '<') return [call.receiver ?? []].flat();
     const named = ({ name }: Call): boolean => name === selector.slice(1);
-    if (selector.startsWith('<')) return chainOf(file, call.receiver).find(named)?.args.slice(0, 1) ?? [];
+    if (selector.startsWith('<')) return this.earlierCalls(call).find(named)?.args.slice(0, 1) ?? [];
     if (selector.startsWith('>')) return this.laterCalls(call).find(named)?.args ?? [];
     return [call.options.get(selector) ?? []].flat();
+  }
+
+  /** The chain may go on in the value of the variable that it starts with. */
+  private earlierCalls(call: Call): Call[] {
+    const { file } = this;
+    const calls = chainOf(file, call.receiver);
+    const root = (calls.at(-1) ?? call).receiver;
+    return [...calls, ...chainOf(file, root && initialValueOf(file, declarationAt(file, root)))];
   }
 
   private laterCalls({ node }: Call): Call[] {

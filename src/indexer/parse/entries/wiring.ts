@@ -4,6 +4,9 @@ import type { EntryType } from '../../../model/entries.js';
 /** A definition's key, or the offset of a call or a local that routes hang on. */
 export type RouterId = string;
 
+/** The router that all files in and below this one's folder hang on. */
+export const FOLDER_ROUTER: RouterId = '*';
+
 /** A way to find a router or a handler. */
 export type Pointer =
   /** In this file. */
