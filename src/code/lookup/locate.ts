@@ -30,9 +30,14 @@ export type Located = { places: Place[]; line?: number; endLine?: number; isCopy
 /** Finds what a drilldownID, path, `path:line`, `path:name` or symbol name points at. Throws, with suggestions, if nothing. */
 export function locate(project: Project, text: string): Located {
   // A route's own name may be only a part of its path, and so that of many routes.
-  const routes = /^[A-Z]+ \//.test(text) ? entriesCalled(project, text) : [];
+  const routes = isAddress(text) ? entriesCalled(project, text) : [];
   if (routes.length > 0) return { places: routes };
   return locateCopy(project, text) ?? locateHere(project, text);
+}
+
+/** `GET /orders`, or `/orders/42` where that is no file's path. */
+function isAddress(text: string): boolean {
+  return /^[A-Z]+ \//.test(text) || (/^\/[^.\s]*$/.test(text) && !existsSync(text));
 }
 
 /** A line of a stack trace, or a path into an installed copy or another machine's checkout. */

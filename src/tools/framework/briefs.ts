@@ -37,7 +37,7 @@ export const BRIEFS: Readonly<Record<string, Brief>> = {
   },
   find_memory: {
     description:
-      'Why is it so? Search saved decisions, conversations, commits and ADRs. Use it before building, debugging or redesigning.',
+      'Why is it so? Search saved decisions, conversations, commits and ADRs. Use before building, debugging or redesigning.',
     arguments: {
       query: 'May name a time: last week',
       threshold: '0-1',
@@ -58,20 +58,17 @@ export const BRIEFS: Readonly<Record<string, Brief>> = {
     arguments: {
       symbol: 'Name, Class.method, path:line or ID',
       direction: 'Default callers. impact: all it affects, with tests',
-      to: 'Where a path ends',
       since: 'Git ref, in place of symbol. HEAD: uncommitted changes',
     },
   },
   code_map: {
-    description: "A project's or folder's central files and signatures. Start here in unfamiliar code.",
-    arguments: { query: 'A task to focus on', view: 'entries: routes, commands, jobs' },
+    description: 'Central files and signatures, or routes (view entries). Start here in unfamiliar code.',
   },
   memory_init: { description: "Call once at the start: this project's key memories." },
   memory_capture: {
     description: 'Save a decision, convention or fix for later conversations.',
     arguments: {
       content: 'One fact that stands alone, with its reason',
-      source: 'File or URL',
       domain: 'user: all your projects',
       ttl: 'Like 7d',
       anchors: 'Symbols or paths it is about',
@@ -87,8 +84,8 @@ export const BRIEFS: Readonly<Record<string, Brief>> = {
     arguments: { confirm: 'It still holds' },
   },
   memory_delete: { description: 'Hide a wrong memory.', arguments: { hard: 'Erase for good' } },
-  status: { description: 'Health of the index and memories.' },
-  embedding_status: { description: 'State of search by meaning.' },
+  status: { description: 'Index and memory health.' },
+  embedding_status: { description: 'Search by meaning: state.' },
   embedding_start: { description: 'Resume search by meaning.' },
   embedding_stop: { description: 'Pause search by meaning.' },
 };
