@@ -71,6 +71,8 @@ function nothingFound(trace: Trace, { includeTests }: TraceView): string {
   if (partial) return 'not known yet, since the index is incomplete';
   if (changedCount === 0) return 'no code has changed';
   if (!ABOUT_USES.includes(direction)) return none;
+  if (trace.target?.kind === 'entry')
+    return `no ${unit} in this project, but it is an entry point, so it is run from outside`;
   const leads = mentionCount + unresolvedCount + otherUses + hidden.weaker + trace.overrides.length;
   if (leads > 0 || mentionsCut) return `no ${unit} is bound to it, but it may still be in use`;
   return includeTests ? none : `${none} outside tests`;
