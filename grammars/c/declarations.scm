@@ -35,6 +35,10 @@
 ((type_definition type: (_ name: (_) body: (_)) @definition . declarator: (type_identifier)) (#set! name ""))
 ([(struct_specifier name: (_) body: (_)) (union_specifier name: (_) body: (_))] @definition.class (#set! declarator))
 ((enum_specifier name: (_) body: (_)) @definition.enum (#set! declarator))
+; The members of an enum are also in the scope around it, unless it is an `enum class`.
+((enum_specifier name: (_) body: (_ (enumerator) @variant)) @_enum (#not-match? @_enum "^enum\\s+(class|struct)\\b") (#set! unscoped))
+((type_definition type: (enum_specifier body: (_ (enumerator) @variant))) (#set! unscoped))
+(enum_specifier name: (_) body: (_ (enumerator) @variant))
 (enumerator name: (_) @ignore)
 [(declaration) (field_declaration) (type_definition)] @wrapper
 

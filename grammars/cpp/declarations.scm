@@ -1,4 +1,4 @@
-((namespace_definition name: (_)) @definition.module (#set! unlisted))
+((namespace_definition name: (_)) @definition.module (#not-match? @definition.module "^inline") (#set! unlisted))
 ((namespace_definition !name body: (_ (_) @definition)) (#set! private))
 ((using_declaration "namespace" (_) @source) @import (#set! wildcard) (#set! silent) (#set! prefix "using "))
 ((declaration_list (using_declaration (qualified_identifier) @source) @import) (#set! silent) (#set! prefix "using "))
@@ -29,6 +29,9 @@
 (function_definition declarator: (function_declarator (trailing_return_type (_) @type))) @definition
 ((function_definition (delete_method_clause)) @definition (#set! unlisted))
 ((function_definition (default_method_clause)) @definition (#set! unlisted))
+
+; A friend is a function of the namespace, although it is written in a class.
+([(friend_declaration (function_definition) @definition) (friend_declaration (declaration declarator: (_) @definition))] (#set! global))
 
 ; In a function, `Lock lock(mutex);` is a variable although it reads like a prototype.
 (compound_statement (declaration type: [(type_identifier) (qualified_identifier) (template_type)] declarator: (function_declarator) @definition.variable))

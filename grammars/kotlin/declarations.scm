@@ -60,6 +60,7 @@
 
 (if_expression . (_) @condition . (control_structure_body) @then) @branch
 (prefix_expression "!" (_) @condition) @branch.not
+((call_expression . (simple_identifier) @_check (call_suffix (value_arguments . (_) @condition))) @branch.assert (#any-of? @_check "check" "require"))
 (conjunction_expression . (_) @condition (_) @then .) @branch.and
 (disjunction_expression . (_) @condition (_) @then .) @branch.or
 (check_expression . (_) @name "is" (user_type) @type) @test

@@ -1,6 +1,6 @@
 [(function_item) (function_signature_item)] @definition.function
 ((attribute_item (attribute (identifier) @_name arguments: (_) @condition)) @decorator (#eq? @_name "cfg") (#set! conditional))
-((macro_definition) @definition.function (#set! suffix "!"))
+((macro_definition) @definition.function (#set! suffix "!") (#set! gates "#\\[cfg\\(([^\\]]*)\\)\\]\\s*(?:#\\[[^\\]]*\\]\\s*)*\\$"))
 [(struct_item) (union_item)] @definition.class
 (enum_item) @definition.enum
 (trait_item) @definition.interface
@@ -16,6 +16,8 @@
 (field_declaration) @field
 ((ordered_field_declaration_list type: (_) @type @field) (#set! positional))
 
+((attribute_item (attribute (identifier) @_name value: (_) @source)) . (mod_item !body) @import (#eq? @_name "path"))
+((attribute_item (attribute (identifier) @_name value: (_) @source)) . (attribute_item) . (mod_item !body) @import (#eq? @_name "path"))
 ((mod_item name: (_) @source @alias !body) @import (#set! prefix "mod "))
 (extern_crate_declaration name: (_) @source alias: (_) @alias) @import
 (use_declaration argument: [(identifier) (scoped_identifier)] @import)
@@ -55,7 +57,12 @@
 [(mut_pattern) (ref_pattern) (reference_pattern) (captured_pattern) (or_pattern)] @pattern.each
 
 [(block) (if_expression) (while_expression) (for_expression) (match_arm)] @scope
-(macro_invocation (token_tree) @embedded)
+; A macro's tokens are code, unless they only label blocks of it, as in `if #[cfg(unix)] { … } else { … }` or `unix: { … }`.
+((macro_invocation (token_tree) @embedded) (#not-match? @embedded "^\\{\\s*(if\\s*#|\\w+:\\s*\\{)"))
+((macro_invocation macro: (identifier) @name (token_tree . "{") @embedded) (#not-match? @embedded "^\\{\\s*(if\\s*#|\\w+:\\s*\\{)"))
+((macro_invocation (token_tree (token_tree . "{") @embedded) @_all) (#match? @_all "^\\{\\s*\\w+:\\s*\\{"))
+((macro_invocation (token_tree (token_tree . "{") @embedded) @within) (#match? @within "^\\{\\s*if\\s*#"))
+((macro_invocation (token_tree (token_tree . "[" (token_tree) @condition) . (token_tree . "{") @embedded) @_all) (#match? @_all "^\\{\\s*if\\s*#"))
 (attribute_item) @decorator
 ([(line_comment) (block_comment)] @docstring (#match? @docstring "^/[/*]!"))
 [(line_comment) (block_comment)] @comment

@@ -13,6 +13,8 @@
 ([(scoped_identifier) (scoped_type_identifier)] @member.path (#set! noField))
 (call_expression) @call
 ((macro_invocation macro: (identifier) @_macro (token_tree) @inner) @same (#eq? @_macro "vec"))
+((macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)] "!" @call) (#eq? @name "ready") (#set! suffix "!"))
+((macro_invocation macro: [(identifier) @_macro (scoped_identifier name: (_) @_macro)] (token_tree) @inner) @unwrap (#eq? @_macro "ready"))
 ((macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)]) @call (#set! suffix "!"))
 ((binary_expression left: (_) @receiver operator: ["+" "-" "*" "/"] @name right: (_) @argument) @call (#set! operator) (#set! silent))
 (struct_expression name: (_) @type) @cast

@@ -1,3 +1,4 @@
+import type { Declaration } from './declaration.js';
 import type { FileScopes } from './scopes.js';
 import { lastStartingBy, type SourceSpan } from './source-text.js';
 
@@ -16,25 +17,52 @@ function holds(condition: string, usual: RegExp): boolean {
   return !groups[0]?.results.includes(false);
 }
 
-/** Flags the declarations in a span as left out of the usual build. */
-export function flagWithin({ declarations }: FileScopes, span: SourceSpan): void {
-  for (let at = lastStartingBy(declarations, span.end - 1, ({ start }) => start); at >= 0; at--) {
-    const declaration = declarations[at];
-    if (!declaration || declaration.start < span.start) break;
-    declaration.conditional = true;
-  }
+function declarationsIn({ declarations }: FileScopes, { start, end }: SourceSpan): Declaration[] {
+  const after = (offset: number): number => lastStartingBy(declarations, offset - 1, (item) => item.start) + 1;
+  return declarations.slice(after(start), after(end));
 }
 
-/** Flags the declarations that a decorator such as `#[cfg(windows)]` keeps out of the usual build. */
-export function flagConditional(file: FileScopes): void {
-  const { grammar, tags, source } = file;
-  if (!grammar.usualBuild) return;
-  const usual = new RegExp(grammar.usualBuild);
+/** Flags the declarations in a span as left out of the usual build. */
+export function flagWithin(file: FileScopes, span: SourceSpan): void {
+  for (const declaration of declarationsIn(file, span)) declaration.conditional = true;
+}
+
+function flagDecorated(file: FileScopes, usual: RegExp): void {
+  const { tags, source } = file;
   for (const decorator of tags.all('decorator')) {
     const condition = decorator.is('conditional') ? decorator.part('condition') : undefined;
     const parent = condition && !holds(source.textOf(condition), usual) ? decorator.node.parent : undefined;
     const item =
       parent && tags.childrenOf(parent).find((node) => node.startIndex >= decorator.end && !tags.on(node, 'decorator'));
     if (item) flagWithin(file, { start: item.startIndex, end: item.endIndex });
+  }
+}
+
+/** Notes the macros around each item. Of the branches of a `cfg_if!`, the first whose condition holds is the usual one. */
+function flagEmbedded(file: FileScopes, usual: RegExp): void {
+  const { tags, source } = file;
+  const decided = new Set<number | undefined>();
+  for (const tag of tags.all('embedded')) {
+    const [name, condition, chain] = [tag.part('name'), tag.part('condition'), tag.part('within')?.id];
+    if (chain !== undefined) {
+      if (decided.has(chain) || (condition && !holds(source.textOf(condition), usual))) flagWithin(file, tag);
+      else decided.add(chain);
+    }
+    if (!name) continue;
+    for (const item of declarationsIn(file, tag))
+      if (item.parent?.isOpen) item.wrappedBy = [...(item.wrappedBy ?? []), `${source.textOf(name)}!`];
+  }
+}
+
+/** Flags the declarations that a condition such as `#[cfg(windows)]` keeps out of the usual build. */
+export function flagConditional(file: FileScopes): void {
+  if (!file.grammar.usualBuild) return;
+  const usual = new RegExp(file.grammar.usualBuild);
+  flagDecorated(file, usual);
+  flagEmbedded(file, usual);
+  for (const macro of file.declarations) {
+    const pattern = macro.tag?.settings.gates;
+    const condition = pattern && new RegExp(pattern).exec(file.source.text.slice(macro.start, macro.end))?.[1];
+    if (condition) macro.gates = !holds(condition, usual);
   }
 }

@@ -36,6 +36,8 @@ export class Declaration {
   exported = false;
   extended = false;
   conditional = false;
+  gates = false;
+  wrappedBy?: string[];
   names?: Map<string, Declaration[]>;
   parameters?: Declaration[];
   typeParameters?: Declaration[];

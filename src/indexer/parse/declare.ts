@@ -153,6 +153,7 @@ class Declarer {
     const declaration = this.create(kind, tag, owner ? undefined : (tag.part('alias') ?? tag.part('name')), parent);
     if (owner) declaration.ownerName = ownerNameOf(this.file, owner);
     else parent?.hold(declaration);
+    if (tag.is('unscoped') && parent?.isType) parent.parent?.hold(declaration);
     if (tag.role !== 'export') this.enter(declaration);
   }
 

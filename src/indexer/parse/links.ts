@@ -116,6 +116,10 @@ export interface CodeSymbol {
   prototype?: true;
   /** Only built under an unusual condition, so that a namesake is preferred. */
   conditional?: true;
+  /** The macros that it is written in, any of which may put it under a condition. */
+  wrappedBy?: string[];
+  /** A macro that puts the items which it is given under an unusual condition. */
+  gates?: true;
   /** A variable that the file gives members to. */
   extended?: true;
 }

@@ -107,6 +107,8 @@ export interface Library {
   dynamic?: string[];
   /** Types such as `Box<T>` that have the members of their first argument. */
   transparent?: string[];
+  /** Their methods, such as `get_mut` of `Pin`, that give what they hold. */
+  transparentMethods?: string[];
   /** Types that are the union of their arguments. */
   unions?: string[];
   tuples?: string[];

@@ -114,6 +114,8 @@ export class SymbolWriter {
     if (tag.is('prototype')) symbol.prototype = true;
     if (tag.is('attribute') && parent?.isType) symbol.attribute = true;
     if (declaration.conditional) symbol.conditional = true;
+    if (declaration.gates) symbol.gates = true;
+    if (declaration.wrappedBy) symbol.wrappedBy = declaration.wrappedBy;
     if (declaration.extended) symbol.extended = true;
   }
 

@@ -129,11 +129,11 @@ export class SyntaxTags {
     }
   }
 
-  /** Where a macro's tokens turned out to be a literal, such as `[a, b]`, gives them that literal's tag. */
+  /** Where a macro's tokens turned out to be one expression, such as `[a, b]` or `(a)`, gives them its tag. */
   adoptLiterals(embedded: SyntaxTag[]): void {
     const byStart = new Map(embedded.map((tag) => [tag.start, tag]));
     for (const tag of this.terms.values()) {
-      const tokens = tag.role === 'builtin' ? byStart.get(tag.start) : undefined;
+      const tokens = tag.role === 'builtin' || tag.role === 'same' ? byStart.get(tag.start) : undefined;
       if (tokens?.end === tag.end) this.terms.set(tokens.node.id, tag);
     }
   }

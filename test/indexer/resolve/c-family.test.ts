@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { grammarFor } from '../../../src/indexer/parse/languages.js';
-import { checkCallers, parse } from './project.js';
+import { checkCallers, checkEdges, parse } from './project.js';
 
 describe('headers', () => {
   test.each([
@@ -28,11 +28,25 @@ test.each([
   ],
   ['a.hpp', 'enum class Suit { Hearts LIB_OLD, Clubs API_SINCE(2, 1) = BIT(1) };'],
   ['a.h', 'enum Suit {\n  Hearts,\n  MORE_SUITS(AS_ITEM)\n  Clubs\n};'],
-])('macros in an enum leave it whole: %s %j', async (path, text) => {
+])('macros in an enum leave it and its members whole: %s %j', async (path, text) => {
   const file = await parse(path, `${text}\nvoid deal() {}\n`);
   expect(file?.hasErrors).toBe(false);
-  expect(file?.definitions.map(({ name }) => name).sort()).toEqual(['Suit', 'deal', path].sort());
+  expect(file?.definitions.map(({ name }) => name).sort()).toEqual(['Clubs', 'Hearts', 'Suit', 'deal', path].sort());
 });
+
+test("an enum's members are seen around it, unless it is scoped", () =>
+  checkEdges(
+    'reference',
+    `
+    --- suits.hpp
+    typedef enum { Hearts } Red;
+    enum Black { Clubs };
+    enum class Rank { Ace };
+    --- deal.cpp
+    void a() { play(Hearts, Clubs, Ace); }
+    void b() { play(Rank::Ace); }`,
+    ['a -> Red.Hearts', 'a -> Black.Clubs', 'b -> Rank', 'b -> Rank.Ace'],
+  ));
 
 describe('C++', () => {
   const check = (code: string, expected: string[]) =>
@@ -91,6 +105,24 @@ describe('C++', () => {
       ['a -> empty'],
     ));
 
+  test('friends and the members of an inline namespace belong to the namespace around them', () =>
+    check(
+      `namespace shop { inline namespace v2 { struct Cart { friend void merge(Cart& cart) {} }; } }
+      void a(shop::Cart cart) { shop::merge(cart); }`,
+      ['a -> merge'],
+    ));
+
+  test("a namespace that a macro opens is likely named after its headers' folder", () =>
+    check(
+      `#include <shop/cart.hpp>
+      void a() { shop::total(); other::total(); }
+      --- include/shop/cart.hpp
+      SHOP_BEGIN_NAMESPACE
+      inline int total() {}
+      SHOP_END_NAMESPACE`,
+      ['a -> total (likely)'],
+    ));
+
   test('a class of the same name in a file that is not included is not meant', () =>
     check(
       `void a(Belt b) { b.turn(); }
@@ -102,6 +134,17 @@ describe('C++', () => {
   test('a variable whose arguments are calls is no prototype', () =>
     check('int size() {}\nvoid a() { Buffer buffer(size()); }', ['a -> size']));
 });
+
+test("angle brackets also find a library's own header, wherever it lies", () =>
+  checkCallers(
+    `
+    --- src/cards.h
+    static inline int rank(void) { return 1; }
+    --- test/deal.c
+    #include <cards.h>
+    int main(void) { return rank(); }`,
+    ['main -> rank'],
+  ));
 
 describe('build variants of C', () => {
   test("the caller's own platform, or else Linux, is likely", () =>

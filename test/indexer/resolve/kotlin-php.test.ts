@@ -54,6 +54,8 @@ describe('Kotlin', () => {
       ['Cook.a -> bake', 'Cook.a -> Oven.heat', 'Cook.b -> T.tune', 'Cook.b -> Tray.heat', 'Cook.c -> Cook.heat'],
     ));
 
+  test('require narrows a type', () => check('fun a(x: Any) {\n require(x is Tray)\n x.heat()\n}', ['a -> Tray.heat']));
+
   test('operators call their functions', () =>
     check(
       `class Rack {

@@ -19,8 +19,8 @@ function fitOf(context: BindingContext, method: CodeEntity, receiver: AbstractVa
   if (!owner) return undefined;
   const cost = conversionCost(context, owner, receiver);
   if (cost < UNKNOWN_COST || isTopType(owner)) return 'sure';
-  // A library's hierarchy is not known, and its calls may give back the project's types.
-  return cost < UNLIKELY_COST && (owner.kind === 'external' || receiver.kind === 'external') ? 'possible' : undefined;
+  // A library's hierarchy is not known.
+  return cost < UNLIKELY_COST && owner.kind === 'external' ? 'possible' : undefined;
 }
 
 /** The extension functions of a name that a value takes, although its type has no member of that name. */

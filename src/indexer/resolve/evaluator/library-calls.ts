@@ -122,6 +122,8 @@ function libraryMethodResult(
   args: Lazy[],
 ): MaybeValue {
   const { name, args: typeArguments } = callee;
+  const isHeld = receiver.kind === 'instance' && context.library.transparentMethods?.includes(name);
+  if (isHeld && !containerOf(context, receiver)) return receiver;
   const kind = kindIn(context.library.methods, name);
   if (kind === 'optional' && typeArguments.length > 0) return external(context.library.optional, typeArguments);
   if (kind === 'same' && holdsProjectType(typeArguments[0])) return typeArguments[0];

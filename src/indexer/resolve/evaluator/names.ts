@@ -3,6 +3,7 @@ import { ruleFor } from '../modules/index.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity } from '../symbols/file-symbols.js';
 import { doubted, entityOf, externalPath, firstOf, instance, type MaybeValue, named } from '../symbols/values.js';
+import { isConditional, usualFirst } from './build-variants.js';
 import { evaluate, follow } from './evaluate.js';
 import { ancestorsOf } from './inheritance.js';
 import { memberOf } from './members.js';
@@ -13,7 +14,8 @@ import { inheritedMember, ownMembers } from './type-members.js';
 import { selfOf } from './types.js';
 
 /** One answer from all the symbols of one name, some of which may be imports. */
-export function resolveNamesakes(context: BindingContext, entities: CodeEntity[], meaning: NameMeaning): MaybeValue {
+export function resolveNamesakes(context: BindingContext, namesakes: CodeEntity[], meaning: NameMeaning): MaybeValue {
+  const entities = usualFirst(context, namesakes);
   if (entities.length < 2) return entities[0] && follow(context, entities[0], meaning);
   const values = entities.map((entity) => follow(context, entity, meaning));
   const all = preferred(
@@ -24,7 +26,10 @@ export function resolveNamesakes(context: BindingContext, entities: CodeEntity[]
   const fits = all.some((entity) => canMean(entity, meaning));
   // A fallback beside an import from outside, as in `try: import x; except: x = None`, is not what is meant.
   if (other && (!fits || (all[0]?.symbol.kind === 'variable' && values[0] === other))) return other;
-  const isVariant = !entities[0]?.symbol.conditional && entities.some(({ symbol }) => symbol.conditional);
+  // Variants may differ only in who can see them.
+  const leadsElsewhere = (at: number): boolean => !entityOf(values[at]) || entityOf(values[at]) !== entityOf(values[0]);
+  const isVariant =
+    entities.findIndex((entity, at) => (at === 0 || leadsElsewhere(at)) && isConditional(context, entity)) > 0;
   return doubted(named(all), isVariant || (!!other && values[0] === other));
 }
 
@@ -40,8 +45,8 @@ export function throughWildcards(
     const found = source?.kind === 'external' ? undefined : memberOf(context, source, name, meaning);
     return found?.kind === 'external' && !found.isPath ? undefined : found;
   };
-  const found = firstOf(wildcards, through);
-  const isVariant = (wildcard: CodeEntity): boolean => !!wildcard.symbol.conditional && !!through(wildcard);
+  const found = firstOf(usualFirst(context, wildcards), through);
+  const isVariant = (wildcard: CodeEntity): boolean => isConditional(context, wildcard) && !!through(wildcard);
   return doubted(found, !!found && wildcards.length > 1 && wildcards.some(isVariant));
 }
 

@@ -3,6 +3,7 @@ import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity, FileSymbols } from '../symbols/file-symbols.js';
 import { external, isInstance, type MaybeValue, substitute, type TypeBindings, typeName } from '../symbols/values.js';
 import { accepts, matchArguments } from './argument-matching.js';
+import { isConditional } from './build-variants.js';
 import { conversionCost, INFERRED_COST, isOfKnownType, UNKNOWN_COST, UNLIKELY_COST } from './conversion-cost.js';
 import { evaluate } from './evaluate.js';
 import { lambdaCost } from './functional-interfaces.js';
@@ -34,7 +35,7 @@ export interface OverloadChoice {
   chosen: CodeEntity;
   /** Other definitions that fit as well, for all that is known. */
   rivals: CodeEntity[];
-  /** The language prefers it to its rivals, unless an argument of unknown type fits them better. */
+  /** Its rivals are only meant in another build, or if an argument of unknown type fits them better. */
   isPreferred?: boolean;
 }
 
@@ -115,7 +116,7 @@ function tieBreak({ symbol }: CodeEntity, { args }: Call): number {
 
 function rank(context: BindingContext, candidate: CodeEntity, call: Call): RankedOverload {
   const { file, args, values, bindings } = call;
-  const { variadic, conditional, parameters: declared = [] } = candidate.symbol;
+  const { variadic, parameters: declared = [] } = candidate.symbol;
   const { exactGenerics } = context.library;
   const positions = matchArguments(context, candidate, file, args);
   const parameters = values.map((_, at) => parameterType(context, candidate, positions?.[at] ?? at));
@@ -138,7 +139,7 @@ function rank(context: BindingContext, candidate: CodeEntity, call: Call): Ranke
   });
   const penalty =
     (variadic ? variadicPenalty : 0) +
-    (conditional ? PENALTIES.conditional : 0) +
+    (isConditional(context, candidate) ? PENALTIES.conditional : 0) +
     (isInScope(context, candidate) ? 0 : PENALTIES.outOfScope) +
     (isOutOfReach(context, candidate, file) ? UNLIKELY_COST : 0) +
     (exactGenerics ? tieBreak(candidate, call) : 0) +
@@ -185,6 +186,9 @@ export function chooseOverload(
   const ranked = viable.map((candidate) => rank(context, candidate, { file, args, values, bindings }));
   const best = ranked.reduce((leader, next) => (next.cost < leader.cost ? next : leader));
   const rivals = ranked.filter((other) => isRival(other, best, file));
-  const isPreferred = context.library.exactGenerics && rivals.every(({ cost }) => cost > best.cost + ROUNDING);
+  const isPreferred = rivals.every(
+    ({ cost, candidate }) =>
+      cost > best.cost + ROUNDING && (context.library.exactGenerics || isConditional(context, candidate)),
+  );
   return { chosen: best.candidate, rivals: rivals.map(({ candidate }) => candidate), isPreferred };
 }

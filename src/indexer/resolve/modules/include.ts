@@ -9,11 +9,14 @@ import type { ModuleRule, ProjectLookup } from './rule.js';
 /** The prefix that the queries give to the paths of `using` and of namespace aliases. */
 const USING = 'using ';
 
-/** The header that an `#include` names. A bare name in angle brackets is the system's unless it is in `include/`. */
+/** The headers of C and POSIX whose names a project may well give to its own, and those of C++, which have no extension. */
+const SYSTEM_HEADER =
+  /^<(?:\w+|(?:std\w+|assert|complex|ctype|dirent|dlfcn|endian|err|errno|error|fcntl|float|fnmatch|getopt|glob|iconv|inttypes|io|limits|link|locale|malloc|math|memory|netdb|paths|poll|process|pthread|regex|sched|search|semaphore|setjmp|signal|spawn|strings?|syslog|termios|threads|time|unistd|util|wait|wchar|windows)\.h)>$/;
+
+/** The header that an `#include` names. One with the name of a system header is the project's only in `include/`. */
 function findHeader(project: ProjectLookup, file: FileSymbols, specifier: string): MaybeValue {
   const path = specifier.replace(/^<|>$/g, '');
-  const isSystemLike = specifier.startsWith('<') && !path.includes('/');
-  if (isSystemLike) return onLoadPath(project, file.folder, ['include'], [path]);
+  if (SYSTEM_HEADER.test(specifier)) return onLoadPath(project, file.folder, ['include'], [path]);
   return (
     moduleAt(project, pathOf(file.folder, path)) ??
     onLoadPath(project, file.folder, ['', 'include', 'src'], [path]) ??
@@ -35,6 +38,16 @@ function translationUnit(project: ProjectLookup): Set<FileSymbols> {
   return files;
 }
 
+function includedFiles(project: ProjectLookup): Set<FileSymbols> | undefined {
+  return project.once(project, 'translation unit', () => translationUnit(project));
+}
+
+/** A namespace that only a macro opens leaves its names at the top level. Its headers' folder is usually named after it. */
+function openedByMacro(project: ProjectLookup, name: string): MaybeValue {
+  const isFolder = [...(includedFiles(project) ?? [])].some(({ folder }) => `/${folder}`.endsWith(`include/${name}`));
+  return isFolder ? { kind: 'namespace', path: '', doubt: true } : undefined;
+}
+
 /** C and C++: the linker shares most names, and only `#include` shares macros and what is `static`. */
 export const include: ModuleRule = {
   find(host, specifier, scope, meaning) {
@@ -47,7 +60,8 @@ export const include: ModuleRule = {
     const owner = host.refer(file, symbol.owner);
     if (owner?.kind === 'namespace') return host.namespaceMember(owner.path, name, meaning);
     const [type] = owner?.kind === 'named' ? owner.entities : [];
-    return type && host.lookUp(host.project.parentOf(type), name, meaning);
+    if (type) return host.lookUp(host.project.parentOf(type), name, meaning);
+    return meaning === 'type' ? openedByMacro(host.project, name) : undefined;
   },
-  includes: (project, file) => !!project.once(project, 'translation unit', () => translationUnit(project))?.has(file),
+  includes: (project, file) => !!includedFiles(project)?.has(file),
 };

@@ -53,6 +53,8 @@ export interface ModuleRule {
   ambient?(host: ModuleHost, name: string, scope: CodeEntity, meaning: NameMeaning, user: CodeEntity): MaybeValue;
   /** A module that is a member of another without being declared in it. */
   submodule?(project: ProjectLookup, module: CodeEntity, name: string): MaybeValue;
+  /** The declarations, such as Rust's `mod a;`, that make a file part of the build. */
+  declarationsOf?(project: ProjectLookup, file: FileSymbols): CodeEntity[];
   /** A member of a `folder` value that `find` returned. */
   inFolder?(project: ProjectLookup, folder: string, name: string): MaybeValue;
   /** Whether the file being bound holds the text of a file, and so sees its `private` names. */

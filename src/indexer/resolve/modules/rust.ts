@@ -39,11 +39,13 @@ function crateOf(project: ProjectLookup, module: CodeEntity): CodeEntity {
   return parent ? crateOf(project, parent) : module;
 }
 
-/** The file of `mod name;`. */
-function declaredModule(project: ProjectLookup, scope: CodeEntity, name: string): MaybeValue {
+/** The file of `mod name;`. With a `#[path]`, the specifier is that path and then the name. */
+function declaredModule(project: ProjectLookup, scope: CodeEntity, specifier: string): MaybeValue {
+  const [name = '', aliasOfPath] = specifier.split('::');
   const inline: string[] = [];
   for (let module = scope; module.id !== 0; module = project.parentOf(module)) inline.unshift(module.symbol.name);
   const { path, folder } = scope.file;
+  if (aliasOfPath) return moduleAt(project, pathOf(folder, ...inline, name));
   // A test, an example or a binary is a crate's root under any name.
   const homes = OWNS_FOLDER.test(path) ? [folder] : [path.slice(0, -'.rs'.length), folder];
   return firstOf(homes, (home) =>
@@ -85,6 +87,12 @@ export const rust: ModuleRule = {
     const [first = '', ...rest] = words;
     const start = host.lookUp(scope, first, 'type') ?? crateNamed(host.project, first) ?? externalPath(first);
     return followPath(host, start, rest, meaning);
+  },
+
+  declarationsOf(project, file) {
+    const parent = parentOf(project, project.entity(file, 0));
+    const name = posix.basename(file.path.replace(/(?:\/mod)?\.rs$/, ''));
+    return parent ? project.membersNamed(parent, name).filter(({ symbol }) => symbol.kind === 'import') : [];
   },
 
   ambient({ project }, name, scope, meaning) {
