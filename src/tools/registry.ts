@@ -9,6 +9,7 @@ import type { Tool } from './framework/tool.js';
 import { copyTo } from './internal/copy-to.js';
 import { exportIds, exportPage, importBatch } from './internal/exchange.js';
 import { graphPage } from './internal/graph-page.js';
+import { graphRows } from './internal/graph-rows.js';
 import { hook } from './internal/hook.js';
 import { ingest } from './internal/ingest.js';
 import { probe } from './internal/probe.js';
@@ -39,6 +40,7 @@ export const TOOLS: readonly Tool[] = [
   indexProject,
   openProject,
   graphPage,
+  graphRows,
   why,
   watch,
   unanchored,

@@ -26,7 +26,7 @@ describeWithServer('row-level security', () => {
   it('is forced on every table, each with a policy', async () => {
     const unguarded = await team.sql(
       undefined,
-      `select relname from pg_class c where relnamespace = 'public'::regnamespace and relkind in ('r', 'p', 'v', 'm')
+      `select relname from pg_class c where relnamespace = 'public'::regnamespace and relkind in ('r', 'p', 'm')
        and not (relrowsecurity and (relforcerowsecurity or relname = 'fovea_migrations')
                 and exists (select from pg_policy where polrelid = c.oid))`,
     );

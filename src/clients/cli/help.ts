@@ -20,6 +20,7 @@ const SECTIONS: Record<string, Record<string, string[]>> = {
     trace: ['trace Ledger.append', 'trace main --to Ledger.append', 'trace --since HEAD'],
     map: ['map', 'map src/billing --query "add a discount"'],
     graph: ['graph --format dot | dot -Tsvg > graph.svg'],
+    sql: [`sql "select from_name, path, line from edges where to_name = 'Cart.total'"`],
     index: ['index', 'index ../other --wait vectors'],
     why: ['why dist/bundle.js'],
   },

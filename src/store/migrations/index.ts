@@ -6,6 +6,7 @@ import teams from './005-teams.js';
 import erasure from './006-erasure.js';
 import maskedSource from './007-masked-source.js';
 import reusedRecords from './008-reused-records.js';
+import graphViews from './009-graph-views.js';
 
 /**
  * In order: a migration's number is its position. A released one is never edited. Row security binds the tables' owner
@@ -20,4 +21,5 @@ export const MIGRATIONS: readonly string[] = [
   erasure,
   maskedSource,
   reusedRecords,
+  graphViews,
 ];
