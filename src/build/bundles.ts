@@ -15,6 +15,7 @@ const OPTIONS: BuildOptions = {
   outdir: packagePath('dist'),
   bundle: true,
   packages: 'external',
+  external: ['#*'],
   platform: 'node',
   format: 'esm',
   target: 'node20',
@@ -59,7 +60,7 @@ async function bundleMcpServer(): Promise<void> {
     minifyWhitespace: true,
     metafile: true,
   });
-  writeFileSync(packagePath(`dist/${PARTS_FOLDER}/LICENSES.txt`), licencesOf(metafile, '.'));
+  writeFileSync(packagePath(`dist/${PARTS_FOLDER}/LICENSES.txt`), licencesOf(Object.keys(metafile.inputs), '.'));
 }
 
 /** Each replaces the compiler's file of the same name. */

@@ -19,5 +19,5 @@ export async function buildDashboard(): Promise<void> {
     target: 'es2022',
     metafile: true,
   });
-  writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(metafile, source));
+  writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(Object.keys(metafile.inputs), source));
 }

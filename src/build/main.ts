@@ -9,10 +9,11 @@ import { bundlePrograms } from './bundles.js';
 import { buildDashboard } from './dashboard.js';
 import { assembleHamming } from './hamming.js';
 import { buildStoreTemplate } from './store-template.js';
+import { vendorPackages } from './vendor.js';
 
 const release: Release = { protocol: PROTOCOL_VERSION, version: VERSION, builtAt: Date.now() };
 writeFileSync(RELEASE_PATH, JSON.stringify(release));
 writeFileSync(CATALOG_PATH, JSON.stringify(catalogOf(TOOLS)));
 chmodSync(packagePath('dist/cli/main.js'), 0o755);
-await Promise.all([assembleHamming(), buildDashboard(), bundlePrograms()]);
+await Promise.all([assembleHamming(), buildDashboard(), bundlePrograms(), vendorPackages()]);
 await buildStoreTemplate();

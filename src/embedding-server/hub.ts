@@ -24,7 +24,7 @@ export class HubRepository {
   ) {}
 
   async list(): Promise<HubFile[]> {
-    const { listFiles } = await import('@huggingface/hub');
+    const { listFiles } = await import('#hub');
     const files: HubFile[] = [];
     try {
       const entries = listFiles({

@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type * as Ort from 'onnxruntime-web';
+import { packagePath } from '../common/package.js';
 import type { ModelConfig } from './model-config.js';
 import { poolInto } from './pooling.js';
 import type { OnnxRuntime } from './protocol.js';
@@ -46,7 +48,7 @@ export class ModelSession {
       });
       return new ModelSession('onnxruntime-node', native, session, options);
     }
-    const web = await import('onnxruntime-web');
+    const web: typeof Ort = await import(pathToFileURL(packagePath('dist/vendor/onnxruntime-web.js')).href);
     web.env.wasm.numThreads = 1;
     const externalData = await Promise.all(
       options.externalDataPaths.map(async (path) => ({ path: basename(path), data: await readFile(path) })),

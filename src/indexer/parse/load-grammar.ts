@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
+import { gunzipSync } from 'node:zlib';
 import pLimit from 'p-limit';
 import { Language, Parser, Query } from 'web-tree-sitter';
 import { FoveaError, messageOf } from '../../common/errors.js';
 import { PARTS, ROLES } from './capture-names.js';
+import { grammarPath } from './grammar-path.js';
 import { readGrammarFile } from './languages.js';
 import type { Grammar } from './manifest.js';
 import { startEngine } from './syntax.js';
@@ -41,7 +42,7 @@ function stopOptimising(): void {
 
 async function load(grammar: Grammar): Promise<LoadedGrammar> {
   if (grammar.overwhelmsOptimiser && Number.parseInt(process.versions.node, 10) >= 23) stopOptimising();
-  const language = await Language.load(await readFile(createRequire(import.meta.url).resolve(grammar.wasm)));
+  const language = await Language.load(gunzipSync(await readFile(grammarPath(grammar.wasm))));
   const fieldIds = new Map(
     Object.entries(grammar.fields ?? {}).map(([part, fields]) => [
       part,

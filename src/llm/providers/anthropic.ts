@@ -1,4 +1,4 @@
-import Anthropic from '@anthropic-ai/sdk';
+import Anthropic from '#anthropic';
 import { type CompletionFunction, NO_KEY, SDK_OPTIONS } from './provider.js';
 
 export const complete: CompletionFunction = async ({ model, baseUrl, apiKey = NO_KEY }, prompt, fetch) => {

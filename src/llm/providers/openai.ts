@@ -1,4 +1,4 @@
-import OpenAI from 'openai';
+import OpenAI from '#openai';
 import { type CompletionFunction, NO_KEY, SDK_OPTIONS } from './provider.js';
 
 /** Chat Completions, which LM Studio, llama.cpp, vLLM and most gateways also speak. */
