@@ -15,6 +15,7 @@ import type { Store } from '../store/engine/store.js';
 import { dispatch } from '../tools/dispatch.js';
 import type { Services } from '../tools/framework/tool.js';
 import { ModelMove } from './model-move.js';
+import { Rest } from './rest.js';
 import type { CallHandler } from './server.js';
 
 export interface Foundation {
@@ -30,6 +31,7 @@ export interface Foundation {
 export interface RunningServices {
   services: Services;
   handle: CallHandler;
+  rest: Rest;
   close(): Promise<void>;
 }
 
@@ -62,10 +64,13 @@ export function startServices({ home, settings, log, store, activity, restart }:
   hooks.start();
   const services: Services = { home, log, store, embedder, projects, memories, hooks };
   const move = settings.isModelOutgoing ? new ModelMove(services, embedding, activity, restart) : undefined;
+  const rest = new Rest(services);
   return {
     services,
+    rest,
     handle: async (message, signal, progress) => {
       const { root, settings, idempotencyKey, actor, format } = message;
+      rest.noteCall(message);
       const answer = dispatch(message, {
         services,
         root,
@@ -82,6 +87,7 @@ export function startServices({ home, settings, log, store, activity, restart }:
       return reply;
     },
     close: async () => {
+      rest.close();
       await move?.close();
       await daily.close();
       await hooks.close();

@@ -49,6 +49,8 @@ export interface Embedder {
   start(): Promise<EmbeddingStatus>;
   /** Ends the process. It stays gone until `start`, across daemon restarts too. */
   stop(): Promise<EmbeddingStatus>;
+  /** Ends the process if it has nothing to do. The next request starts another. */
+  release(): Promise<void>;
   /** Ends the process because the daemon is exiting. */
   close(): Promise<void>;
 }

@@ -46,6 +46,7 @@ export class EmbeddingSupervisor implements Embedder {
   private info: ModelInfo | undefined;
   private isStopped: boolean;
   private isClosed = false;
+  private isReleased = false;
   /** Why the server cannot start. It stands during later attempts, so that nobody waits for those. */
   private failure: string | undefined;
   private lastError: string | null = null;
@@ -89,6 +90,7 @@ export class EmbeddingSupervisor implements Embedder {
   }
 
   warmUp(): void {
+    this.isReleased = false;
     if (this.server || this.restartTimer || this.isStopped || this.isClosed) return;
     const { model, modelDir, env } = this.options;
     const config = { model, modelDir, modelId: this.modelId, tuning: this.tuning };
@@ -142,6 +144,12 @@ export class EmbeddingSupervisor implements Embedder {
     return this.status();
   }
 
+  async release(): Promise<void> {
+    if (!this.server?.isReady || this.counts.queued > 0) return;
+    this.isReleased = true;
+    await this.endServer();
+  }
+
   close(): Promise<void> {
     this.isClosed = true;
     return this.endServer();
@@ -150,6 +158,7 @@ export class EmbeddingSupervisor implements Embedder {
   private state(): EmbeddingStatus['state'] {
     if (this.isStopped || this.isClosed) return 'stopped';
     if (this.failure) return 'failed';
+    if (this.isReleased) return 'idle';
     if (this.server?.isReady) return this.counts.queued > 0 ? 'working' : 'idle';
     return this.server || this.restartTimer ? 'starting' : 'stopped';
   }
@@ -228,7 +237,7 @@ export class EmbeddingSupervisor implements Embedder {
         : CRASH_BACKOFF_MS * 2 ** this.crashes++;
       this.restartTimer = setTimeout(() => this.restart(), Math.min(backoffMs, MAX_BACKOFF_MS));
     }
-    this.warmUp();
+    if (!this.isReleased) this.warmUp();
     this.notify();
   }
 

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import type { EmbeddingTuning } from './protocol.js';
 
-/** Each thread holds its own copy of the model, so a large machine gives half its cores and no more than eight. */
+/** Each thread holds its own copy of the model, and a laptop must stay cool, so it gives a quarter of its cores. */
 function backgroundWorkers(cores: number): number {
-  return Math.min(cores, 8, Math.max(2, Math.floor(cores / 2)));
+  return Math.min(cores, 8, Math.max(2, Math.floor(cores / 4)));
 }
 
 /** A second thread takes a third off the time that a caller waits for one text. */

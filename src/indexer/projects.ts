@@ -106,6 +106,10 @@ export class Projects {
     }
   }
 
+  releaseParsers(): Promise<void> {
+    return this.services.pool.release();
+  }
+
   async close(): Promise<void> {
     clearInterval(this.sweeper);
     for (const root of this.opened.keys()) void this.unload(root);

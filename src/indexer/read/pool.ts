@@ -14,7 +14,7 @@ import type { OutlineTask, ReadResult, ReadTask } from './worker.js';
 
 const MAX_THREADS = 6;
 const PREPARED_LANGUAGES = 2;
-/** A thread holds tens of megabytes. One always stays, with the compiled grammars that the next save will want. */
+/** A thread holds tens of megabytes. One stays until `release`, with the compiled grammars that the next save will want. */
 const RELEASE_AFTER_MS = 30_000;
 /** For a grammar's scanner that spins where the parser's own deadline cannot reach it. */
 const KILL_AFTER_MS = PARSE_TIMEOUT_MS * 6;
@@ -73,6 +73,13 @@ export class ParserPool {
     const commonest = [...byLanguage.values()].sort((a, b) => b.length - a.length).slice(0, PREPARED_LANGUAGES);
     for (const [path = ''] of commonest)
       await this.read({ root, path, format: '' }, this.lifetime.signal).catch(() => undefined);
+  }
+
+  /** Ends the threads once their tasks are done. The next task starts new ones. */
+  async release(): Promise<void> {
+    const { piscina } = this;
+    this.piscina = undefined;
+    await piscina?.close();
   }
 
   async close(): Promise<void> {

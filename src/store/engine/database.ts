@@ -17,6 +17,8 @@ export interface DatabaseOptions {
   folder?: string;
   /** How long a statement may go unanswered. */
   replyTimeoutMs?: number;
+  /** Frees what the next statement can bring back. */
+  release?: () => Promise<void>;
   /** Frees what the pool does not own. */
   afterClose?: () => Promise<void>;
   /** Called when Postgres finds its own files damaged. */
@@ -91,6 +93,10 @@ export class Database implements Sql {
   /** Fails unless pgvector computes and the database takes writes. Nothing is changed. */
   async probe(): Promise<void> {
     await this.query(`select '[1,2]'::vector <#> '[3,4]', pg_current_xact_id()::text`);
+  }
+
+  async release(): Promise<void> {
+    await this.options.release?.();
   }
 
   async close(): Promise<void> {

@@ -1,11 +1,10 @@
-import { once } from 'node:events';
 import { userInfo } from 'node:os';
 import { Duplex } from 'node:stream';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import pg from 'pg';
-import { packagePath } from '../../common/package.js';
 import type { Backend } from './backend.js';
 import { Database } from './database.js';
+import { EmbeddedThread } from './embedded-thread.js';
 import { SOLE_WORKER } from './embedding-jobs.js';
 import { shrinkCodeTables } from './upkeep.js';
 
@@ -30,18 +29,27 @@ const TERMINATE = 'X'.charCodeAt(0);
 /** Stands in for the socket of a `pg` client, carrying its bytes to the PGlite thread and back. */
 class WorkerSocket extends Duplex {
   private started = false;
+  private worker: Worker | undefined;
 
-  constructor(private readonly worker: Worker) {
+  constructor(private readonly start: () => Promise<Worker>) {
     super({ allowHalfOpen: false });
-    const receive = (bytes: Uint8Array): boolean => this.push(bytes);
-    const hangUp = (): this => this.destroy();
-    worker.on('message', receive).on('exit', hangUp);
-    this.once('close', () => worker.off('message', receive).off('exit', hangUp));
   }
 
   connect(): void {
+    this.start().then(
+      (worker) => this.attach(worker),
+      (error) => this.destroy(error),
+    );
+  }
+
+  private attach(worker: Worker): void {
     // A thread that has ended has no id, and would never answer.
-    process.nextTick(() => (this.worker.threadId < 0 ? this.destroy() : this.emit('connect')));
+    if (worker.threadId < 0 || this.destroyed) return void this.destroy();
+    const receive = (bytes: Uint8Array): boolean => this.push(bytes);
+    const hangUp = (): this => this.destroy();
+    this.worker = worker.on('message', receive).on('exit', hangUp);
+    this.once('close', () => worker.off('message', receive).off('exit', hangUp));
+    this.emit('connect');
   }
 
   setNoDelay(): void {}
@@ -57,7 +65,7 @@ class WorkerSocket extends Duplex {
     if (!this.started) this.push(STARTUP_REPLY);
     else if (bytes[0] === TERMINATE) this.push(null);
     // A small buffer is a slice of Node's shared pool, which must not be given away.
-    else this.worker.postMessage(bytes, bytes.length > Buffer.poolSize ? [bytes.buffer] : []);
+    else this.worker?.postMessage(bytes, bytes.length > Buffer.poolSize ? [bytes.buffer] : []);
     this.started = true;
     done();
   }
@@ -71,21 +79,24 @@ export interface EmbeddedEvents {
 
 /** Opens or creates the embedded database. The caller holds the home's lock, since PGlite takes none. */
 export async function openEmbedded(folder: string, { onCrash, onDamage }: EmbeddedEvents): Promise<Database> {
-  const worker = new Worker(packagePath('dist/store/engine/embedded-worker.js'), { workerData: { folder } });
-  const exited = new Promise<void>((resolve) => worker.once('exit', () => resolve()));
-  await Promise.race([once(worker, 'message'), exited.then(() => Promise.reject(new Error('PGlite exited at start')))]);
-  let cause: unknown = new Error('The embedded Postgres stopped. Its disk may be full or failing.');
-  worker.on('error', (error) => {
-    cause = error;
-  });
-  worker.on('exit', (code) => code !== 0 && onCrash(cause));
-  const stream = (): Duplex => new WorkerSocket(worker);
-  const pool = new pg.Pool({ stream, max: 1, idleTimeoutMillis: 0, user: 'postgres', ssl: false });
-  const afterClose = (): Promise<void> => {
-    worker.postMessage('close');
-    return exited;
+  const thread = new EmbeddedThread(folder, onCrash);
+  await thread.start();
+  const restart = (): Promise<Worker> => {
+    const starting = thread.start();
+    starting.catch(onCrash);
+    return starting;
   };
-  return new Database(pool, { backend: EMBEDDED, folder, afterClose, onDamage });
+  const stream = (): Duplex => new WorkerSocket(restart);
+  const pool = new pg.Pool({ stream, max: 1, idleTimeoutMillis: 0, user: 'postgres', ssl: false });
+  const release = async (): Promise<void> => {
+    if (!thread.isStarted) return;
+    // Holding the only connection shows that nothing else is using the thread.
+    const client = await pool.connect();
+    const stopped = thread.stop();
+    client.release(true);
+    await stopped;
+  };
+  return new Database(pool, { backend: EMBEDDED, folder, release, afterClose: () => thread.stop(), onDamage });
 }
 
 function localUserName(): string | undefined {

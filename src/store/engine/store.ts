@@ -33,6 +33,7 @@ export class Store {
   /** Whether there can be nothing stored yet, which is known without waiting for the database. */
   isNew: boolean;
   private opening: Promise<Database> | undefined;
+  private opened: Database | undefined;
   private closed = false;
 
   constructor(private readonly options: StoreOptions) {
@@ -43,11 +44,27 @@ export class Store {
   open(): Promise<Database> {
     if (this.closed) return Promise.reject(new FoveaError('unavailable', 'The daemon is shutting down.'));
     const { url } = this.options;
-    this.opening ??= (url ? openServer(url) : this.openOrReplaceEmbedded()).catch((error) => {
-      this.opening = undefined;
-      throw error;
-    });
+    this.opening ??= (url ? openServer(url) : this.openOrReplaceEmbedded()).then(
+      (db) => {
+        this.opened = db;
+        return db;
+      },
+      (error) => {
+        this.opening = undefined;
+        throw error;
+      },
+    );
     return this.opening;
+  }
+
+  /** How many queries and transactions there have been, which shows whether anything has happened. */
+  get statements(): number {
+    return this.opened?.statements ?? 0;
+  }
+
+  /** Gives back the embedded database's memory until its next use. */
+  async release(): Promise<void> {
+    if (!this.closed) await this.opened?.release();
   }
 
   async close(): Promise<void> {

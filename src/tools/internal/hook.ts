@@ -11,7 +11,7 @@ import { indexedHistory } from '../framework/history-of.js';
 import { defineTool } from '../framework/tool.js';
 
 /** Shares of the hook's time. What is left is for finding the memories. */
-const SHARES = { deliveries: 0.25, anchors: 0.25, commits: 0.05, git: 0.3, work: 0.8 };
+const SHARES = { deliveries: 0.25, anchors: 0.25, commits: 0.05, git: 0.3, model: 0.4, work: 0.8 };
 
 export const hook = defineTool({
   name: 'hook',
@@ -54,7 +54,9 @@ export const hook = defineTool({
     const files = filesWithin(call.root, used);
     if (ask === 'files' && files.length === 0) return { entries: [] };
 
-    const context = await memories.open(call, { patienceMs: timeoutMs * SHARES.anchors });
+    // If the model has to load first, the hook goes by keyword.
+    const settings = { ...call.settings, embeddingTimeoutMs: timeoutMs * SHARES.model };
+    const context = await memories.open({ ...call, settings }, { patienceMs: timeoutMs * SHARES.anchors });
     const seen = new Set(seenIds);
     const unseen = (found: ListedMemory[]): ListedMemory[] => found.filter(({ id }) => !seen.has(id));
     const reply = (found: ListedMemory[]): Promise<Recalled> =>

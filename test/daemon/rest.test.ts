@@ -1,0 +1,41 @@
+import { expect, it } from 'vitest';
+import { useWorkbench } from '../indexer/workbench.js';
+import { eventually, writeFiles } from '../support/sandbox.js';
+
+const bench = useWorkbench();
+
+it('the model, the parsers and the database come back after a rest', async () => {
+  const root = bench.folder({ 'a.js': 'function one() {}' });
+  await bench.services.embedder.start();
+  await bench.call(root, 'index_project');
+  await bench.call(root, 'memory_capture', { content: 'Carts live in Valkey.' });
+  const { pid } = bench.services.embedder.status();
+  await eventually(async () => {
+    await bench.running.rest.now();
+    expect(bench.services.embedder.status()).toMatchObject({ state: 'idle', pid: null });
+  });
+  expect(() => process.kill(pid, 0)).toThrow();
+  writeFiles(root, { 'a.js': 'function two() {}' });
+  const [memories, code] = await Promise.all([
+    bench.call(root, 'find_memory', { query: 'which database holds the shopping carts' }),
+    bench.call(root, 'find_code_pointers', { query: 'two' }),
+  ]);
+  expect(memories).toMatchObject({ mode: 'hybrid', results: [{ content: 'Carts live in Valkey.' }] });
+  expect(code.results[0].name).toBe('two');
+});
+
+it('a hook that finds the model gone goes by keyword', async () => {
+  const root = bench.folder();
+  await bench.call(root, 'memory_capture', { content: 'Refunds need a ledger entry.' });
+  await eventually(async () => {
+    await bench.services.embedder.release();
+    expect(bench.services.embedder.status().pid).toBeNull();
+  });
+  const { entries } = await bench.call(root, 'hook', {
+    ask: 'prompt',
+    prompt: 'do refunds need a ledger entry',
+    timeoutMs: 50,
+  });
+  expect(JSON.stringify(entries)).toContain('Refunds need a ledger entry.');
+  expect(bench.services.embedder.status().timeouts).toBeGreaterThan(0);
+});
