@@ -57,7 +57,10 @@ export function placesMentioned(project: Project, mention: string): Place[] {
     ...named,
     ...fields.filter(({ definition }) => `.${definition.qualifiedName}`.endsWith(`.${parts.join('.')}`)),
   ];
-  return isOneDefinition(places) ? places : [];
+  // A qualifier also matches a folder or file, as `Flask` does flask/.
+  const exact = places.filter(({ definition }) => parts.length > 1 && definition.qualifiedName === parts.join('.'));
+  const meant = exact.length > 0 ? exact : places;
+  return isOneDefinition(meant) ? meant : [];
 }
 
 export function isOneDefinition(places: readonly Place[]): boolean {

@@ -132,3 +132,10 @@ test.each([
   ['The bug was a race, so never drop this lock.', false],
   ['Totals round up because the tax office does.', false],
 ])('%j explains a bug: %s', (content, expected) => expect(isBugCause(content)).toBe(expected));
+
+test('a method is not mistaken for a function in a folder that is named like its class', async () => {
+  await after({ 'client/helpers.py': 'def send(body):\n    pass\n' }, [await remember('Any.', 'client.py')]);
+  expect((await fovea.capture('Client.send retries.')).anchors).toMatchObject([
+    { path: 'client.py', name: 'Client.send' },
+  ]);
+});

@@ -21,7 +21,7 @@ describe('Markdown', () => {
     ],
   ])('a file with front matter is one memory: %s', async (fields, expected) => {
     const text = `---\nname: deploys\ndescription: Releases\n${fields}\n---\n\n${body}\n`;
-    for (const saved of [text, `\ufeff${text.replaceAll('\n', '\r\n')}`])
+    for (const saved of [text, `\ufeff${text.replaceAll('\n', ' \r\n')}`, text.replaceAll(' ', '\u00a0')])
       expect(await read(saved, 'markdown')).toEqual([{ content: `Releases\n\n${body}`, ...expected }]);
   });
 

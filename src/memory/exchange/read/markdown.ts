@@ -16,7 +16,7 @@ const CLAUDE_TYPES: Record<string, object> = {
   reference: { namespace: 'context' },
 };
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
-const BULLET = /^ ?[-*+•][ \t\u00a0]+/;
+const BULLET = /^ ?[-*+•][ \t]+/;
 const NOISE = /^\s*(?:([-*_=])(?: *\1){2,}|@\S+)\s*$/;
 const POINTER = /^\[[^\]]+\]\((?!\w+:\/\/)[^)]+\.md\)/i;
 const SAYS_NOTHING = /^(?:[\w.-]+ ){0,2}(?:memory|memories|notes|index)$|\.md$/i;
@@ -39,7 +39,10 @@ interface Block {
 /** Agents often leave a colon in a value unquoted, which YAML forbids. */
 function fieldsIn(frontMatter: string): Record<string, unknown> {
   const document = parseDocument(frontMatter, { schema: 'failsafe' });
-  const pairs = [...frontMatter.matchAll(/^\s*([\w-]+):\s+(\S.*)/gm)].map(([, key, value]) => [key, value?.trim()]);
+  const pairs = [...frontMatter.matchAll(/^\s*([\w-]+):\s+(\S.*)/gm)].map(([, key, value]) => [
+    key,
+    value?.replace(/^(["'])(.*)\1$/, '$2'),
+  ]);
   const isPlain = document.errors.length === 0 && !/^[^"'\n]*:\s.* #|\*\w/m.test(frontMatter);
   const fields: unknown = isPlain ? document.toJS() : Object.fromEntries(pairs);
   return isObject(fields) ? { ...(isObject(fields.metadata) && fields.metadata), ...fields } : {};
@@ -103,7 +106,11 @@ function* notesUnderHeadings(lines: readonly string[]): Generator<Block & { cont
 }
 
 export function* readMarkdown(whole: string, { defaults = {}, isInFolder }: MarkdownOptions): Generator<FileEntry> {
-  const text = whole.replace(/\r\n?/g, '\n');
+  const text = whole
+    .replaceAll('\u00a0', ' ')
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .join('\n');
   const [head = '', frontMatter = ''] = FRONT_MATTER.exec(text) ?? [];
   const fields = fieldsIn(frontMatter);
   const blanked = (hidden: string): string => hidden.replace(/[^\n]/g, '');

@@ -53,7 +53,7 @@ export function memoriesIn(row: unknown): unknown[] {
   if (!isObject(row) || 'content' in row) return [row];
   if (typeof row.memory === 'string' && MEM0_KEYS.some((key) => key in row)) return [fromMem0(row)];
   // The MCP reference memory server: a line of its file, or what its `read_graph` returns.
-  if (typeof row.name === 'string' && 'observations' in row) return fromEntity(row);
+  if (typeof row.name === 'string' && row.name !== '' && 'observations' in row) return fromEntity(row);
   if ([row.from, row.to, row.relationType].every((value) => typeof value === 'string')) return [fromRelation(row)];
   if (Array.isArray(row.entities) && Array.isArray(row.relations))
     return [...row.entities, ...row.relations].flatMap(memoriesIn);
