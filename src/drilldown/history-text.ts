@@ -14,13 +14,14 @@ function commitLine(link: CommitLink): string {
   return `  ${dayOf(link.date)} ${clip(link.subject, 160)}${link.revertedBy ? ' (reverted)' : ''}${idSuffix(link)}`;
 }
 
-export function conversationLine(link: ConversationLink): string {
-  const labels = [dayOf(link.date), link.role, link.revisited && 'taken up again later'].filter(Boolean).join(', ');
+function conversationLine(link: ConversationLink): string {
+  const labels = [dayOf(link.date), link.role].filter(Boolean).join(', ');
   return `conversation (${labels}): ${link.preview}${idSuffix(link)}`;
 }
 
 export function reasonLine(reason: Reason): string {
-  return `${reason.origin} (${reason.source ?? dayOf(reason.date)}): ${reason.text}${idSuffix(reason)}`;
+  const labels = [reason.source ?? dayOf(reason.date), ...(reason.paths ?? []), reason.outdated].filter(Boolean);
+  return `${reason.origin} (${labels.join(', ')}): ${reason.text}${idSuffix(reason)}`;
 }
 
 export function backgroundLines({ history, documents, conversations }: Background, listed: number): string[] {

@@ -19,6 +19,8 @@ const MAX_SCANNED = 6000;
 const MIN_WORDS = 6;
 const MIN_ON_TOPIC = 2;
 
+const REVISITED = 'a later conversation, above, may have changed this';
+
 const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
 /** Words that settle something, and weaker ones that state a rule. */
 const SETTLES =
@@ -31,8 +33,8 @@ export interface Decision {
   turn: MemoryRecord;
   /** The part of the turn that settles something. */
   text: string;
-  /** Whether a later conversation came back to this, and so may have changed it. */
-  isRevisited?: boolean;
+  /** Set if a later conversation came back to this. */
+  outdated?: string;
 }
 
 function reaches({ score, terms: { meaning } }: ScoredMatch, bar: typeof GOOD): boolean {
@@ -99,7 +101,7 @@ export async function decisionsAbout(
     .replaceAll(' OR ', ' or ');
   const [again] = highest(await search(settled, raised, SAME_TOPIC), 1, ({ occurredAt }) => occurredAt);
   const later = again ? await outcomeOf(context, again, settled) : [];
-  return later.length > 0 ? [...later, ...first.slice(-1).map((each) => ({ ...each, isRevisited: true }))] : first;
+  return later.length > 0 ? [...later, ...first.slice(-1).map((each) => ({ ...each, outdated: REVISITED }))] : first;
 }
 
 function isLater(a: MemoryFacts, b: MemoryFacts): boolean {

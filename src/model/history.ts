@@ -1,8 +1,16 @@
 // What a repository itself says about its code: commits and documents. Both are derived, and neither is ever stored.
-import type { Role } from './memory.js';
+import { isTurn, type Role } from './memory.js';
 
 export const ORIGINS = ['memory', 'conversation', 'commit', 'document'] as const;
 export type Origin = (typeof ORIGINS)[number];
+
+export function originOf(memory: Parameters<typeof isTurn>[0]): Origin {
+  return isTurn(memory) ? 'conversation' : 'memory';
+}
+
+export function isAskedFor(origin: Origin, origins: readonly Origin[] = []): boolean {
+  return origins.length === 0 || origins.includes(origin);
+}
 
 /** Whether a message gives a reason, only says what was done, or is a merge, a bump, a reformat or their like. */
 export const COMMIT_KINDS = ['reasoned', 'plain', 'routine'] as const;
@@ -57,18 +65,20 @@ export interface ConversationLink {
   date: string;
   role?: Role;
   preview: string;
-  /** Whether a later conversation came back to this, and so may have changed it. */
-  revisited?: boolean;
 }
 
-/** Why a search hit is as it is. */
+/** A passage that says why code is as it is. */
 export interface Reason {
-  origin: 'commit' | 'document';
+  origin: Exclude<Origin, 'memory'>;
   drilldownID?: string;
   date: string;
   /** A document's path and line. */
   source?: string;
   text: string;
+  /** The first files that a commit changed, where it is shown apart from them. */
+  paths?: string[];
+  /** Why it may not hold. */
+  outdated?: string;
 }
 
 /** All that bears on a definition or file, besides saved memories. */

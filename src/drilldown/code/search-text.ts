@@ -3,17 +3,17 @@ import type { CodeHit } from '../../code/search/hits.js';
 import { openingOf } from '../../code/search/literals.js';
 import { clip, counted, someOf } from '../../common/text.js';
 import type { Ref } from '../../model/code.js';
-import type { ConversationLink } from '../../model/history.js';
+import type { Reason } from '../../model/history.js';
 import type { ZoomLevel } from '../../model/zoom.js';
 import { type Budget, fits, largestFitting } from '../budget.js';
-import { conversationLine, reasonLine } from '../history-text.js';
+import { reasonLine } from '../history-text.js';
 import { numberedCompactly } from '../source-text.js';
 
 export interface HitsView {
   root: string;
   results: readonly CodeHit[];
   tests: readonly Ref[];
-  conversations?: readonly ConversationLink[];
+  reasons?: readonly Reason[];
   overview?: string;
   level: ZoomLevel;
   /** The query's quoted text. */
@@ -31,13 +31,13 @@ const LINES_LISTED = 12;
 
 /** Shows as much of each hit as fits: source shrinks first, then signatures go, and only then hits. */
 export function renderHits(view: HitsView): string {
-  const { root, results, tests, conversations = [], overview, level, budget, audience } = view;
-  if (results.length === 0) return `No code found in ${root}.`;
+  const { root, results, tests, reasons = [], overview, level, budget, audience } = view;
+  const related = reasons.length > 0 && ['May bear on this:', ...reasons.map(reasonLine)].join('\n  ');
+  if (results.length === 0) return [`No code found in ${root}.`, related].filter(Boolean).join('\n');
   const longest = Math.max(...results.map((hit) => hit.snippetEndLine - hit.snippetStartLine + 1));
   const fullDetail = { 'ultra-wide': ONE_LINE, wide: SIGNATURE }[level as string] ?? longest;
   const open = audience === 'agent' ? "drill_down with a hit's ID or path:line" : 'fovea drill ID';
   const closest = tests.length > 0 && ['Closest tests:', ...tests.map((test) => `  ${describeRef(test)}`)].join('\n');
-  const settled = conversations.length > 0 && ['Settled earlier:', ...conversations.map(conversationLine)].join('\n  ');
   const render = (detail: number, count: number): string => {
     const hits = results.slice(0, count).map((hit) => renderHit(hit, detail, view));
     const left = [
@@ -45,7 +45,7 @@ export function renderHits(view: HitsView): string {
       count < results.length &&
         `${counted(results.length - count, 'weaker hit')} did not fit. Narrow the search with filePattern or language.`,
     ];
-    const parts = [`${counted(results.length, 'hit')} in ${root}`, overview, ...hits, closest, settled, ...left];
+    const parts = [`${counted(results.length, 'hit')} in ${root}`, overview, ...hits, closest, related, ...left];
     return parts.filter(Boolean).join(detail > SIGNATURE ? '\n\n' : '\n');
   };
   const detail = largestFitting(ONE_LINE, fullDetail, budget, (amount) => render(amount, results.length));

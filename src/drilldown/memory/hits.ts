@@ -2,8 +2,8 @@ import { clip, counted, firstSentence, oneLine } from '../../common/text.js';
 import { NAMESPACE_INFO } from '../../memory/core/namespaces.js';
 import { passagesOf } from '../../memory/core/passages.js';
 import type { TopHit } from '../../memory/search/top-hits.js';
+import { originOf } from '../../model/history.js';
 import { memoryDrilldownId } from '../../model/ids.js';
-import { isTurn } from '../../model/memory.js';
 import type { ListedMemory } from '../../model/memory-labels.js';
 import { localDate } from '../../model/times.js';
 import type { ZoomLevel } from '../../model/zoom.js';
@@ -74,16 +74,19 @@ function analysisOf({ memory, terms, recent }: TopHit, topic: string): string {
   return `It ${reasons.join(' and ') || 'is only loosely related'}. It is filed under ${memory.namespace}: ${purpose}.`;
 }
 
+export function roundedTerms(terms: Record<string, number>): Record<string, number> {
+  return Object.fromEntries(Object.entries(terms).map(([name, value]) => [name, Math.round(value * 1000) / 1000]));
+}
+
 export function hitOf(found: TopHit, options: HitOptions): MemoryHit {
   const { memory, score, terms, fallback, recent, conflictsWith } = found;
   const content = shownContent(memory.content, options);
   const truncated = content.length < memory.content.trim().length;
   const showsExcerpt = truncated && options.level !== 'ultra-wide' && options.level !== 'wide';
   const excerpt = showsExcerpt ? excerptOf(found, content, options.topic) : undefined;
-  const rounded = Object.entries(terms).map(([name, value]) => [name, Math.round(value * 1000) / 1000]);
   return {
     ...memory,
-    origin: isTurn(memory) ? 'conversation' : 'memory',
+    origin: originOf(memory),
     content,
     score,
     drilldownID: options.cameraRollMode ? memoryDrilldownId(memory.id) : undefined,
@@ -92,7 +95,7 @@ export function hitOf(found: TopHit, options: HitOptions): MemoryHit {
     fallback,
     recent,
     conflictsWith,
-    explain: options.explain ? Object.fromEntries(rounded) : undefined,
+    explain: options.explain ? roundedTerms(terms) : undefined,
     analysis: options.galleryMode ? analysisOf(found, options.topic) : undefined,
   };
 }

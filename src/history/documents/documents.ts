@@ -1,4 +1,5 @@
 // Documents are in the code index already, with their words and vectors, so nothing about them is kept here.
+
 import { posix } from 'node:path';
 import { isFile, isSamePlace } from '../../code/graph/places.js';
 import { Recent } from '../../common/collections.js';
@@ -7,6 +8,7 @@ import type { Project } from '../../indexer/project.js';
 import { linesOf } from '../../indexer/read/source-file.js';
 import { mentionsIn, placesMentioned } from '../../memory/anchors/mentions.js';
 import type { DocumentKind, Passage } from '../../model/history.js';
+import { DOCUMENT_KINDS } from '../../model/history.js';
 import { codeId } from '../../model/ids.js';
 import { highest } from '../../retrieval/best.js';
 import { termsOf } from '../../retrieval/tokens.js';
@@ -17,7 +19,6 @@ import { type Paragraph, paragraphsOf } from './paragraphs.js';
 const KEPT_FILES = 24;
 const KEPT_FACTS = 200_000;
 const MAX_READ_CHUNKS = 30;
-const KIND_ORDER: readonly DocumentKind[] = ['decision', 'guide', 'instructions', 'manual'];
 
 /** A project's decision records, guides and other prose, and the code that they name. */
 export class Documents {
@@ -57,17 +58,18 @@ export class Documents {
   }
 
   /** One passage from each document that surely names a definition or file. Decisions that hold come first. */
-  about(place: Place, count: number): Passage[] {
+  about(place: Place, count: number, kinds: readonly DocumentKind[] = DOCUMENT_KINDS): Passage[] {
     const { index } = this.project;
     const terms = [...new Set(termsOf(nameOf(place)))];
     const held = new Map<ChunkId, number>();
     for (const term of terms) {
       index.postings.body.forEachHolder(term, (id) => {
-        if (this.kindOf(index.fileIdOf(id))) held.set(id, (held.get(id) ?? 0) + 1);
+        const kind = this.kindOf(index.fileIdOf(id));
+        if (kind && kinds.includes(kind)) held.set(id, (held.get(id) ?? 0) + 1);
       });
     }
     const holders = [...held].flatMap(([id, found]) => (found === terms.length ? id : []));
-    const rankOf = (id: ChunkId): number => -KIND_ORDER.indexOf(this.kindOf(index.fileIdOf(id)) ?? 'manual');
+    const rankOf = (id: ChunkId): number => -DOCUMENT_KINDS.indexOf(this.kindOf(index.fileIdOf(id)) ?? 'manual');
     const passages = highest(holders, MAX_READ_CHUNKS, rankOf)
       .flatMap((id) => index.chunk(id) ?? [])
       .filter(({ file }) => file.id !== place.file.id)
@@ -119,7 +121,7 @@ export function namesPlace(project: Project, text: string, place: Place): boolea
 function byAuthority(a: Passage, b: Passage): number {
   return (
     Number(a.status !== undefined) - Number(b.status !== undefined) ||
-    KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind) ||
+    DOCUMENT_KINDS.indexOf(a.kind) - DOCUMENT_KINDS.indexOf(b.kind) ||
     Number(statesReason(b.text)) - Number(statesReason(a.text))
   );
 }

@@ -36,7 +36,9 @@ export async function documentCandidates(
   const { docs, strength } = index.postings.body.match(query.terms, BM25, query.weights);
   const byWords = highest(docs.filter(meritOf), count, (id) => (strength[id] as number) * meritOf(id));
   const byMeaning = vector ? index.nearest(vector, count, (id) => meritOf(id) > 0).slice(0, count) : [];
-  const named = query.named.flatMap((place) => documents.about(place, PER_NAME).map((passage) => ({ place, passage })));
+  const named = query.named.flatMap((place) =>
+    documents.about(place, PER_NAME, kinds).map((passage) => ({ place, passage })),
+  );
   const byName = named.flatMap(({ passage: { path, startLine } }) => {
     const file = index.file(path);
     return (

@@ -6,6 +6,8 @@ import type { ListedMemory } from '../../model/memory-labels.js';
 import { highest } from '../../retrieval/best.js';
 import type { Fit, HistoryQuery } from './query.js';
 
+const OPENING_BONUS = 1.5;
+
 export type Source = { commit: Commit } | { passage: Passage };
 
 /** A commit or a passage that may answer a query. */
@@ -27,11 +29,22 @@ export const timeOf = (source: Source): number =>
 
 export const messageText = ({ subject, body }: Commit): string => `${subject}\n\n${body}`.trim();
 
-/** A message's subject, and the part of its body that fits a query best. Without a query, that is the first. */
-export function gistOf({ subject, body }: Commit, query?: HistoryQuery): string {
+/** False for a commit that was reverted, and for a decision that was replaced. */
+export const holds = (source: Source): boolean =>
+  !('commit' in source ? source.commit.revertedBy : source.passage.status);
+
+/** The part of a message's body that fits a query best. Without a query, that is the first. */
+export function bestPartOf({ body }: Commit, query?: HistoryQuery): string {
   const parts = passagesOf(body);
-  const [best = parts[0]] = query && parts.length > 1 ? highest(parts, 1, (part) => query.fit(part).strength) : [];
-  return best ? `${subject} — ${best === parts[0] ? '' : '… '}${oneLine(best)}` : subject;
+  // The opening usually gives the reason, so a later part has to fit clearly better.
+  const meritOf = (part: string): number => (query?.fit(part).strength ?? 0) * (part === parts[0] ? OPENING_BONUS : 1);
+  return (parts.length > 1 ? highest(parts, 1, meritOf) : parts)[0] ?? '';
+}
+
+/** A message's subject and its best part, on one line. */
+export function gistOf(commit: Commit, query?: HistoryQuery): string {
+  const best = bestPartOf(commit, query);
+  return best ? `${commit.subject} — ${commit.body.startsWith(best) ? '' : '… '}${oneLine(best)}` : commit.subject;
 }
 
 /** In the form of a memory, so that lists, hooks and templates can show it among them. */

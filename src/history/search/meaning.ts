@@ -1,6 +1,5 @@
 import { Recent } from '../../common/collections.js';
 import type { Embedder } from '../../embedding-server/embedder.js';
-import type { MemorySearcher } from '../../memory/core/roles.js';
 import type { Meaning } from './search.js';
 
 const KEPT_VECTORS = 2000;
@@ -33,17 +32,14 @@ function comparerFor(embedder: Embedder, query: Float32Array): Meaning['compare'
   };
 }
 
-/** A query's vector, and a way to compare commits with it. It fails as the search of memories does. */
+/** A query's vector, and a way to compare commits with it. `made` may have the vector already. */
 export async function meaningFor(
-  context: MemorySearcher,
   embedder: Embedder,
   text: string,
-): Promise<Omit<Meaning, 'count'>> {
-  const options = { timeoutMs: context.caller.settings.embeddingTimeoutMs, retries: 0, downloadWaitMs: 0 };
-  // The memories embed nothing while there are none.
-  const [shared] = await context.embedQueries([text]);
-  const [vector] = shared
-    ? [shared]
-    : await embedder.embed([text.toWellFormed()], { role: 'query', priority: 'interactive', ...options });
-  return { vector: vector as Float32Array, compare: comparerFor(embedder, vector as Float32Array) };
+  timeoutMs: number,
+  made?: Promise<Float32Array[]>,
+): Promise<Meaning> {
+  const options = { role: 'query', priority: 'interactive', timeoutMs, retries: 0, downloadWaitMs: 0 } as const;
+  const vector = (await made)?.[0] ?? ((await embedder.embed([text.toWellFormed()], options))[0] as Float32Array);
+  return { vector, compare: comparerFor(embedder, vector) };
 }

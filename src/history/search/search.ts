@@ -6,7 +6,7 @@ import { highest } from '../../retrieval/best.js';
 import type { History } from '../history.js';
 import { commitCandidates } from './commit-candidates.js';
 import { documentCandidates } from './document-candidates.js';
-import { type Candidate, type Finding, gistOf, timeOf } from './finding.js';
+import { type Candidate, type Finding, gistOf, holds, timeOf } from './finding.js';
 import { HistoryQuery } from './query.js';
 
 const POOL = { words: 30, documents: 12 };
@@ -29,8 +29,12 @@ export interface Meaning {
   vector: Float32Array;
   /** Undefined if they cannot be compared now. */
   compare(texts: readonly string[]): Promise<number[] | undefined>;
-  /** How many commits may be embedded for this search. */
+}
+
+interface Reading extends Meaning {
+  /** How many commits may be embedded for this search, and how long that may take. */
   count: number;
+  patienceMs: number;
   /** A commit that this rejects is not worth embedding. */
   isWorth?(candidate: Candidate): boolean;
 }
@@ -45,16 +49,20 @@ export interface HistoryRequest {
   /** What is dated within this comes first. */
   period?: Period;
   /** Without it, the search goes by words and names. */
-  meaning?: Meaning;
-  /** For git, and again for the model. */
+  meaning?: Reading;
+  /** For git to find the commits of what the query names. */
   patienceMs: number;
 }
 
+export interface HistoryResult {
+  findings: Finding[];
+  query: HistoryQuery;
+  /** Whether the commits' meaning was asked for, and did not come in time. */
+  isLate?: boolean;
+}
+
 /** The commits and documents that answer a query, best first, however weak. A document gives one passage. */
-export async function searchHistory(
-  history: History,
-  request: HistoryRequest,
-): Promise<{ findings: Finding[]; query: HistoryQuery }> {
+export async function searchHistory(history: History, request: HistoryRequest): Promise<HistoryResult> {
   const { commits } = history;
   const { log } = commits;
   const { wanted, commitKinds, documentKinds, range, period, meaning, patienceMs } = request;
@@ -87,12 +95,14 @@ export async function searchHistory(
   const byWords = ranked().flatMap((each) => ('commit' in each && (meaning.isWorth?.(each) ?? true) ? each : []));
   const read = highest(byWords, meaning.count, rankOf);
   const cosines =
-    read.length > 0 ? await within(patienceMs, meaning.compare(read.map(({ commit }) => gistOf(commit, query)))) : [];
+    read.length > 0
+      ? await within(meaning.patienceMs, meaning.compare(read.map(({ commit }) => gistOf(commit, query))))
+      : [];
   for (const candidate of cosines ? candidates : []) {
     if ('commit' in candidate)
       candidate.cosine = cosines?.[read.findIndex(({ commit }) => commit.commit === candidate.commit.commit)] ?? 0;
   }
-  return { findings: ranked(), query };
+  return { findings: ranked(), query, isLate: !cosines };
 }
 
 function scored(candidate: Candidate, period: Period | undefined): Finding {
@@ -110,8 +120,7 @@ function scored(candidate: Candidate, period: Period | undefined): Finding {
   tilt(kind, KIND_ODDS[kind]);
   if (about) tilt('named', ODDS.named);
   if (period && isWithin(timeOf(candidate), period)) tilt('period', ODDS.period);
-  if ('commit' in candidate ? candidate.commit.revertedBy : candidate.passage.status)
-    change('outdated', score * OUTDATED);
+  if (!holds(candidate)) change('outdated', score * OUTDATED);
   return { ...candidate, score: Math.round(score * 1000) / 1000, terms };
 }
 

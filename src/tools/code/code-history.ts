@@ -1,39 +1,39 @@
 // What the code tools add from commits, documents and conversations. None of it may cost them their answer.
-
 import { isFile } from '../../code/graph/places.js';
 import type { CodeHit } from '../../code/search/hits.js';
 import { within } from '../../common/async.js';
-import { conversationLink, conversationsAbout, linkTo, mostTelling, reasonFor } from '../../history/about-code.js';
+import { conversationsAbout, linkTo, mostTelling } from '../../history/about-code.js';
 import { decisionsAbout } from '../../history/decisions.js';
-import { historyOf } from '../../history/history.js';
+import { type History, historyOf } from '../../history/history.js';
+import { reasonFor, reasonIn, reasonOf } from '../../history/reasons.js';
+import { findingsForTask } from '../../history/search/for-task.js';
+import { meaningFor } from '../../history/search/meaning.js';
 import { HistoryQuery } from '../../history/search/query.js';
 import type { Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import { isBehind } from '../../indexer/reading.js';
 import type { MemoryContext } from '../../memory/context.js';
-import type { Background, ConversationLink, Reason } from '../../model/history.js';
+import type { Background, Reason } from '../../model/history.js';
 import type { Call } from '../framework/tool.js';
 
-const PATIENCE_MS = { view: 2000, commits: 100, hits: 1000 };
+const PATIENCE_MS = { view: 2000, commits: 100, hits: 1500 };
 const SHOWN = { commits: 6, fileCommits: 30, documents: 3, conversations: 2, hits: 5 };
 const MAX_QUERY_LENGTH = 2000;
+/** A query of fewer words looks for code. A longer one describes a task, which a past decision may bear on. */
+const MIN_TASK_WORDS = 12;
 
-async function fromConversations(
-  call: Call,
-  root: string,
-  patienceMs: number,
-  find: (context: MemoryContext) => Promise<ConversationLink[]>,
-): Promise<ConversationLink[]> {
-  const { memories } = call.services;
-  if (memories.isKnownEmpty) return [];
-  const search = async (): Promise<ConversationLink[]> =>
-    (await memories.hasConversations()) ? find(await memories.open({ ...call, root }, { patienceMs: 0 })) : [];
-  return (
-    (await within(
-      patienceMs,
-      search().catch(() => []),
-    )) ?? []
-  );
+/** What `find` gives, or nothing if it is slow or fails. */
+async function ifQuick<Item>(patienceMs: number, find: () => Promise<Item[]>): Promise<Item[]> {
+  const found = find().catch(() => []);
+  return (await within(patienceMs, found)) ?? [];
+}
+
+function openMemories(call: Call, root: string): Promise<MemoryContext> {
+  return call.services.memories.open({ ...call, root }, { patienceMs: 0 });
+}
+
+async function hasConversations({ services: { memories } }: Call): Promise<boolean> {
+  return !memories.isKnownEmpty && (await memories.hasConversations());
 }
 
 /** The commits that made a definition or file, and the documents and conversations that name it. */
@@ -51,8 +51,10 @@ export async function backgroundOf(
     isFile(place)
       ? commits.ofFile(path, SHOWN.fileCommits)
       : within(PATIENCE_MS.view, commits.ofLines(path, place.definition)),
-    fromConversations(call, project.root, PATIENCE_MS.view, (context) =>
-      conversationsAbout(context, project, place, SHOWN.conversations),
+    ifQuick(PATIENCE_MS.view, async () =>
+      (await hasConversations(call))
+        ? conversationsAbout(await openMemories(call, project.root), project, place, SHOWN.conversations)
+        : [],
     ),
   ]);
   const status = documents.statusOf(place.file);
@@ -67,49 +69,51 @@ export async function backgroundOf(
   };
 }
 
-/** For the first hits, the reason that fits the query best. None is given twice. */
-async function reasonsFor(
-  text: string,
-  hits: readonly (Place & { project: Project })[],
-): Promise<(Reason | undefined)[]> {
-  const queries = new Map<Project, HistoryQuery>();
-  for (const project of new Set(hits.slice(0, SHOWN.hits).map((hit) => hit.project))) {
-    const history = historyOf(project);
-    await history.catchUp(isBehind(project) ? 0 : PATIENCE_MS.commits);
-    queries.set(project, new HistoryQuery(history, text.slice(0, MAX_QUERY_LENGTH)));
-  }
-  const reasons = await Promise.all(
-    hits
-      .slice(0, SHOWN.hits)
-      .map((hit) => reasonFor(historyOf(hit.project), queries.get(hit.project) as HistoryQuery, hit, PATIENCE_MS.hits)),
-  );
-  return reasons.map((reason, at) =>
-    reasons.findIndex((other) => other?.drilldownID === reason?.drilldownID) === at ? reason : undefined,
-  );
+interface CodeSearch {
+  /** The one that was asked about. Hits in other projects get no reasons. */
+  project: Project | undefined;
+  text: string;
+  found: readonly { chunk: Place; project: Project }[];
 }
 
-/** What was settled about a query. A conversation seldom names the code, so it is shown beside the hits and under none. */
-function settledAbout(call: Call, root: string, text: string): Promise<ConversationLink[]> {
-  return fromConversations(call, root, PATIENCE_MS.hits, async (context) => {
-    const decisions = await decisionsAbout(context, text.slice(0, MAX_QUERY_LENGTH));
-    return decisions.map(({ turn, text, isRevisited }) => ({
-      ...conversationLink(turn, text),
-      revisited: isRevisited,
-    }));
-  });
-}
-
-/** Gives the hits their reasons, and returns what conversations settled. */
+/** Gives the first hits their reasons, and returns those that bear on the query but belong to no hit. */
 export async function addReasons(
   call: Call,
-  { root, text, found }: { root: string; text: string; found: readonly { chunk: Place; project: Project }[] },
+  { project, text, found }: CodeSearch,
   hits: readonly CodeHit[],
-): Promise<ConversationLink[]> {
-  const places = found.map(({ chunk: { file, definition }, project }) => ({ file, definition, project }));
-  const [reasons, settled] = await Promise.all([
-    reasonsFor(text, places),
-    hits.length > 0 ? settledAbout(call, root, text) : [],
-  ]);
-  for (const [at, hit] of hits.entries()) hit.why = reasons[at];
-  return settled;
+): Promise<Reason[]> {
+  if (!project || isBehind(project)) return [];
+  const history = historyOf(project);
+  await history.catchUp(PATIENCE_MS.commits);
+  const query = new HistoryQuery(history, text.slice(0, MAX_QUERY_LENGTH));
+  const settled = ifQuick(PATIENCE_MS.hits, async () =>
+    (await hasConversations(call))
+      ? (await decisionsAbout(await openMemories(call, project.root), query.text)).map(reasonIn)
+      : [],
+  );
+  const reasons = await Promise.all(
+    found
+      .slice(0, SHOWN.hits)
+      .map((hit) => (hit.project === project ? reasonFor(history, query, hit.chunk, PATIENCE_MS.hits) : undefined)),
+  );
+  for (const [at, hit] of hits.entries()) {
+    if (!reasons.slice(0, at).some((other) => other?.drilldownID === reasons[at]?.drilldownID)) hit.why = reasons[at];
+  }
+  const isTask = query.text.split(/\s+/).length >= MIN_TASK_WORDS && !reasons[0];
+  const others = isTask ? await ifQuick(PATIENCE_MS.hits, () => reasonsForTask(call, history, query.text)) : [];
+  const unshown = others.filter(({ drilldownID }) => !reasons.some((reason) => reason?.drilldownID === drilldownID));
+  return [...(await settled), ...unshown];
+}
+
+async function reasonsForTask({ services: { embedder } }: Call, history: History, task: string): Promise<Reason[]> {
+  const isLoaded = ['idle', 'working'].includes(embedder.status().state);
+  const meaning = isLoaded ? await meaningFor(embedder, task, PATIENCE_MS.hits) : undefined;
+  const { findings, query } = await findingsForTask(history, task, meaning, PATIENCE_MS.hits * 0.8);
+  return findings.map((finding) => ({
+    ...reasonOf(finding, query),
+    paths:
+      'commit' in finding
+        ? history.commits.filesOf(finding.commit, SHOWN.documents).flatMap(({ currentPath }) => currentPath ?? [])
+        : undefined,
+  }));
 }

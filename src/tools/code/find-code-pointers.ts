@@ -12,7 +12,7 @@ import type { Project } from '../../indexer/project.js';
 import { unsearchedNotes } from '../../indexer/unsearched.js';
 import { memoriesAbout } from '../../memory/search/by-code.js';
 import { DEFINITION_KINDS, type Ref } from '../../model/code.js';
-import type { ConversationLink } from '../../model/history.js';
+import type { Reason } from '../../model/history.js';
 import { lensFor, type ZoomLevel } from '../../model/zoom.js';
 import { rootOf } from '../framework/project-of.js';
 import { searchArguments } from '../framework/search-arguments.js';
@@ -57,7 +57,8 @@ interface CodeSearchResult {
   root: string;
   results: CodeHit[];
   tests: Ref[];
-  conversations: ConversationLink[];
+  /** What bears on the query, and belongs to no one hit. */
+  reasons: Reason[];
   mode: 'hybrid' | 'keyword';
   partial: boolean;
   overview?: string;
@@ -116,17 +117,21 @@ export const findCodePointers = defineTool({
     }));
     const derived = args.galleryMode ? { query: args.query, ...galleryOf(found, query) } : undefined;
     if (args.includeMemoryLinks) outcome.notes.push(...(await linkMemories(call, results)));
-    const conversations = args.includeMemoryLinks
-      ? await addReasons(call, { root, text: args.query, found }, results)
+    const reasons = args.includeMemoryLinks
+      ? await addReasons(
+          call,
+          { project: projects.find((each) => each.root === root), text: args.query, found },
+          results,
+        )
       : [];
     if (!args.cameraRollMode) {
       results.forEach(dropIds);
-      for (const shown of [...outcome.tests, ...conversations]) shown.drilldownID = undefined;
+      for (const shown of [...outcome.tests, ...reasons]) shown.drilldownID = undefined;
     }
-    if (!derived) return { root, results, conversations, ...outcome };
+    if (!derived) return { root, results, reasons, ...outcome };
     const { analyses, notes, ...gallery } = await galleryFor(call, derived, deadline - performance.now());
     for (const [position, hit] of results.entries()) hit.analysis = analyses[position];
-    return { root, results, conversations, ...outcome, ...gallery, notes: [...outcome.notes, ...notes] };
+    return { root, results, reasons, ...outcome, ...gallery, notes: [...outcome.notes, ...notes] };
   },
 
   render(result, { args, budget, audience }) {

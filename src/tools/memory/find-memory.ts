@@ -5,13 +5,14 @@ import { galleryHitOf, hitOf, type MemoryHit, overviewOf } from '../../drilldown
 import { renderMemoryList } from '../../drilldown/memory/memory-text.js';
 import { GALLERY_TIME_SCALE, type Gallery, galleryFor } from '../../drilldown/written-gallery.js';
 import { topHits } from '../../memory/search/top-hits.js';
-import { ORIGINS } from '../../model/history.js';
-import { isTurn, MEMORY_TYPES, type MemoryFacts, ROLES } from '../../model/memory.js';
+import { isAskedFor, ORIGINS, originOf } from '../../model/history.js';
+import { MEMORY_TYPES, type MemoryFacts, ROLES } from '../../model/memory.js';
 import { lensFor } from '../../model/zoom.js';
 import { searchArguments } from '../framework/search-arguments.js';
 import { defineTool } from '../framework/tool.js';
-import { historyHits, merged } from './find-history.js';
+import { historyHits } from './find-history.js';
 import { filter, importance, tags } from './memory-arguments.js';
+import { merged } from './merge-hits.js';
 
 export interface FindMemoryResult {
   results: MemoryHit[];
@@ -57,33 +58,19 @@ export const findMemory = defineTool({
     const settings = { ...call.settings, embeddingTimeoutMs };
     const context = await call.services.memories.open({ ...call, settings }, args);
     const lens = lensFor(args);
-    const only = args.origins?.length
-      ? (facts: MemoryFacts) => args.origins?.includes(isTurn(facts) ? 'conversation' : 'memory') === true
-      : undefined;
-    const [{ found, topic, missNotes = [], ...stored }, history] = await Promise.all([
+    const only = args.origins && ((facts: MemoryFacts): boolean => isAskedFor(originOf(facts), args.origins));
+    const [{ found, topic, ...stored }, history] = await Promise.all([
       topHits(context, { ...args, only }, lens),
       historyHits({ ...call, settings }, context, args, lens),
     ]);
-    // Memories that only share a word with the query are for when nothing else answers it.
-    const isOutdone = history.hits.length > 0 && missNotes.length > 0;
     const pace = pacer();
     const hits: MemoryHit[] = [];
-    for (const one of found.filter(({ recent }) => !isOutdone || recent)) {
+    for (const one of found) {
       hits.push(hitOf(one, { ...args, topic, level: lens.level }));
       await pace();
     }
-    const results = merged(hits, history, lens.limit);
-    const notes = [
-      ...new Set([...stored.notes.filter((note) => !isOutdone || !missNotes.includes(note)), ...history.notes]),
-    ];
-    const isKeyword = results[0] ? results[0].fallback : stored.mode === 'keyword';
-    const result = {
-      results,
-      mode: isKeyword ? ('keyword' as const) : isOutdone ? ('hybrid' as const) : stored.mode,
-      partial: stored.partial || history.partial,
-      root: context.workspace.root,
-      notes,
-    };
+    const result = { ...merged({ ...stored, results: hits }, history, lens.limit), root: context.workspace.root };
+    const { results, notes } = result;
     if (!args.galleryMode) return result;
     const derived = {
       query: args.query,
