@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 // key. The parts find the file without a table of IDs, and still lead to suggestions once the definition is gone.
 const CODE_ID = /^c_([a-z2-7]{2})([a-z2-7]{3})([a-z2-7]{2})[a-z2-7]{5}$/;
 const MEMORY_ID = /^(?:m_|(?:fovea|subcog):\/\/.+\/)?([0-9a-f]{12})$/;
-const COMMIT_ID = /^g_([0-9a-f]{12})$/;
+const COMMIT_ID = /^(?:g_(?=.{12}$)|(?=.{40}$|.{64}$))([0-9a-f]+)$/;
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyz234567';
 
 function shortHash(text: string, length: number): string {
@@ -70,7 +70,7 @@ export function commitId(hash: string): string {
   return `g_${hash.slice(0, 12)}`;
 }
 
-/** The start of the hash in a commit's ID. */
+/** The digits in a commit's ID, or its whole hash. */
 export function parseCommitId(text: string): string | undefined {
   return COMMIT_ID.exec(text)?.[1];
 }

@@ -117,6 +117,17 @@ describe('the log', () => {
     expect([...log.branch].map((number) => log.read(number).subject)).toEqual(['Weigh in grams', 'Ship by courier']);
   });
 
+  test('credits no definition to a commit whose former files a partial clone lacks', async () => {
+    const source = warehouse();
+    source.git('config', 'uploadpack.allowFilter', 'true');
+    const root = bench.folder();
+    git(root, 'clone', '-q', '--filter=blob:none', `file://${source.root}`, '.');
+    const { commits } = await new Repository(bench, root).history();
+    const [last] = commits.ofFile('ship.py', 1);
+    expect(last.subject).toBe('Weigh in grams');
+    expect(await commits.definitionsOf(last)).toEqual([]);
+  });
+
   test('of a folder holds only what changed there, and nothing about excluded files or secrets', async () => {
     const outer = new Repository(bench);
     const token = githubToken('log');

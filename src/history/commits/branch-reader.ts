@@ -10,6 +10,7 @@ import { headOf, listCommits, type RawCommit, readCommits } from './git-log.js';
 
 export const MAX_COMMITS = 50_000;
 const BATCH_SIZE = 1000;
+const RETRY_MS = 60_000;
 
 /** Differs whenever the head may have moved. It takes a few small reads, where asking git would take a process. */
 function signatureOf({ signature, gitDir = '', place, branch }: Glance): string {
@@ -32,6 +33,7 @@ export class BranchReader {
   isCut = false;
   failure: string | undefined;
   private signature = '';
+  private retryAt = Infinity;
   private boundary = '';
   private reading: Promise<void> | undefined;
 
@@ -41,16 +43,13 @@ export class BranchReader {
     private readonly limit: number = MAX_COMMITS,
   ) {}
 
-  get isBusy(): boolean {
-    return this.reading !== undefined;
-  }
-
   /** Resolves once the log has the commit that is checked out now, or the attempt has failed. */
   async catchUp(): Promise<void> {
     await this.reading;
     this.reading ??= this.read()
       .catch((error) => {
         this.failure = messageOf(error);
+        this.retryAt = performance.now() + RETRY_MS;
       })
       .finally(() => {
         this.reading = undefined;
@@ -61,8 +60,8 @@ export class BranchReader {
   private async read(): Promise<void> {
     const glance = glanceAt(this.root);
     const signature = signatureOf(glance);
-    if (signature === this.signature) return;
-    this.signature = signature;
+    if (signature === this.signature && performance.now() < this.retryAt) return;
+    Object.assign(this, { signature, retryAt: Infinity, failure: undefined });
     const head = glance.isGit ? await headOf(this.root) : undefined;
     const boundary = boundaryOf(glance);
     if (head === this.head && boundary === this.boundary) return;
@@ -84,6 +83,6 @@ export class BranchReader {
     log.checkOut(hashes);
     if (lacking.length > BATCH_SIZE) forgetTokens();
     const isCut = hashes.length === this.limit || hashes.some((hash) => ends.has(hash));
-    Object.assign(this, { log, head, boundary, isCut, failure: undefined });
+    Object.assign(this, { log, head, boundary, isCut });
   }
 }

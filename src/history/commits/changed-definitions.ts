@@ -7,7 +7,7 @@ import type { Project } from '../../indexer/project.js';
 import { linesOf } from '../../indexer/read/source-file.js';
 import type { Definition } from '../../model/code.js';
 import { maskSource } from '../../redaction/source.js';
-import { readVersions } from './git-log.js';
+import { askGit, readVersions } from './git-log.js';
 import type { TouchedFile } from './touched-files.js';
 
 export interface DefinitionChange extends Pick<Definition, 'qualifiedName' | 'kind' | 'key'> {
@@ -34,6 +34,9 @@ export async function changesIn(project: Project, commit: string, file: TouchedF
     { commit: `${commit}^`, path: from },
     { commit, path },
   ]);
+  // A partial clone may lack the former content of a file that is not new.
+  const listing = ['--literal-pathspecs', 'ls-tree', `${commit}^`, '--', from];
+  if (!blobs[1] || (!blobs[0] && (await askGit(project.root, listing))?.length)) return [];
   const [before, after] = await Promise.all(blobs.map(versionOf));
   if (!before || !after) return [];
   return [...differences(before, after)].flatMap(([{ qualifiedName, kind, key, parent }, change]) =>

@@ -41,7 +41,9 @@ export async function askGit(root: string, args: readonly string[], input?: stri
 
 /** The commit that is checked out. Undefined outside git, and before the first commit. */
 export async function headOf(root: string): Promise<string | undefined> {
-  return (await askGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']))?.toString().trim();
+  const { output, failure } = await runGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
+  if (failure && !/not a git repository/.test(failure)) throw new Error(failure.split('\n', 1)[0]);
+  return output.toString().trim() || undefined;
 }
 
 /** The newest commits that lead to `head`, newest first. */

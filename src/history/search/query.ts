@@ -1,5 +1,6 @@
 import { distinctPlaces, isType } from '../../code/graph/places.js';
 import type { FieldPostings, Place } from '../../indexer/index/code-index.js';
+import type { Project } from '../../indexer/project.js';
 import { mentionsIn, placesMentioned } from '../../memory/anchors/mentions.js';
 import { BM25 } from '../../memory/core/memory-index.js';
 import { inverseFrequency, saturation } from '../../retrieval/keyword-index.js';
@@ -27,8 +28,8 @@ export interface Fit {
 /** From 1 for a word that one text has, to 0 for one that all have. */
 function rarityIn(postings: FieldPostings, term: string): number {
   const texts = Math.max(MIN_TEXTS, postings.size);
-  let holders = 0;
-  postings.forEachHolder(term, () => holders++);
+  // The postings give a weight without counting, and it has the count in it.
+  const holders = (postings.size + 1) / Math.exp(postings.weightOf(term)) - 0.5;
   return inverseFrequency(Math.max(1, holders), texts) / inverseFrequency(1, texts);
 }
 
@@ -36,20 +37,28 @@ function rarityIn(postings: FieldPostings, term: string): number {
 export class HistoryQuery {
   readonly terms: string[];
   readonly weights: number[];
-  /** The definitions and files that it surely names. */
-  readonly named: Place[];
+  private readonly project: Project;
+  private places: Place[] | undefined;
 
   constructor(
     { project, commits }: History,
     readonly text: string,
   ) {
     const { body } = project.index.postings;
+    this.project = project;
     this.terms = queryTerms(text).slice(0, MAX_TERMS);
     this.weights = this.terms.map((term) => Math.min(rarityIn(body, term), rarityIn(commits.log.keywords, term)));
+  }
+
+  /** The definitions and files that it surely names. */
+  get named(): Place[] {
     const resolve = (names: readonly string[]): Place[] =>
-      [...new Set(names)].flatMap((name) => placesMentioned(project, name).slice(0, 1));
-    const types = resolve(text.match(CAPITALISED)?.slice(0, MAX_TERMS) ?? []).filter(isType);
-    this.named = distinctPlaces([...resolve(mentionsIn(text)), ...types]).slice(0, MAX_NAMED);
+      [...new Set(names)].flatMap((name) => placesMentioned(this.project, name).slice(0, 1));
+    this.places ??= distinctPlaces([
+      ...resolve(mentionsIn(this.text)),
+      ...resolve(this.text.match(CAPITALISED)?.slice(0, MAX_TERMS) ?? []).filter(isType),
+    ]).slice(0, MAX_NAMED);
+    return this.places;
   }
 
   fit(text: string): Fit {
