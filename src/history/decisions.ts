@@ -1,19 +1,25 @@
 // What past conversations settled about a task. The turn most like a task only states the problem: the outcome comes
 // later, often in other words, and a later conversation may have changed it.
+
 import { oneLine } from '../common/text.js';
 import { memoryFilter } from '../memory/core/criteria.js';
+import type { Accept } from '../memory/core/memory-index.js';
 import { passagesOf } from '../memory/core/passages.js';
 import type { MemorySearcher } from '../memory/core/roles.js';
 import { hybridSearch, type ScoredMatch } from '../memory/search/hybrid.js';
 import { isTurn, type MemoryFacts, type MemoryRecord } from '../model/memory.js';
 import { highest } from '../retrieval/best.js';
 import { queryTerms, termsOf } from '../retrieval/tokens.js';
+import { rarityOf } from './rarity.js';
 
 const GOOD = { score: 0.45, meaning: 0.42, byWordsAlone: 0.6 };
 /** Of a later conversation, against what the earlier one settled. */
 const SAME_TOPIC = { score: 0.45, meaning: 0.42, byWordsAlone: 0.4 };
 /** How many turns after a match may still be about it. */
 const REACH = 20;
+const SHARE_OF_BEST = 0.85;
+const MIN_SHARED_WORDS = 1.5;
+const MAX_TERMS = 64;
 const MAX_PASSAGES = 2;
 const MAX_SCANNED = 6000;
 const MIN_WORDS = 6;
@@ -33,6 +39,8 @@ export interface Decision {
   turn: MemoryRecord;
   /** The part of the turn that settles something. */
   text: string;
+  /** How well the conversation fits the task. */
+  score: number;
   /** Set if a later conversation came back to this. */
   outdated?: string;
 }
@@ -53,11 +61,19 @@ export function firmnessOf(text: string): number {
   );
 }
 
+function turnsFrom(context: MemorySearcher, turn: MemoryFacts, before: number): MemoryFacts[] {
+  const session = context.index.sessionOf(turn).filter((each) => isTurn(each) && context.isActive(each));
+  const at = session.indexOf(turn);
+  return session.slice(Math.max(0, at - before), at + REACH);
+}
+
 /** The passages that settle what a turn raised, in the order in which they were said. */
-async function outcomeOf(context: MemorySearcher, raised: MemoryFacts, topic: string): Promise<Decision[]> {
-  const session = context.index.sessionOf(raised).filter((turn) => isTurn(turn) && context.isActive(turn));
-  const start = Math.max(0, session.indexOf(raised));
-  const turns = await context.read(session.slice(start, start + REACH));
+async function outcomeOf(
+  context: MemorySearcher,
+  { facts: raised, score }: ScoredMatch,
+  topic: string,
+): Promise<Decision[]> {
+  const turns = await context.read(turnsFrom(context, raised, 0));
   const terms = queryTerms(`${topic} ${turns[0]?.content.slice(0, 500)}`);
   const shares = context.index.sharesOf(terms);
   const passages = turns.flatMap((turn, position) => {
@@ -75,35 +91,63 @@ async function outcomeOf(context: MemorySearcher, raised: MemoryFacts, topic: st
     return highest(weighed, 1, ({ merit }) => merit);
   });
   const best = highest(passages, MAX_PASSAGES, ({ merit }) => merit);
-  return passages.filter((passage) => best.includes(passage)).map(({ turn, text }) => ({ turn, text }));
+  const bar = (best[0]?.merit ?? 0) / 2;
+  return passages
+    .filter((passage) => best.includes(passage) && passage.merit >= bar)
+    .map(({ turn, text }) => ({ turn, text, score }));
+}
+
+/** Of the conversations that match about as well as the best, the one that is most about the task's rare words. */
+function closestOf(context: MemorySearcher, task: string, matches: readonly ScoredMatch[]): ScoredMatch | undefined {
+  const { index } = context;
+  const rivals = matches
+    .filter(({ facts }, at) => matches.findIndex((other) => other.facts.sessionId === facts.sessionId) === at)
+    .filter(({ score }) => score >= (matches[0]?.score ?? 0) * SHARE_OF_BEST)
+    .map((match) => ({ match, turns: turnsFrom(context, match.facts, 1), shared: 0 }));
+  for (const term of rivals.length > 0 ? queryTerms(task).slice(0, MAX_TERMS) : []) {
+    const [holders, sessions] = [new Set<MemoryFacts>(), new Set<string | undefined>()];
+    index.forEachHolder(term, (facts) => {
+      holders.add(facts);
+      sessions.add(facts.sessionId);
+    });
+    const rarity = rarityOf(sessions.size, index.sessionCount);
+    for (const rival of rivals) if (rival.turns.some((turn) => holders.has(turn))) rival.shared += rarity ** 2;
+  }
+  const lengthOf = (turns: readonly MemoryFacts[]): number =>
+    turns.reduce((sum, turn) => sum + index.lengthOf(turn), 0);
+  const fitting = rivals.filter(({ shared }) => shared >= MIN_SHARED_WORDS);
+  return highest(fitting, 1, ({ match, turns, shared }) => (match.score * shared) / Math.sqrt(lengthOf(turns)))[0]
+    ?.match;
 }
 
 /** The deciding passages of the conversation that bears most on a task, after those of a later one on the same rule. */
 export async function decisionsAbout(
   context: MemorySearcher,
   task: string,
-  exceptSession?: string,
+  accept: Accept = () => true,
 ): Promise<Decision[]> {
-  const search = async (query: string, after: MemoryFacts | undefined, bar: typeof GOOD): Promise<MemoryFacts[]> => {
+  const search = async (query: string, bar: typeof GOOD, after?: MemoryFacts): Promise<ScoredMatch[]> => {
     const only = (facts: MemoryFacts): boolean =>
       isTurn(facts) &&
-      facts.sessionId !== exceptSession &&
-      (!after || (facts.sessionId !== after.sessionId && isLater(facts, after)));
+      accept(facts) &&
+      (!after || (facts.sessionId !== after.sessionId && facts.occurredAt > after.occurredAt));
     const { matches } = await hybridSearch(context, { query, accept: memoryFilter(context, { only }), wanted: REACH });
-    return matches.filter((match) => reaches(match, bar)).map(({ facts }) => facts);
+    return matches.filter((match) => reaches(match, bar));
   };
-  const [raised] = await search(task, undefined, GOOD);
+  const raised = closestOf(context, task, await search(task, GOOD));
   const first = raised ? await outcomeOf(context, raised, task) : [];
   if (!raised || first.length === 0) return [];
   const settled = first
     .map(({ text }) => text)
     .join(' ')
     .replaceAll(' OR ', ' or ');
-  const [again] = highest(await search(settled, raised, SAME_TOPIC), 1, ({ occurredAt }) => occurredAt);
-  const later = again ? await outcomeOf(context, again, settled) : [];
-  return later.length > 0 ? [...later, ...first.slice(-1).map((each) => ({ ...each, outdated: REVISITED }))] : first;
-}
-
-function isLater(a: MemoryFacts, b: MemoryFacts): boolean {
-  return (a.occurredAt - b.occurredAt || a.createdAt - b.createdAt) >= 0;
+  const again = closestOf(context, settled, await search(settled, SAME_TOPIC, raised.facts));
+  const later = again ? await outcomeOf(context, { ...again, score: raised.score }, settled) : [];
+  const all =
+    later.length > 0 ? [...later, ...first.slice(-1).map((each) => ({ ...each, outdated: REVISITED }))] : first;
+  // Whoever deleted or replaced the memory that was made from a turn does not want the turn instead.
+  const withdrawn = context.index.filter(
+    ({ status, sourceIds }) => sourceIds !== undefined && (status === 'deleted' || status === 'superseded'),
+  );
+  return all.filter(({ turn }) => !withdrawn.some(({ sourceIds }) => sourceIds?.includes(turn.id)));
 }

@@ -14,7 +14,7 @@ export class History {
     maxCommits?: number,
   ) {
     this.commits = new Commits(project, maxCommits);
-    this.documents = new Documents(project);
+    this.documents = new Documents(project, this.commits);
   }
 
   /**

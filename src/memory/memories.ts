@@ -123,7 +123,7 @@ export class Memories {
 
   async hasConversations(): Promise<boolean> {
     await this.sync();
-    return this.cache.index.hasConversations;
+    return this.cache.index.sessionCount > 0;
   }
 
   /** Brings the cache up to date, and starts on any vectors that are missing. */

@@ -52,7 +52,7 @@ export interface Passage {
   title: string;
   text: string;
   kind: DocumentKind;
-  /** The date that the document states, or else its file's, in ISO form. */
+  /** The date that the document states, or else that of its last commit, in ISO form. */
   date: string;
   /** Set if the decision does not hold, in the document's words: "superseded by ADR 9". */
   status?: string;

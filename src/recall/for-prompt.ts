@@ -70,6 +70,9 @@ export async function memoriesForPrompt(prompt: string, sources: PromptSources):
     within(patienceMs, turnsForTask(context, query, sessionId)),
     history && within(patienceMs, historyForTask(history, context, embedder, query, patienceMs)),
   ]);
-  const sourceIds = saved.flatMap((memory) => memory.sourceIds ?? []);
-  return [...saved, ...turns.filter(({ id }) => !sourceIds.includes(id)), ...derived];
+  const repeats = (turn: ListedMemory): boolean =>
+    saved.some(
+      ({ sourceIds, content = '' }) => sourceIds?.includes(turn.id) || turn.content?.includes(oneLine(content)),
+    );
+  return [...saved, ...turns.filter((turn) => !repeats(turn)), ...derived];
 }

@@ -40,10 +40,12 @@ export async function historyForTask(
 
 /** The deciding turns of other conversations than this one. */
 export async function turnsForTask(context: MemorySearcher, task: string, sessionId?: string): Promise<ListedMemory[]> {
-  if (!context.index.hasConversations) return [];
-  return (await decisionsAbout(context, task, sessionId)).map(({ turn, text, outdated }) => ({
-    ...context.present(turn),
-    content: text,
-    outdated,
-  }));
+  if (context.index.sessionCount === 0) return [];
+  return (await decisionsAbout(context, task, (turn) => turn.sessionId !== sessionId)).map(
+    ({ turn, text, outdated }) => ({
+      ...context.present(turn),
+      content: text,
+      outdated,
+    }),
+  );
 }

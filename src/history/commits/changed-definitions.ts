@@ -50,10 +50,12 @@ export function placeChanges(
   changes: readonly DefinitionChange[],
 ): ChangedDefinition[] {
   const file = index.file(path);
-  const outline = file ? index.outline(file) : [];
+  const current = file ? [...index.outline(file), ...index.fields(file)] : [];
   return changes.map((change) => {
-    const namesakes = outline.filter(({ qualifiedName }) => qualifiedName === change.qualifiedName);
-    const definition = namesakes.length > 1 ? namesakes.find(({ key }) => key === change.key) : namesakes[0];
+    // An overload's key changes with its signature.
+    const namesakes = current.filter(({ qualifiedName }) => qualifiedName === change.qualifiedName);
+    const definition =
+      current.find(({ key }) => key === change.key) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
     return { ...change, path, place: file && definition && { file, definition } };
   });
 }

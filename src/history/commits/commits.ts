@@ -82,6 +82,11 @@ export class Commits {
     return log.files.commitsOf(path).sort((a, b) => log.positionOf(a) - log.positionOf(b));
   }
 
+  lastChanged(path: string): number | undefined {
+    const [newest] = this.numbersAt(path);
+    return newest === undefined ? undefined : this.log.timeOf(newest);
+  }
+
   /** The last commits that changed a file, newest first, without chores and sweeps. It asks git nothing. */
   ofFile(path: string, count: number): Commit[] {
     const { log } = this;

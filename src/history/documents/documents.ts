@@ -12,6 +12,7 @@ import { DOCUMENT_KINDS } from '../../model/history.js';
 import { codeId } from '../../model/ids.js';
 import { highest } from '../../retrieval/best.js';
 import { termsOf } from '../../retrieval/tokens.js';
+import type { Commits } from '../commits/commits.js';
 import { statesReason } from '../commits/message.js';
 import { type DocumentHead, documentKindOf, headOf, recordNumberOf } from './kinds.js';
 import { type Paragraph, paragraphsOf } from './paragraphs.js';
@@ -27,7 +28,10 @@ export class Documents {
   private readonly heads = new Recent<FileId, DocumentHead>(KEPT_FACTS);
   private readonly lines = new Recent<FileId, string[]>(KEPT_FILES);
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly commits: Commits,
+  ) {}
 
   /** Undefined for a file that is no document. */
   kindOf(id: FileId): DocumentKind | undefined {
@@ -49,7 +53,7 @@ export class Documents {
       path: file.path,
       title: isFile(chunk) ? (index.outline(file)[1]?.name ?? posix.basename(file.path)) : definition.qualifiedName,
       kind,
-      date: new Date(this.headOf(file).time ?? file.modifiedAt).toISOString(),
+      date: new Date(this.headOf(file).time ?? this.commits.lastChanged(file.path) ?? file.modifiedAt).toISOString(),
       status: this.statusOf(file),
     };
     const idOf = ({ startLine, endLine }: Paragraph): string =>

@@ -3,14 +3,13 @@ import type { FieldPostings, Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import { mentionsIn, placesMentioned } from '../../memory/anchors/mentions.js';
 import { BM25 } from '../../memory/core/memory-index.js';
-import { inverseFrequency, saturation } from '../../retrieval/keyword-index.js';
+import { saturation } from '../../retrieval/keyword-index.js';
 import { queryTerms, termsOf } from '../../retrieval/tokens.js';
 import type { History } from '../history.js';
+import { rarityOf } from '../rarity.js';
 
 const MAX_TERMS = 96;
 const MAX_NAMED = 4;
-/** A word is not common just because one of three commits has it. */
-const MIN_TEXTS = 200;
 const USUAL_LENGTH = 50;
 /** A class with a one-word name is known by its capital in the middle of a sentence. */
 const CAPITALISED = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}{3,}\b/gu;
@@ -25,12 +24,9 @@ export interface Fit {
   shared: number;
 }
 
-/** From 1 for a word that one text has, to 0 for one that all have. */
 function rarityIn(postings: FieldPostings, term: string): number {
-  const texts = Math.max(MIN_TEXTS, postings.size);
   // The postings give a weight without counting, and it has the count in it.
-  const holders = (postings.size + 1) / Math.exp(postings.weightOf(term)) - 0.5;
-  return inverseFrequency(Math.max(1, holders), texts) / inverseFrequency(1, texts);
+  return rarityOf((postings.size + 1) / Math.exp(postings.weightOf(term)) - 0.5, postings.size);
 }
 
 /** A question or task, weighed so that commits and documents can be measured against it on one scale. */

@@ -64,8 +64,8 @@ export class MemoryIndex {
     return this.docs.size;
   }
 
-  get hasConversations(): boolean {
-    return this.sessions.size > 0;
+  get sessionCount(): number {
+    return this.sessions.size;
   }
 
   get(id: string): MemoryFacts | undefined {

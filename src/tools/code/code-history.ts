@@ -16,11 +16,11 @@ import type { MemoryContext } from '../../memory/context.js';
 import type { Background, Reason } from '../../model/history.js';
 import type { Call } from '../framework/tool.js';
 
-const PATIENCE_MS = { view: 2000, commits: 100, hits: 1500 };
+const PATIENCE_MS = { view: 2000, commits: 100, hits: 1500, conversations: 3000 };
 const SHOWN = { commits: 6, fileCommits: 30, documents: 3, conversations: 2, hits: 5 };
 const MAX_QUERY_LENGTH = 2000;
-/** A query of fewer words looks for code. A longer one describes a task, which a past decision may bear on. */
-const MIN_TASK_WORDS = 12;
+/** The shortest queries only look for code. Longer ones name a topic or describe a task, which a decision may bear on. */
+const MIN_WORDS = { topic: 4, task: 12 };
 
 /** What `find` gives, or nothing if it is slow or fails. */
 async function ifQuick<Item>(patienceMs: number, find: () => Promise<Item[]>): Promise<Item[]> {
@@ -86,8 +86,9 @@ export async function addReasons(
   const history = historyOf(project);
   await history.catchUp(PATIENCE_MS.commits);
   const query = new HistoryQuery(history, text.slice(0, MAX_QUERY_LENGTH));
-  const settled = ifQuick(PATIENCE_MS.hits, async () =>
-    (await hasConversations(call))
+  const words = query.text.split(/\s+/).length;
+  const settled = ifQuick(PATIENCE_MS.conversations, async () =>
+    words >= MIN_WORDS.topic && (await hasConversations(call))
       ? (await decisionsAbout(await openMemories(call, project.root), query.text)).map(reasonIn)
       : [],
   );
@@ -99,7 +100,7 @@ export async function addReasons(
   for (const [at, hit] of hits.entries()) {
     if (!reasons.slice(0, at).some((other) => other?.drilldownID === reasons[at]?.drilldownID)) hit.why = reasons[at];
   }
-  const isTask = query.text.split(/\s+/).length >= MIN_TASK_WORDS && !reasons[0];
+  const isTask = words >= MIN_WORDS.task && !reasons[0];
   const others = isTask ? await ifQuick(PATIENCE_MS.hits, () => reasonsForTask(call, history, query.text)) : [];
   const unshown = others.filter(({ drilldownID }) => !reasons.some((reason) => reason?.drilldownID === drilldownID));
   return [...(await settled), ...unshown];

@@ -1,4 +1,4 @@
-import { isCallable, isFile, membersOf, placesIn } from '../../code/graph/places.js';
+import { isCallable, isFile, membersOf } from '../../code/graph/places.js';
 import { type Located, locate } from '../../code/lookup/locate.js';
 import { abortable } from '../../common/async.js';
 import { FoveaError, systemCodeOf } from '../../common/errors.js';
@@ -114,7 +114,7 @@ function placeOf({ index }: Project, { target, zoomLevel }: CodeView | Choice): 
   const isTarget = ({ definition }: Place): boolean =>
     zoomLevel === 'wide' ||
     (definition.qualifiedName === target.qualifiedName && definition.startLine === target.startLine);
-  return placesIn(index, file).find(isTarget);
+  return [...index.outline(file), ...index.fields(file)].map((definition) => ({ file, definition })).find(isTarget);
 }
 
 /** What a view's memories are about: the folder, file or definition that it shows. */

@@ -1,8 +1,11 @@
-// find_memory's search of commits and documents.
+// find_memory's search of commits and documents, and of what conversations settled.
+
 import { messageOf } from '../../common/errors.js';
 import { counted } from '../../common/text.js';
 import { historyHitOf } from '../../drilldown/history/hits.js';
 import type { HitOptions, MemoryHit } from '../../drilldown/memory/hits.js';
+import { hitOf } from '../../drilldown/memory/hits.js';
+import { decisionsAbout } from '../../history/decisions.js';
 import type { History } from '../../history/history.js';
 import { meaningFor } from '../../history/search/meaning.js';
 import { searchHistory } from '../../history/search/search.js';
@@ -18,7 +21,7 @@ import { type HistoryHits, rankOf } from './merge-hits.js';
 const PATIENCE_MS = 2500;
 const EMBEDDED_COMMITS = 12;
 const MAX_ALTERNATIVES = 4;
-/** In a text longer than this, "yesterday" is part of a story and asks for no period. */
+/** A longer text describes a task. Its "yesterday" is part of a story, and asks for no period. */
 const MAX_QUESTION_LENGTH = 200;
 const NONE: HistoryHits = { results: [], fallbacks: [], mode: 'hybrid', partial: false, notes: [] };
 
@@ -41,15 +44,37 @@ export async function historyHits(
 ): Promise<HistoryHits> {
   const { query, origins } = request;
   const range = timesAskedFor(request, context.now);
-  const isWanted = range && (isAskedFor('commit', origins) || isAskedFor('document', origins));
-  const history = isWanted && (await historyAt(call, context.workspace.root));
+  if (!range) return NONE;
+  const phrase = findTimePhrase(query, context.now);
+  const isTask = query.length > MAX_QUESTION_LENGTH;
+  const period = isTask ? undefined : phrase;
+  const search = { ...request, ...lens, query: phrase?.topic ?? query, range, period };
+  const [hits, turns] = await Promise.all([
+    isAskedFor('commit', origins) || isAskedFor('document', origins) ? fromRepository(call, context, search) : NONE,
+    isTask && isAskedFor('conversation', origins) ? decidingTurns(context, search) : [],
+  ]);
+  const results = [...turns, ...hits.results].sort((a, b) => rankOf(b, period) - rankOf(a, period));
+  return { ...hits, results, period };
+}
+
+/** The turns that are most like a task only state its problem. */
+async function decidingTurns(context: MemoryContext, search: Search): Promise<MemoryHit[]> {
+  if (context.index.sessionCount === 0) return [];
+  const decisions = await decisionsAbout(context, search.query, ({ occurredAt }) => isWithin(occurredAt, search.range));
+  return decisions
+    .filter(({ score }) => score >= search.threshold)
+    .map(({ turn, text, score, outdated }) => ({
+      ...hitOf({ memory: context.present(turn), score, terms: { conversation: score } }, { ...search, topic: text }),
+      outdated,
+    }));
+}
+
+async function fromRepository(call: Call, context: MemoryContext, search: Search): Promise<HistoryHits> {
+  const history = await historyAt(call, context.workspace.root);
   if (!history) return NONE;
   const isCurrent = await history.catchUp(PATIENCE_MS);
-  const phrase = findTimePhrase(query, context.now);
-  const period = query.length <= MAX_QUESTION_LENGTH ? phrase : undefined;
-  const search = { ...request, ...lens, query: phrase?.topic ?? query, range, period };
   const hits = search.query ? await rank(call, context, history, search) : listPeriod(history, search);
-  return { ...hits, period, partial: hits.partial || !isCurrent, notes: [...hits.notes, ...history.notes(isCurrent)] };
+  return { ...hits, partial: hits.partial || !isCurrent, notes: [...hits.notes, ...history.notes(isCurrent)] };
 }
 
 function listPeriod({ commits }: History, search: Search): HistoryHits {

@@ -30,7 +30,7 @@ function interleaved(stored: readonly MemoryHit[], { results, period }: HistoryH
     const leads = (memory: MemoryHit): boolean =>
       memory.score === 1 && hit.score === 1
         ? memory.occurredAt >= hit.occurredAt
-        : rankOf(memory, period) >= rankOf(hit, period);
+        : rankOf(memory, period) > rankOf(hit, period);
     all.push(...memories.splice(0, memories.findLastIndex(leads) + 1), hit);
   }
   return [...all, ...memories];
@@ -53,10 +53,12 @@ export function merged(
     };
   }
   // Memories that missed the threshold are for when nothing else answers. Recent ones come on top of the limit.
-  const kept = stored.results.filter(({ recent }) => recent || missNotes.length === 0);
+  const kept = stored.results.filter(
+    ({ id, recent }) => (recent || missNotes.length === 0) && !history.results.some((hit) => hit.id === id),
+  );
   return {
     results: interleaved(kept, history).filter(({ recent }, at) => at < limit || recent),
-    mode: history.mode,
+    mode: history.mode === 'hybrid' && missNotes.length === 0 ? stored.mode : history.mode,
     partial,
     notes: notes.filter((note) => !missNotes.includes(note)),
   };

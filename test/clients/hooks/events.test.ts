@@ -90,7 +90,9 @@ test('the end of a conversation leaves its turns, and suggestions to confirm', a
   ]);
 
   const asksRedis = { prompt: 'Why do we store sessions in Redis?' };
-  expect(await sandbox.hook('user-prompt-submit', root, asksRedis)).toBe('');
+  const brought = await sandbox.hook('user-prompt-submit', root, asksRedis);
+  expect(brought).toMatch(/\(user · [\d-]+\): We decided to store sessions in Redis/);
+  expect(idsIn(brought)).toHaveLength(1);
   const started = await sandbox.hook('session-start', root);
   expect(started).toContain('- Request: Should we always use Redis?\n- Answer: Only for sessions.');
   expect(started).not.toContain('load balancer');
