@@ -9,8 +9,8 @@ import { memoryDrilldownId } from '../model/ids.js';
 import { isTurn, type MemoryRecord } from '../model/memory.js';
 import { highest } from '../retrieval/best.js';
 import { queryTerms } from '../retrieval/tokens.js';
-import { firmnessOf } from './decisions.js';
 import { nameOf, namesPlace } from './documents/documents.js';
+import { firmnessOf } from './wording.js';
 
 const PREVIEW_LENGTH = 300;
 const TURNS_READ = 30;

@@ -11,10 +11,13 @@ import { isTurn, type MemoryFacts, type MemoryRecord } from '../model/memory.js'
 import { highest } from '../retrieval/best.js';
 import { queryTerms, termsOf } from '../retrieval/tokens.js';
 import { rarityOf } from './rarity.js';
+import { firmnessOf, speaksOfChange } from './wording.js';
 
 const GOOD = { score: 0.45, meaning: 0.42, byWordsAlone: 0.6 };
 /** Of a later conversation, against what the earlier one settled. */
 const SAME_TOPIC = { score: 0.45, meaning: 0.42, byWordsAlone: 0.4 };
+const NEARLY_THE_SAME = 0.75;
+const MAX_REVISIONS = 2;
 /** How many turns after a match may still be about it. */
 const REACH = 20;
 const SHARE_OF_BEST = 0.85;
@@ -28,13 +31,6 @@ const MIN_ON_TOPIC = 2;
 const REVISITED = 'a later conversation, above, may have changed this';
 
 const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
-/** Words that settle something, and weaker ones that state a rule. */
-const SETTLES =
-  /\b(?:decid(?:ed|ing)|decision|settled|agreed|rules?|policy|convention|from now on|going forward|going with|we(?:'ll| will) (?:use|go|keep)|stick with|deliberately|on purpose|intentional(?:ly)?|amend\w+|supersed\w+|no longer|final)\b/gi;
-const STATES =
-  /\b(?:must|never|always|only|exactly|instead|do not|don't|should(?: not|n't| be)|has to|because|not)\b/gi;
-const TENTATIVE = /\b(?:let me|I(?:'ll| will) (?:start|begin|look|check|run)|I think|maybe|might|perhaps|could)\b|\?/gi;
-
 export interface Decision {
   turn: MemoryRecord;
   /** The part of the turn that settles something. */
@@ -47,18 +43,6 @@ export interface Decision {
 
 function reaches({ score, terms: { meaning } }: ScoredMatch, bar: typeof GOOD): boolean {
   return meaning === undefined ? score >= bar.byWordsAlone : score >= bar.score && meaning >= bar.meaning;
-}
-
-const distinctIn = (text: string, pattern: RegExp): number => new Set(text.toLowerCase().match(pattern)).size;
-
-/** From 0 for a text that settles nothing. */
-export function firmnessOf(text: string): number {
-  return Math.max(
-    0,
-    Math.min(2, distinctIn(text, SETTLES)) +
-      Math.min(3, distinctIn(text, STATES)) / 2 -
-      distinctIn(text, TENTATIVE) / 2,
-  );
 }
 
 function turnsFrom(context: MemorySearcher, turn: MemoryFacts, before: number): MemoryFacts[] {
@@ -137,14 +121,18 @@ export async function decisionsAbout(
   const raised = closestOf(context, task, await search(task, GOOD));
   const first = raised ? await outcomeOf(context, raised, task) : [];
   if (!raised || first.length === 0) return [];
-  const settled = first
-    .map(({ text }) => text)
-    .join(' ')
-    .replaceAll(' OR ', ' or ');
-  const again = closestOf(context, settled, await search(settled, SAME_TOPIC, raised.facts));
-  const later = again ? await outcomeOf(context, { ...again, score: raised.score }, settled) : [];
-  const all =
-    later.length > 0 ? [...later, ...first.slice(-1).map((each) => ({ ...each, outdated: REVISITED }))] : first;
+  let [all, current, source] = [first, first, raised];
+  for (let revision = 0; revision < MAX_REVISIONS; revision++) {
+    const settled = current.map(({ text }) => text.replaceAll(' OR ', ' or ')).join(' ');
+    const again = closestOf(context, settled, await search(settled, SAME_TOPIC, source.facts));
+    const later = again ? await outcomeOf(context, { ...again, score: raised.score }, settled) : [];
+    // A neighbouring rule is on the same topic too. This one must speak of a change, or say nearly the same.
+    const isRevision =
+      later.some(({ turn }) => speaksOfChange(turn.content)) || (again?.terms.meaning ?? 0) >= NEARLY_THE_SAME;
+    if (!again || later.length === 0 || !isRevision) break;
+    all = [...later, ...current.slice(-1).map((each) => ({ ...each, outdated: REVISITED }))];
+    [current, source] = [later, again];
+  }
   // Whoever deleted or replaced the memory that was made from a turn does not want the turn instead.
   const withdrawn = context.index.filter(
     ({ status, sourceIds }) => sourceIds !== undefined && (status === 'deleted' || status === 'superseded'),
