@@ -80,7 +80,8 @@ describe('find_memory', () => {
     ];
     expect(await originsOf({ origins: ['document'] })).toEqual(['document']);
     expect(await originsOf({ origins: ['conversation', 'memory'] })).toEqual(['conversation']);
-    expect(await originsOf({ dateRange: { end: '2021-12-31' } })).toEqual(['commit']);
+    const old = await find(query, { threshold: 0, dateRange: { end: '2021-12-31' } });
+    expect(new Set(old.map(({ occurredAt }) => occurredAt.slice(0, 4)))).toEqual(new Set(['2021']));
     expect(await originsOf({ tags: ['thumbnail'] })).toEqual([]);
     expect((await find('what happened in March 2021')).map(({ content }) => content.split('\n')[0]).sort()).toEqual([
       'Add the helpers',
