@@ -18,7 +18,8 @@ export const HELP_TOPICS = {
 - Its **namespace** says what kind of note it is, such as decisions, patterns or learnings. memory_namespaces lists the twelve.
 - Its **status** is active, pending, superseded, archived (which includes expired) or deleted. Searches show active ones unless a filter says \`status:\`.
 - A hit's **score** is relevance from 0 to 1, and means the same for every query. Under 0.4, be doubtful.
-- A **drilldownID** names a memory or a definition. drill_down opens it.`,
+- A **drilldownID** names a memory, a commit or a definition. drill_down opens it.
+- A hit's **origin** is memory, conversation, commit or document. The last two are read from the repository, and cannot be edited here.`,
 
   capture: `Capture what the code cannot tell a later reader: why something was chosen, what was tried and failed, a convention, a trap.
 
