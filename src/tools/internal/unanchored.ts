@@ -47,7 +47,11 @@ export const unanchored = defineTool({
       const candidates = places.slice(0, MAX.candidates).map((place) => refOf(root, place));
       return candidates.length > 0 || FUNCTION_NAME.test(name) ? { name, candidates } : [];
     });
-    return { names: names.slice(0, MAX.names) };
+    // `Cart.total` and `total` may well lead to the same choice.
+    const choices = new Map(
+      names.map((one) => [one.candidates.map(({ drilldownID }) => drilldownID).join() || one.name, one]),
+    );
+    return { names: [...choices.values()].slice(0, MAX.names) };
   },
   render: ({ names }): string => names.map(({ name }) => name).join('\n'),
 });

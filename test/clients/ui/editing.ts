@@ -55,7 +55,7 @@ export function describeEditing() {
       const icons = await ui.page.locator('.erasure .kind').evaluateAll((all) => all.map(({ title }) => title));
       expect(icons).toEqual(['conversation', 'memory']);
       expect((await get('aaaaaaaaaaa2')).status).toBe('active');
-      await click('Erase all 2 for good');
+      await click('Erase both for good');
       await shows('.detail', 'This memory was erased');
       expect((await get('aaaaaaaaaaa2')).error.code).toBe('not_found');
     });

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { counted } from '../../../../common/text.js';
 import type { CodeView } from '../../../../drilldown/code/view.js';
+import { isField, type RefEdge } from '../../../../model/code.js';
 import { useTool } from '../api.js';
 import { lastPart } from '../format.js';
 import { Notes } from '../parts/message.js';
@@ -23,7 +24,20 @@ interface DefinitionProps {
 }
 
 /** What is drawn on the left and on the right of a definition. */
-function sidesOf(view: CodeView): [from: Side, to: Side] {
+function sidesOf(view: CodeView, edges: readonly RefEdge[]): [from: Side, to: Side] {
+  if (isField(view.target)) {
+    // A value comes in from where it is written, and goes out to where it is read.
+    const side = (title: string, isWrite: boolean): Side => {
+      const sites = edges
+        .filter(({ access }) => (access === 'write') === isWrite)
+        .map(({ from, line, confidence }) => ({ ...from, line, confidence }));
+      return {
+        title,
+        refs: sites.filter((site, at) => sites.findIndex(({ drilldownID }) => drilldownID === site.drilldownID) === at),
+      };
+    };
+    return [side('Written by', true), side('Read by', false)];
+  }
   const { callers, callerCount, callees, userCount } = view;
   const users = relatedAs(view, 'user');
   const to = { title: 'Callees', refs: callees };
@@ -36,10 +50,12 @@ export function Definition({ view, mark, lostCall, isGone }: DefinitionProps): V
   const symbol = target.drilldownID;
   const isFile = target.kind === 'module' && target.qualifiedName === target.path;
   const outline = useTool('drill_down', isFile ? { drilldownID: target.path, zoomLevel: 'wide' } : undefined).data;
-  const trace = useTool('trace_code', { symbol, direction: 'callees', limit: MAX_LINKED_CALLS }).data;
-  const calls = trace?.edges.filter(({ from }) => from.path === target.path);
+  const direction = isField(target) ? 'references' : 'callees';
+  const trace = useTool('trace_code', { symbol, direction, limit: MAX_LINKED_CALLS }).data;
+  const edges = trace?.edges ?? [];
+  const calls = isField(target) ? [] : edges.filter(({ from }) => from.path === target.path);
   const file = outline?.type === 'code' && outline.target ? outline : undefined;
-  const [from, to] = sidesOf(view);
+  const [from, to] = sidesOf(view, edges);
   const first = view.contentStartLine ?? target.startLine;
   const last = first + view.content.split('\n').length - 1;
   const isPart = first > target.startLine || last < target.endLine;

@@ -19,11 +19,17 @@ interface SourceProps {
   isMain?: boolean;
 }
 
+function sharedIndent(text: string): number {
+  return text.split('\n').reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+}
+
 /** A method is easier to read without the indentation of its class. */
 function dedented(text: string): string {
-  const lines = text.split('\n');
-  const shared = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
-  return lines.map((line) => line.slice(shared)).join('\n');
+  const shared = sharedIndent(text);
+  return text
+    .split('\n')
+    .map((line) => line.slice(shared))
+    .join('\n');
 }
 
 function indentOf(tokens: readonly HighlightedSpan[] = []): Record<string, number> {
@@ -116,10 +122,24 @@ export function Source({ text, path, firstLine, calls = [], mark, isMain }: Sour
   );
 }
 
-/** A unified diff whose hunks begin with `@@ line N @@`. */
-export function Diff({ diff, path }: { diff: string; path: string }): VNode {
+/**
+ * A unified diff whose hunks begin with `@@ line N @@`. A hunk may begin inside a string or a comment, so its lines are
+ * coloured as part of `code`, which starts at `firstLine`.
+ */
+export function Diff({
+  diff,
+  path,
+  code,
+  firstLine,
+}: {
+  diff: string;
+  path: string;
+  code: string;
+  firstLine: number;
+}): VNode {
   const rows = diff.split('\n');
-  const lines = highlight(dedented(rows.map((row) => (row.startsWith('@@') ? '' : row.slice(1))).join('\n')), path);
+  const lines = highlight(dedented(code), path);
+  const indent = sharedIndent(code);
   let next = 0;
   return (
     <pre class="source diff">
@@ -127,9 +147,11 @@ export function Diff({ diff, path }: { diff: string; path: string }): VNode {
         const hunkStart = /^@@ line (\d+)/.exec(row)?.[1];
         if (hunkStart) next = Number(hunkStart);
         if (hunkStart) return at > 0 && <code key={at} data-line="⋯" />;
-        const content = [drawn(lines[at] ?? []), '\n'];
+        const former = row.slice(1 + Math.min(indent, Math.max(0, row.slice(1).search(/\S/))));
+        const tokens = (row[0] !== '-' && lines[next - firstLine]) || highlight(former, path)[0] || [];
+        const content = [drawn(tokens), '\n'];
         return (
-          <code key={at} style={indentOf(lines[at])} data-sign={row[0]} data-line={row[0] === '-' ? '' : next++}>
+          <code key={at} style={indentOf(tokens)} data-sign={row[0]} data-line={row[0] === '-' ? '' : next++}>
             {row[0] === '+' ? <ins>{content}</ins> : row[0] === '-' ? <del>{content}</del> : content}
           </code>
         );

@@ -26,7 +26,11 @@ export interface GraphLayout {
 export function layOut({ entities, relationships }: Subgraph): GraphLayout {
   // Given no position, a node gets one on a spiral.
   const spots = entities.map(({ id, name }): Spot => {
-    const label = clip(name, MAX_LABEL_LENGTH);
+    // Paths differ at their ends.
+    const label =
+      name.includes('/') && name.length > MAX_LABEL_LENGTH
+        ? `…${name.slice(1 - MAX_LABEL_LENGTH)}`
+        : clip(name, MAX_LABEL_LENGTH);
     return { id, label, x: NaN, y: NaN, width: widthOf(label, SIZE.font) + SIZE.gap, height: SIZE.height };
   });
   const links = relationships.map(({ from, to }) => ({ source: from.id, target: to.id }));

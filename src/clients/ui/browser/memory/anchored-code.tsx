@@ -39,7 +39,7 @@ export function AnchorView({ anchor }: { anchor: Anchor & Partial<AnchoredCode> 
           {anchor.isCut && ' Only its start is shown.'}
         </p>
       )}
-      {diff && <Diff diff={diff} path={path} />}
+      {diff && <Diff diff={diff} path={path} code={code ?? ''} firstLine={anchor.startLine ?? 1} />}
       {confirmedCode && <Source text={confirmedCode} path={path} />}
       {code && (diff || confirmedCode) && <p class="faint">As it is now:</p>}
       {code && <Source text={code} path={path} firstLine={anchor.startLine} />}

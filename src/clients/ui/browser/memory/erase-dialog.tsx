@@ -77,7 +77,7 @@ export function EraseDialog({ memory, onClose }: { memory: SeenMemory; onClose()
           Keep
         </button>
         <WriteButton tone="danger" isHeld={!preview.data || isUnread} onPress={erase}>
-          {all.length > 1 ? `Erase all ${all.length} for good` : 'Erase for good'}
+          {['Erase', 'Erase both'][memories.length] ?? `Erase all ${all.length}`} for good
         </WriteButton>
       </div>
     </dialog>

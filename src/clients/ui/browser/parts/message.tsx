@@ -57,9 +57,11 @@ export function Problem({ error }: { error: Error }): VNode {
 }
 
 export function Notes({ notes = [] }: { notes?: readonly string[] }): VNode {
+  // Two tools may say the same with other punctuation.
+  const distinct = new Map(notes.map((note) => [note.replace(/\p{P}/gu, ''), note]));
   return (
     <ul class="notes">
-      {[...new Set(notes)].map((note) => (
+      {[...distinct.values()].map((note) => (
         <li key={note} class="notice">
           <Message text={note} />
         </li>

@@ -26,7 +26,8 @@ const SCOPES = [
 ] as const;
 
 /** The list and its slider say this better than advice on an agent's arguments does. */
-const isAboutThreshold = (note: string): boolean => /zoomLevel|threshold|keyword matches instead/.test(note);
+const isAboutThreshold = (note: string): boolean =>
+  /zoomLevel|threshold|keyword matches instead|only share words/.test(note);
 
 export function ExplorePage({ params: { q = '', only, open, limit } }: PageProps): VNode {
   const query = q.trim();
