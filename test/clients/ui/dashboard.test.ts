@@ -5,7 +5,7 @@ import { describeWithBrowser } from '../../support/browser.js';
 import { send } from '../../support/http.js';
 import { eventually } from '../../support/sandbox.js';
 import { describeEditing, EDITING_FILES, EDITING_ROWS } from './editing.js';
-import { describeFlows, FLOW_FILES } from './flows.js';
+import { describeFlows, FLOW_FILES, FLOW_ROWS } from './flows.js';
 import { describeLive, LIVE_FILES } from './live.js';
 import { describeReading, READING_FILES, READING_ROWS } from './reading.js';
 import { call, click, importRows, openPage, press, serve, settled, shows, ui, visit, write } from './support.js';
@@ -102,7 +102,7 @@ describeWithBrowser('the page', () => {
   it('walks the call graph, the source and the folders', async () => {
     await visit('explore?open=add_tax');
     await shows('.detail [data-scope=keyword]', 'def');
-    await shows('.detail .row', 'standard rate');
+    await shows('.timeline', 'standard rate');
     await page.getByRole('list', { name: 'Callers' }).getByRole('link').click();
     await shows('.marked', 'add_tax(sum(cart))');
     await page.goBack();
@@ -275,7 +275,7 @@ describeWithBrowser('the page', () => {
       // Keywords are enough for these, and quicker.
       await call('embedding_stop');
       write({ ...EDITING_FILES, ...LIVE_FILES, ...READING_FILES, ...FLOW_FILES });
-      await importRows([...EDITING_ROWS, ...READING_ROWS]);
+      await importRows([...EDITING_ROWS, ...READING_ROWS, ...FLOW_ROWS]);
     });
     describeEditing();
     describeLive();

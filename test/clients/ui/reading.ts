@@ -41,6 +41,8 @@ export function describeReading() {
       await visit(`explore?q=${encodeURIComponent('"do not balance"')}`);
       await shows('.marked[data-line="1207"]', 'do not balance');
       await until(() => document.querySelector('.marked').getBoundingClientRect().bottom < innerHeight);
+      // Nothing above the source may still be coming or going.
+      await lacks('.detail .notice:not(:has(button))');
       await scroll('.detail', 5000);
       await visit('explore?open=client.py:2-6');
       await shows('[aria-label=Source] h2', 'lines 2–6');
@@ -48,6 +50,11 @@ export function describeReading() {
       await isAt('.detail', 5000);
       await ui.page.reload();
       await isAt('.detail', 5000);
+    });
+
+    it('offers a button where an agent is told to call a tool', async () => {
+      await shows('.list .notice button', 'Start embedding');
+      expect(await textOf('.list')).not.toContain('embedding_start');
     });
 
     it('starts the next page at its top', async () => {

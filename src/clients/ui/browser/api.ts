@@ -7,6 +7,7 @@ import { Shared } from './state.js';
 /** These use the model or a parser. However fast the code changes, they rest for three times as long as they took. */
 const COSTLY: readonly ToolName[] = ['find_code_pointers', 'find_memory', 'memory_recall', 'trace_code'];
 const REST = { factor: 3, mostMs: 3000 };
+const HISTORY_MS = 1000;
 /** One answer may lead to the next question. */
 const QUIET_MS = 200;
 
@@ -57,6 +58,13 @@ export function isMissing({ error, isLoading }: Query<unknown>): boolean {
   return !isLoading && systemCodeOf(error) === 'not_found';
 }
 
+/** Git is read on demand, so the daemon has no news when that ends. */
+function awaitsHistory(answer: object | undefined): boolean {
+  return (
+    (answer as { notes?: string[] }).notes?.some((note) => note.startsWith('The history is still being read')) === true
+  );
+}
+
 interface Asking<Name extends ToolName> {
   /** The arguments that find the same thing a second time. */
   again?(data: ResultOf<Name>): ArgumentsOf<Name> | undefined;
@@ -77,7 +85,7 @@ export function useTool<Name extends ToolName>(
     const controller = new AbortController();
     const { signal } = controller;
     let data: ResultOf<Name> | undefined;
-    let [isRunning, isDue] = [false, false];
+    let [isRunning, isDue, patienceMs] = [false, false, HISTORY_MS];
     // A call that is under way is not given up for a newer one, or steady edits would let none finish.
     const ask = async (): Promise<void> => {
       isDue = true;
@@ -95,7 +103,11 @@ export function useTool<Name extends ToolName>(
         loading.count--;
         loading.endedAt = performance.now();
         if (!signal.aborted) setAnswer({ key, data, error });
-        if (COSTLY.includes(name)) await pause(Math.min(REST.mostMs, REST.factor * (loading.endedAt - start)));
+        if (!error && awaitsHistory(data)) {
+          isDue = true;
+          await pause(patienceMs);
+          patienceMs *= 2;
+        } else if (COSTLY.includes(name)) await pause(Math.min(REST.mostMs, REST.factor * (loading.endedAt - start)));
       }
       isRunning = false;
     };

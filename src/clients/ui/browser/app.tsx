@@ -3,6 +3,7 @@ import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { isLockedOut } from './api.js';
 import { EntitiesPage } from './entities/entities-page.js';
 import { ChangesPage } from './flows/changes-page.js';
+import { EntriesPage } from './flows/entries-page.js';
 import { lastPart } from './format.js';
 import { MemoriesPage } from './memory/memories-page.js';
 import { ReviewPage } from './memory/review-page.js';
@@ -23,6 +24,7 @@ const VIEWS: Record<Page, (props: PageProps) => VNode> = {
   memories: MemoriesPage,
   review: ReviewPage,
   entities: EntitiesPage,
+  entries: EntriesPage,
   changes: ChangesPage,
   status: StatusPage,
 };

@@ -2,7 +2,7 @@
 import { Shared } from './state.js';
 import { currentVisit, type Visit } from './visit.js';
 
-export const PAGES = ['explore', 'memories', 'review', 'entities', 'changes', 'status'] as const;
+export const PAGES = ['explore', 'memories', 'review', 'entities', 'entries', 'changes', 'status'] as const;
 export type Page = (typeof PAGES)[number];
 export type Params = Record<string, string | undefined>;
 
@@ -50,7 +50,7 @@ export function addressWith(changes: Params): string {
 /** Opens code or a memory beside the current list, or in Explore from a page that has no room for it. `mark` is a name on the line. */
 export function addressOfItem(open: string | undefined, line?: number, mark?: string): string {
   const params = { open, line: line?.toString(), mark: line ? mark : undefined };
-  return ['explore', 'memories', 'changes'].includes(route.value.page)
+  return ['explore', 'memories', 'entries', 'changes'].includes(route.value.page)
     ? addressWith(params)
     : addressOf('explore', params);
 }

@@ -3,6 +3,7 @@ import { useRef } from 'preact/hooks';
 import type { CodeView } from '../../../../drilldown/code/view.js';
 import type { Opened } from '../../../../tools/code/open-reference.js';
 import { isMissing, useTool } from '../api.js';
+import { CommitDetail } from '../history/commit-detail.js';
 import { Message } from '../parts/message.js';
 import { Answer } from '../parts/parts.js';
 import { addressOfItem, route } from '../route.js';
@@ -15,10 +16,10 @@ function definitionIn(view: Opened | undefined): CodeView | undefined {
   return view?.type === 'code' && view.target && view.zoomLevel !== 'ultra-wide' ? view : undefined;
 }
 
-/** A name or a line may come to mean other code, so what it opened is followed by its ID. A file's lines have none. */
+/** A name or a line may come to mean other code, so what it opened is followed by its ID. A range of lines has none. */
 function identityOf(opened: Opened | undefined, mark: Mark | undefined): { id: string; name: string } | undefined {
   const view = definitionIn(opened);
-  if (!view?.target.drilldownID || mark?.endLine || view.contentStartLine !== view.target.startLine) return undefined;
+  if (!view?.target.drilldownID || mark?.endLine) return undefined;
   return { id: view.target.drilldownID, name: view.target.qualifiedName };
 }
 
@@ -49,6 +50,7 @@ export function CodeDetail({ reference, mark }: { reference: string; mark?: Mark
   return (
     <Answer of={query} gone={gone}>
       {(view) => {
+        if (view.type === 'commit') return <CommitDetail view={view} />;
         if (view.type !== 'code') return <a href={addressOfItem(view.target.drilldownID)}>Open this memory</a>;
         if (view.target === null) {
           return (

@@ -3,6 +3,7 @@ import type { CodeHit } from '../../../../code/search/hits.js';
 import { counted } from '../../../../common/text.js';
 import type { DefinitionKind, Ref } from '../../../../model/code.js';
 import type { ZoomLevel } from '../../../../model/zoom.js';
+import { OriginIcon } from '../memory/memory-row.js';
 import { Row } from '../parts/panes.js';
 import { addressOfItem } from '../route.js';
 import { Source } from './source.js';
@@ -102,6 +103,12 @@ export function CodeRow({ hit, level, isOpen, aside }: CodeRowProps): VNode {
           <span class="faint clipped">{[place, ...counts].filter(Boolean).join(' · ')}</span>
           {hit.reason && <span class="reason">{hit.reason}</span>}
           {hit.summary && <span class="summary">{hit.summary}</span>}
+          {hit.why && (
+            <span class="line faint">
+              <OriginIcon of={hit.why.origin} />
+              <span class="summary">{hit.why.text}</span>
+            </span>
+          )}
           {level === 'wide' ? (
             hit.signature && <Source text={hit.signature} path={hit.path} />
           ) : (

@@ -2,21 +2,23 @@ import type { VNode } from 'preact';
 import { counted } from '../../../../common/text.js';
 import type { CodeView } from '../../../../drilldown/code/view.js';
 import { isField, type RefEdge } from '../../../../model/code.js';
+import type { Background } from '../../../../model/history.js';
 import { useTool } from '../api.js';
 import { lastPart } from '../format.js';
+import { Timeline } from '../history/timeline.js';
 import { Notes } from '../parts/message.js';
 import { Badge, Notice, Section } from '../parts/parts.js';
 import { addressOfItem } from '../route.js';
 import { CallGraph, type Side } from './call-graph.js';
 import { Breadcrumbs, relatedAs } from './folder.js';
-import { Lines, Links, MemoryLinks } from './links.js';
+import { Lines, Links } from './links.js';
 import type { Mark } from './mark.js';
 import { Source } from './source.js';
 
 const MAX_LINKED_CALLS = 1000;
 
 interface DefinitionProps {
-  view: CodeView;
+  view: CodeView & Background;
   mark?: Mark;
   /** What the marked line called, if that line is gone. */
   lostCall?: string;
@@ -107,7 +109,7 @@ export function Definition({ view, mark, lostCall, isGone }: DefinitionProps): V
           <Lines of={mentions} />
         </details>
       )}
-      <MemoryLinks of={view.memories} />
+      <Timeline view={view} />
       <Section title="Source" aside={bounds}>
         <Source text={view.content} path={target.path} firstLine={first} calls={calls} mark={mark} isMain />
       </Section>

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Ref } from '../../../../model/code.js';
 import type { MemoryLink } from '../../../../model/memory.js';
-import { Origin } from '../memory/memory-row.js';
+import { OriginIcon } from '../memory/memory-row.js';
 import { Row } from '../parts/panes.js';
 import { Badge, Section } from '../parts/parts.js';
 import { addressOfItem } from '../route.js';
@@ -93,7 +93,7 @@ export function MemoryLinks({ of }: { of: readonly MemoryLink[] }): VNode | null
   const rows = of.map(({ id, drilldownID, preview, freshness }) => (
     <Row key={id} href={addressOfItem(drilldownID)}>
       <span class="line">
-        <Origin of="memory" />
+        <OriginIcon of="memory" />
         <span class="prose">{preview}</span>
         <Badge of={freshness} />
       </span>

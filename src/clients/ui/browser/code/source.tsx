@@ -99,7 +99,7 @@ export function Source({ text, path, firstLine, calls = [], mark, isMain }: Sour
           const number = firstLine && firstLine + at;
           return (
             <code
-              key={at}
+              key={number ?? at}
               style={indentOf(tokens)}
               data-line={number}
               class={number && number >= from && number <= to && !marksAll ? 'marked' : undefined}

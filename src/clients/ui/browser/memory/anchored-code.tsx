@@ -14,6 +14,7 @@ import type { SeenMemory } from './memory-actions.js';
 
 const VERDICTS: Record<string, string> = {
   stale: 'Changed since it was confirmed',
+  history: 'The code that this describes has changed since it was recorded',
   orphaned: 'Gone. This is how it was when confirmed',
   elsewhere: 'On another branch. This is how it was when confirmed',
   fresh: 'Unchanged since it was confirmed',

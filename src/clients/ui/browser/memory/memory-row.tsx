@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import type { Origin } from '../../../../model/history.js';
 import { isTurn } from '../../../../model/memory.js';
 import type { ListedMemory } from '../../../../model/memory-labels.js';
 import type { ZoomLevel } from '../../../../model/zoom.js';
@@ -12,10 +13,10 @@ interface SummaryProps {
   aside?: ComponentChildren;
 }
 
-const LETTERS = { memory: '◆', conversation: '“', commit: '●', document: '§' };
+const LETTERS: Record<Origin, string> = { memory: '◆', conversation: '“', commit: '●', document: '§' };
 
 /** A memory, a turn, a commit and a document must not look alike. */
-export function Origin({ of }: { of: keyof typeof LETTERS }): VNode {
+export function OriginIcon({ of }: { of: Origin }): VNode {
   return <span class="kind" role="img" aria-label={of} title={of} data-kind={of} data-letter={LETTERS[of]} />;
 }
 
@@ -30,7 +31,7 @@ export function MemorySummary({ memory, level = 'normal', aside }: SummaryProps)
   return (
     <>
       <span class="line">
-        <Origin of={isTurn(memory) ? 'conversation' : 'memory'} />
+        <OriginIcon of={isTurn(memory) ? 'conversation' : 'memory'} />
         {isBrief ? (
           <span class="rest">{content}</span>
         ) : (

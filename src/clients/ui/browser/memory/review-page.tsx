@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { ListedMemory } from '../../../../model/memory-labels.js';
 import { useTool } from '../api.js';
 import { Notes } from '../parts/message.js';
@@ -15,18 +15,17 @@ const QUEUE_LENGTH = 100;
 export function ReviewPage({ params }: PageProps): VNode {
   const changed = useTool('memory_recall', { filter: 'freshness:stale,orphaned', limit: QUEUE_LENGTH });
   const pending = useTool('memory_recall', { filter: 'status:pending', limit: QUEUE_LENGTH });
-  // The lists lag a moment behind a write, and what was just dealt with must not be opened again.
-  const [settled, setSettled] = useState<string[]>([]);
-  const stateOf = ({ id, updatedAt }: ListedMemory): string => id + updatedAt;
-  const queue = [...(changed.data?.results ?? []), ...(pending.data?.results ?? [])].filter(
-    (memory) => !settled.includes(stateOf(memory)),
-  );
+  const listed = [...(changed.data?.results ?? []), ...(pending.data?.results ?? [])];
+  // The lists lag a moment behind a write, and what was just dealt with must not be opened again meanwhile.
+  const settled = useRef<string[]>([]);
+  settled.current = settled.current.filter((id) => listed.some(({ drilldownID }) => drilldownID === id));
+  const queue = listed.filter(({ drilldownID = '' }) => !settled.current.includes(drilldownID));
   const first = queue[0]?.drilldownID;
   const pinned = usePinned(first ? { open: first } : undefined, changed.isLoading || pending.isLoading);
   const open = params.open ?? pinned?.open;
   const advance = (): void => {
     const at = queue.findIndex(({ drilldownID }) => drilldownID === open);
-    if (queue[at]) setSettled([...settled, stateOf(queue[at])]);
+    if (open) settled.current.push(open);
     go(addressWith({ open: (queue[at + 1] ?? queue[at - 1])?.drilldownID }), 'replace');
   };
   const rows = (title: string, { results, total }: { results: ListedMemory[]; total: number }): VNode => (
@@ -48,7 +47,7 @@ export function ReviewPage({ params }: PageProps): VNode {
       )}
     </>
   );
-  if (!open && changed.data && pending.data) {
+  if (!open && listed.length === 0 && changed.data && pending.data) {
     const { notes } = changed.data;
     return (
       <main class="page">
@@ -64,7 +63,7 @@ export function ReviewPage({ params }: PageProps): VNode {
       <Notes notes={changed.data?.notes} />
       <Answer of={changed}>{(page) => page.total > 0 && rows('Their code has changed', page)}</Answer>
       <Answer of={pending}>{(page) => page.total > 0 && rows('Suggested from conversations', page)}</Answer>
-      {queue.length === 0 && changed.data && pending.data && <Empty title="Nothing left to review" />}
+      {listed.length === 0 && changed.data && pending.data && <Empty title="Nothing left to review" />}
     </>
   );
   return (

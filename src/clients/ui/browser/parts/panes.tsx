@@ -9,7 +9,7 @@ import type { Pinned } from '../visit.js';
 import type { Parent } from './parts.js';
 
 /** Parameters that leave the list as it is, or only lengthen it. */
-const BESIDE_THE_LIST = ['open', 'line', 'mark', 'entry', 'ties', 'limit'];
+const BESIDE_THE_LIST = ['open', 'line', 'mark', 'entry', 'depth', 'ties', 'limit'];
 
 /** A pane starts at its top for each new subject, and goes back to where it was on a return. */
 function useScroll(name: string, subject: string | undefined): RefObject<HTMLElement | null> {
@@ -28,7 +28,7 @@ function useScroll(name: string, subject: string | undefined): RefObject<HTMLEle
     const restore = (): void => {
       if (signal.aborted || !isRestoring.current) return;
       element.scrollTop = wanted ?? 0;
-      if (hasLoaded(since)) isRestoring.current = false;
+      if (hasLoaded(since) && !element.querySelector('[aria-busy=true]')) isRestoring.current = false;
       else requestAnimationFrame(restore);
     };
     const giveUp = (): void => {
@@ -105,7 +105,10 @@ export function Pager({ size, total, of, name = 'from' }: PagerProps): VNode {
   const offset = offsetIn(route.value.params, name);
   const end = Math.min(total, offset + size);
   const turnTo = (from: number): string =>
-    addressWith({ [name]: from > 0 ? String(from) : undefined, ...(name === 'from' && { open: undefined }) });
+    addressWith({
+      [name]: from > 0 ? String(from) : undefined,
+      ...(name === 'from' && { open: undefined, entry: undefined }),
+    });
   return (
     <footer class="pager faint">
       {offset > 0 && <a href={turnTo(Math.min(offset, total) - size)}>Previous</a>}

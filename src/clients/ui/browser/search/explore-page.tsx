@@ -6,6 +6,7 @@ import { lensFor, type ZoomLevel } from '../../../../model/zoom.js';
 import { useTool } from '../api.js';
 import { CodeRow, matchOf } from '../code/code-row.js';
 import { Links } from '../code/links.js';
+import { FindingRow, passageOf } from '../history/finding-row.js';
 import { Item } from '../item.js';
 import { MemoryRow } from '../memory/memory-row.js';
 import { Notes, Problem } from '../parts/message.js';
@@ -22,12 +23,19 @@ type Hit = CodeHit | MemoryHit;
 const SCOPES = [
   [undefined, 'All'],
   ['code', 'Code'],
-  ['memories', 'Memories'],
+  ['memories', 'Memories and history'],
 ] as const;
 
 /** The list and its slider say this better than advice on an agent's arguments does. */
 const isAboutThreshold = (note: string): boolean =>
   /zoomLevel|threshold|keyword matches instead|only share words/.test(note);
+
+/** Scores are calibrated, so two lists can be one. Each keeps its own order, which rests on more than the score. */
+function interleaved([...code]: readonly Hit[], [...others]: readonly Hit[]): Hit[] {
+  const all: Hit[] = [];
+  while (code[0] && others[0]) all.push((code[0].score >= others[0].score ? code : others).shift() as Hit);
+  return [...all, ...code, ...others];
+}
 
 export function ExplorePage({ params: { q = '', only, open, limit } }: PageProps): VNode {
   const query = q.trim();
@@ -48,11 +56,13 @@ function Results({ query, only, open, limit }: { query: string; only?: string; o
     only === 'code' ? undefined : { ...request, query: query.slice(0, MAX.memoryQuery) },
   );
 
-  // Scores are calibrated, so code and memories can share one list. Mere keyword matches serve only when alone.
-  const all: Hit[] = [...(code.data?.results ?? []), ...(memories.data?.results ?? [])];
+  // Mere keyword matches serve only when alone.
+  const all = interleaved(code.data?.results ?? [], memories.data?.results ?? []);
   const lacksVectors = code.data?.mode === 'keyword' || memories.data?.mode === 'keyword';
-  const hits = all.filter(({ fallback }) => !fallback || lacksVectors || all.every((hit) => hit.fallback));
-  hits.sort((a, b) => b.score - a.score);
+  const hits = all
+    .filter(({ fallback }) => !fallback || lacksVectors || all.every((hit) => hit.fallback))
+    // Both searches may find the same section of a document.
+    .filter(({ drilldownID }, at, kept) => kept.findIndex((hit) => hit.drilldownID === drilldownID) === at);
   const isLoading = code.isLoading || memories.isLoading;
   const error = isLoading ? undefined : (code.error ?? memories.error);
   const notes = [...(code.data?.notes ?? []), ...(memories.data?.notes ?? [])].filter(
@@ -60,7 +70,9 @@ function Results({ query, only, open, limit }: { query: string; only?: string; o
   );
   const [first] = hits;
   const pinned = usePinned(
-    first?.drilldownID ? { open: first.drilldownID, line: 'snippet' in first ? matchOf(first) : undefined } : undefined,
+    first?.drilldownID
+      ? { open: first.drilldownID, line: 'snippet' in first ? matchOf(first) : passageOf(first) }
+      : undefined,
     isLoading,
   );
   const shown = open ?? pinned?.open;
@@ -117,6 +129,8 @@ function HitRow({ hit, level, isOpen }: { hit: Hit; level: ZoomLevel; isOpen: bo
     </span>
   );
   if ('snippet' in hit) return <CodeRow hit={hit} level={level} isOpen={isOpen} aside={score} />;
+  if (hit.origin === 'commit' || hit.origin === 'document')
+    return <FindingRow hit={hit} level={level} isOpen={isOpen} aside={score} />;
   return <MemoryRow memory={hit} level={level} isOpen={isOpen} aside={score} />;
 }
 

@@ -13,13 +13,14 @@ import { ProgressBar } from '../shell/status-page.js';
 import { useShared } from '../state.js';
 
 export function CodeMap({ open }: { open?: string }): VNode {
+  const query = useTool('code_map', { maxTokens: 2000 });
   return (
     <>
       <div class="toolbar">
         <h2>Most central code</h2>
         <a href={addressOfItem('./')}>Browse files</a>
       </div>
-      <Answer of={useTool('code_map', { maxTokens: 2000 })}>
+      <Answer of={{ ...query, data: query.data && 'files' in query.data ? query.data : undefined }}>
         {({ files, notes }) => (
           <>
             <Notes notes={notes} />

@@ -13,6 +13,7 @@ export const TITLES: Record<Page, string> = {
   memories: 'Memories',
   review: 'Review',
   entities: 'Entities',
+  entries: 'Entry points',
   changes: 'Changes',
   status: 'Status',
 };
