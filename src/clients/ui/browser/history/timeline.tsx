@@ -90,8 +90,13 @@ export function Timeline({ view }: { view: CodeView & Background }): VNode | nul
                 <Time at={date} />
                 <OriginIcon of={origin} />
                 <span class={origin === 'memory' ? 'prose' : 'brief'}>
-                  {text} <Badge of={state} /> {detail && <span class="faint">{detail}</span>}
+                  {text} <Badge of={state} />
                 </span>
+                {detail && (
+                  <span class="faint clipped" title={detail}>
+                    {detail}
+                  </span>
+                )}
               </a>
             </li>
           ))}
