@@ -179,6 +179,11 @@ export function functionsNamed(name, count) {
 
 /** Puts a row in every table that holds a person's data. */
 export async function fillWithEverything(daemon, word) {
+  // Replacing this many at once leaves spare records.
+  const notes = (text) => Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`notes/${n}/note.txt`, text]));
+  writeFiles(daemon.root, notes(`An old ${word}`));
+  await daemon.index();
+  writeFiles(daemon.root, notes(`A new ${word}`));
   writeFiles(daemon.root, { 'a.js': `${functionsNamed(word, 3)}\n${word}0(1);\n` });
   await daemon.index();
   const { id } = await daemon.capture(`A ${word} decision with a NUL \0 in it`);
