@@ -13,6 +13,8 @@ import type { IgnoreRules } from './walk/ignore-rules.js';
 
 const SAMPLED_FILES = 100;
 const MAX_DONORS = 3;
+/** The store must still close before the daemon's exit is forced. */
+const CLOSING_SAVE_MS = 4000;
 
 export interface Stored {
   files: CodeFiles;
@@ -134,6 +136,7 @@ export class Backing {
 
   async close(): Promise<void> {
     await this.predecessor;
+    this.cache.deadline = performance.now() + CLOSING_SAVE_MS;
     await this.save(true);
     this.synced = undefined;
     this.cache.close();

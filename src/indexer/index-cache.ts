@@ -54,6 +54,8 @@ export async function deleteOtherCaches(owner: CacheOwner): Promise<void> {
 export class IndexCache {
   readonly live: LiveIndex;
   isRestored = false;
+  /** When a save gives up. */
+  deadline = Infinity;
   private readonly paths: ReturnType<typeof pathsOf>;
   private hasTables = true;
   private saved = { touches: 0, vectorsPending: 0 };
@@ -129,9 +131,9 @@ export class IndexCache {
   async save(revision: string, format: string): Promise<void> {
     const { live, paths } = this;
     const { index, changes } = live;
-    const isUnchanged = (): boolean => live.changes === changes;
+    const isWanted = (): boolean => live.changes === changes && performance.now() < this.deadline;
     try {
-      if (!(await live.records.flush()) || !isUnchanged()) return;
+      if (!(await live.records.flush()) || !isWanted()) return;
       index.compact();
       index.edges.compact();
       const { state } = live;
@@ -140,7 +142,7 @@ export class IndexCache {
       const saved = { touches: live.touches, vectorsPending: index.vectorsPending };
       const tree = { ...state, index: { ...state.index, chunks } };
       const snapshot = { revision, format, rootName: basename(this.root), state: tree };
-      if (!(await writeSnapshot(paths.draft, snapshot, isUnchanged))) return;
+      if (!(await writeSnapshot(paths.draft, snapshot, isWanted))) return;
       renameSync(paths.draft, paths.tables);
       [this.hasTables, this.saved] = [true, saved];
     } finally {
@@ -153,7 +155,7 @@ export class IndexCache {
   }
 
   private dropTables(): void {
-    if (this.hasTables) removeIfPossible(this.paths.tables);
+    if (this.hasTables) for (const path of [this.paths.tables, this.paths.draft]) removeIfPossible(path);
     this.hasTables = false;
   }
 }

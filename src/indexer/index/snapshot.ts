@@ -29,7 +29,8 @@ export async function writeSnapshot(path: string, tree: object, isWanted: () => 
   try {
     writeFileSync(fd, length);
     for (const section of [[head], arrays]) {
-      const hash = await throughSlices(section, (slice) => isWanted() && writeFileSync(fd, slice));
+      const hash = await throughSlices(section, (slice) => writeFileSync(fd, slice), isWanted);
+      if (!isWanted()) return false;
       writeFileSync(fd, hash.digest());
     }
     await promisify(fdatasync)(fd);
@@ -82,10 +83,14 @@ export function restoreInto(fresh: object, saved: object): void {
 }
 
 /** Hashes each slice after `visit` has had it. */
-async function throughSlices(arrays: ArrayBufferView[], visit: (slice: Uint8Array) => unknown): Promise<Hash> {
+async function throughSlices(
+  arrays: ArrayBufferView[],
+  visit: (slice: Uint8Array) => unknown,
+  isWanted = (): boolean => true,
+): Promise<Hash> {
   const [hash, pace] = [createHash('sha1'), pacer()];
   for (const { buffer, byteOffset, byteLength } of arrays) {
-    for (let at = 0; at < byteLength; at += SLICE_BYTES) {
+    for (let at = 0; at < byteLength && isWanted(); at += SLICE_BYTES) {
       const slice = new Uint8Array(buffer, byteOffset + at, Math.min(SLICE_BYTES, byteLength - at));
       visit(slice);
       hash.update(slice);
