@@ -49,10 +49,10 @@ export async function copyRows(
   const keyOf = (row: CopiedRow): string => JSON.stringify(key.map((name) => String(row[name])));
   const digestsOf = async (sql: Sql, rows: CopiedRow[]): Promise<Map<string, unknown>> => {
     const found = await sql.query<CopiedRow>(
-      `select ${key}, ${digest} as digest from ${table} where ${isListed}`,
+      `select ${key}, ${digest} as row_digest from ${table} where ${isListed}`,
       listing(rows),
     );
-    return new Map(found.map((row) => [keyOf(row), row.digest]));
+    return new Map(found.map((row) => [keyOf(row), row.row_digest]));
   };
 
   const write = async (tx: Sql, rows: CopiedRow[]): Promise<void> => {
@@ -60,10 +60,10 @@ export async function copyRows(
     const given = rows.map((row) => [...(project ? [project.to] : []), ...names.map((name) => row[name])]);
     const into = `${table} (${project ? 'project_id, ' : ''}${names})`;
     const written = await tx.query<CopiedRow>(
-      `insert into ${into} values ${placeholders(given)} on conflict do nothing returning ${key}, ${digest} as digest`,
+      `insert into ${into} values ${placeholders(given)} on conflict do nothing returning ${key}, ${digest} as row_digest`,
       given.flat(),
     );
-    const expected = new Map(rows.map((row) => [keyOf(row), row.digest]));
+    const expected = new Map(rows.map((row) => [keyOf(row), row.row_digest]));
     const stored = await digestsOf(tx, rows);
     if (stored.size < rows.length || written.some((row) => stored.get(keyOf(row)) !== expected.get(keyOf(row)))) {
       throw new FoveaError('storage', `The copy of ${table} does not match the original. Run it again.`);
@@ -71,7 +71,7 @@ export async function copyRows(
   };
 
   const tally = { total: 0, copied: 0 };
-  const selected = `select ${values.map((value, i) => `${value} as ${names[i]}`)}, ${digest} as digest from ${table} t`;
+  const selected = `select ${values.map((value, i) => `${value} as ${names[i]}`)}, ${digest} as row_digest from ${table} t`;
   for (let last: CopiedRow | undefined; ; ) {
     const after = last ? `and (${key}) > (${key.map((_, i) => `$${i + 2}`)})` : '';
     const page: CopiedRow[] = await source.query(
@@ -82,7 +82,9 @@ export async function copyRows(
     last = page.at(-1);
     const rows = (await admit?.(page)) ?? page;
     const present = await digestsOf(target, rows);
-    const wanted = rows.filter((row) => (replaces ? present.get(keyOf(row)) !== row.digest : !present.has(keyOf(row))));
+    const wanted = rows.filter((row) =>
+      replaces ? present.get(keyOf(row)) !== row.row_digest : !present.has(keyOf(row)),
+    );
     if (wanted.length > 0) await target.transaction((tx) => write(tx, wanted), { isSlow: true });
     tally.total += rows.length;
     tally.copied += wanted.length;
