@@ -179,11 +179,10 @@ export function functionsNamed(name, count) {
 
 /** Puts a row in every table that holds a person's data. */
 export async function fillWithEverything(daemon, word) {
-  // Replacing this many at once leaves spare records.
-  const notes = (text) => Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`notes/${n}/note.txt`, text]));
-  writeFiles(daemon.root, notes(`An old ${word}`));
+  // Removing this many at once leaves spare records.
+  writeFiles(daemon.root, Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`notes/${n}/note.txt`, word])));
   await daemon.index();
-  writeFiles(daemon.root, notes(`A new ${word}`));
+  rmSync(join(daemon.root, 'notes'), { recursive: true });
   writeFiles(daemon.root, { 'a.js': `${functionsNamed(word, 3)}\n${word}0(1);\n` });
   await daemon.index();
   const { id } = await daemon.capture(`A ${word} decision with a NUL \0 in it`);
