@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { FileRole } from '../model/file-roles.js';
-import type { BoundRecord, StoredFile } from '../store/code/code-files.js';
+import type { BoundRecord } from '../store/code/code-files.js';
+import type { StoredFile } from '../store/code/file-columns.js';
 import { Bindings } from './bindings.js';
 import { CompactIndex } from './index/compact-index.js';
 import { UNPARSED_REMARK } from './index/limits.js';

@@ -4,7 +4,7 @@ import { messageOf } from '../../common/errors.js';
 import { type Definition, isField } from '../../model/code.js';
 import { isProse, roleOf } from '../../model/file-roles.js';
 import { MASK, maskSource } from '../../redaction/source.js';
-import type { FileRecord } from '../../store/code/code-files.js';
+import type { FileRecord } from '../../store/code/file-columns.js';
 import { PARSE_TIMEOUT_MS, UNPARSED_REMARK } from '../index/limits.js';
 import { grammarFor } from '../parse/languages.js';
 import { type ParsedFile, parseSource } from '../parse/parse-source.js';

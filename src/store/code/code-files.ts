@@ -22,8 +22,6 @@ import {
   recordsOf,
 } from './reused-records.js';
 
-export type { FileRecord, StoredFile };
-
 export interface BoundRecord {
   path: string;
   bound: string;
