@@ -40,7 +40,7 @@
 ((program [(class_definition) (mixin_declaration) (enum_declaration) (type_alias) (function_signature) (getter_signature) (setter_signature)] @definition)
   (#set! exported))
 ((program [(initialized_identifier_list) (static_final_declaration_list)] @wrapper) (#set! exported))
-[(declaration) (initialized_identifier_list) (static_final_declaration_list)] @wrapper
+[(method_signature) (declaration) (initialized_identifier_list) (static_final_declaration_list)] @wrapper
 
 ((const_builtin) . (type_identifier)? . (type_arguments)? . (static_final_declaration_list (static_final_declaration) @definition.constant))
 [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name) (initialized_variable_definition)] @definition.variable

@@ -63,7 +63,7 @@ export class HeaderReader {
     const { start, docStart, doc } = this.above(span.start);
     return {
       startLine: source.lineAt(start),
-      endLine: source.lineAt(Math.max(start, source.skipSpaceBack(span.end) - 1)),
+      endLine: source.lineAt(Math.max(start, source.skipSpaceBack(Math.max(span.end, tag.end)) - 1)),
       nameLine: source.lineAt(declaration.nameNode?.startIndex ?? declaration.start),
       docLine: source.lineAt(docStart),
       signature: this.signatureOf(declaration, tag, span),
