@@ -13,7 +13,5 @@ export function entryLabel(type: EntryType, name: string, method = 'ANY'): strin
 /** A route's path from its prefixes, outermost first. Only a slash that was written at its end is kept. */
 export function joinPath(parts: readonly string[]): string {
   const written = parts.filter((part) => part !== '');
-  // `/` under a prefix is the prefix itself.
-  if (written.at(-1) === '/') written.pop();
   return `/${written.join('/')}`.replace(/\/{2,}/g, '/');
 }

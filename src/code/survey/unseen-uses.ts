@@ -41,6 +41,8 @@ export class UnseenUses {
     if (has(conventions.files, file.path) || has(conventions.names, definition.name)) return true;
     if (has(conventions.signatures, definition.signature) || this.isAnnotated(place)) return true;
     if (this.isReachedByComputedName(file, conventions) || this.isConvention(place)) return true;
+    // It adds to another package's declarations.
+    if (containerOf(this.index, place)?.definition.signature.startsWith('declare ')) return true;
     if (isType(place)) return this.isOpen(place) || this.isUsedThroughMembers(place);
     if (definition.kind !== 'method' && !definition.qualifiedName.includes('.')) return false;
     return this.isCalledBack(place, conventions);

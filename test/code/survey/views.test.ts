@@ -52,6 +52,7 @@ test('unused lists dead code, and nothing that something may reach', async () =>
       export const plugin = { transform() {} };
       export default function page() {}
       commands[process.argv[2]](new Cart().total(), Panel, plugin);
+      declare module 'toolkit' { interface Options { size: number } }
       --- web/commands.ts
       export function migrate() {}
       --- web/page.html

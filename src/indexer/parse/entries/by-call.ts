@@ -172,7 +172,9 @@ export function entriesOf(match: Match, routers: FileRouters): FoundEntry[] {
       // Go writes the method into the pattern.
       const [, verb, rest] = /^([A-Z]+) +(\S*\/.*)$/.exec(written) ?? [];
       const own = type === 'command' ? written.replace(/ +[<[{-].*/, '') : (rest ?? written);
-      const name = path === undefined ? own : resourcePath(own, path);
+      // A layout such as `/_auth` is no part of a page's address.
+      const plain = method === 'PAGE' ? own.replace(/\/_\w+/g, '') : own;
+      const name = path === undefined ? plain : resourcePath(own, path);
       // The path of a page that starts with a slash is whole.
       const on = method === 'PAGE' && name.startsWith('/') ? undefined : under;
       const { start, end } = call;

@@ -29,7 +29,9 @@ export function fullName(
   if (type === 'rpc') return prefixes.filter(Boolean).join(separator) || name;
   if (type !== 'route') return [...prefixes.filter(Boolean), name].join(separator);
   // The anchors of a regular expression are no part of the path.
-  const parts = [...prefixes, name].map((part) => part.replace(/^\^|(?<!\\)\$$/g, ''));
+  const parts = [...prefixes.filter((prefix) => prefix !== '/'), name].map((part) =>
+    part.replace(/^\^|(?<!\\)\$$/g, ''),
+  );
   return joinPath(parts).replace(/\[(\w+)\]/g, (token, word: string) => tokens?.[word.toLowerCase()] ?? token);
 }
 

@@ -64,6 +64,8 @@ export interface Framework {
   router?: string;
   /** A bare call among routes adds its own there. */
   nestsByCall?: boolean;
+  /** `/` under a prefix is another path than the prefix itself. */
+  keepsSlash?: boolean;
   /** A list of routes holds those that it names. */
   nestsByList?: boolean;
   rules: EntryRule[];
@@ -119,6 +121,7 @@ export function matchOf(pattern: string | undefined, text: string): Words | unde
 
 export interface ActiveRule extends EntryRule {
   words: Words;
+  keepsSlash?: boolean;
 }
 
 /** The rules that apply to one file, in the order in which they are tried. */
@@ -148,7 +151,7 @@ export class FileRules {
       this.handsOn ||= !!framework.router;
       for (const rule of framework.rules) {
         const own = wordsFor(rule);
-        if (own) this.add({ ...rule, words: { ...shared, ...own } });
+        if (own) this.add({ ...rule, keepsSlash: framework.keepsSlash, words: { ...shared, ...own } });
       }
     }
   }

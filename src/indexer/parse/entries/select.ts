@@ -95,10 +95,10 @@ export class Match {
 
   /** The names or paths that the rule accepts. Undefined if there is none, and empty if it accepts none of them. */
   names(): string[] | undefined {
-    const { name, symbolic, like, unlike, format = '*' } = this.rule;
+    const { is, name, symbolic, like, unlike, format = '*', keepsSlash } = this.rule;
     return this.texts(name, symbolic)
       ?.filter((each) => matchOf(like, each) && !(unlike && matchOf(unlike, each)))
-      .map((each) => format.replace('*', () => each));
+      .map((each) => (each === '/' && is === 'route' && !keepsSlash ? '' : format.replace('*', () => each)));
   }
 
   /** Whether the call has the receiver and the arguments that the rule asks for. */
