@@ -98,6 +98,9 @@ export function mountedIn(file: FileScopes, routers: FileRouters, target: Syntax
     return [...source.matchAll(/\w+(?=\s*[,\]])/g)].map(({ 0: name, index }) => [
       { name, line: file.source.lineAt(target.startIndex + index) },
     ]);
+  // PHP's `function () { require base_path('routes/api.php'); }`.
+  const required = isBlock(file, target) ? [...source.matchAll(/\brequire\b[^;]*?['"][./]*([\w/-]+)\.php['"]/g)] : [];
+  if (required.length > 0) return required.map(([, module = '']) => [{ module }]);
   // It hangs on the mount already, being written inside it.
   if (routers.holdsGroup(target)) return [];
   const items = source.startsWith('[') ? itemsOf(file, target) : undefined;
