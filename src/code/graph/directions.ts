@@ -38,6 +38,10 @@ function registrationOf(index: CodeIndex, entry: Place): Edge | undefined {
   if (!from || isType(from) || (isFile(from) && index.edges.importsOfFile(from.file.path).length === 0))
     return undefined;
   const { key: toKey, startLine: line, name } = entry.definition;
+  // An annotated function is not written in place. It starts where its entry does.
+  const isAnnotated = (handler: Place | undefined): boolean =>
+    handler?.file.id === entry.file.id && handler.definition.startLine === line;
+  if (index.edges.from(entry).some((edge) => isAnnotated(index.edges.targetOf(edge)))) return undefined;
   return { kind: 'reference', from, toPath: entry.file.path, toKey, line, name, confidence: 'exact' };
 }
 
