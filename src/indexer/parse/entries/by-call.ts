@@ -100,7 +100,9 @@ export function mountedIn(file: FileScopes, routers: FileRouters, target: Syntax
     ]);
   // PHP's `function () { require base_path('routes/api.php'); }`.
   const required = isBlock(file, target) ? [...source.matchAll(/\brequire\b[^;]*?['"][./]*([\w/-]+)\.php['"]/g)] : [];
-  if (required.length > 0) return required.map(([, module = '']) => [{ module }]);
+  const isOwn = (offset: number): boolean =>
+    routers.around(target.startIndex + offset) === routers.around(target.startIndex);
+  if (required.length > 0) return required.flatMap(({ 1: module = '', index }) => (isOwn(index) ? [[{ module }]] : []));
   // It hangs on the mount already, being written inside it.
   if (routers.holdsGroup(target)) return [];
   const items = source.startsWith('[') ? itemsOf(file, target) : undefined;
