@@ -8,6 +8,7 @@ import { overloadKey, plainKey } from '../../model/definition-keys.js';
 import { type CodeIdParts, codeId, namePart, parseCodeId, pathPart, pathsSeenWith } from '../../model/ids.js';
 import { fieldsOf } from '../graph/fields.js';
 import { distinctPlaces, moduleOf, placesIn } from '../graph/places.js';
+import { componentsCalled } from './components.js';
 import { entriesCalled } from './entries.js';
 import { frameIn } from './frames.js';
 import { isLibraryPath, PathEndings } from './installed.js';
@@ -82,6 +83,8 @@ function locateHere(project: Project, text: string): Located {
   if (places.length > 0) return { places };
   const entries = entriesCalled(project, text);
   if (entries.length > 0) return { places: entries };
+  const components = componentsCalled(index, text);
+  if (components.length > 0) return { places: components.map(whole) };
 
   // A bare word may be a function that is gone, so the file or deeper folder that has its name is only suggested.
   const isBare = !/[./:]/.test(text);

@@ -89,6 +89,10 @@ it('says that nothing uses a symbol only if nothing names it', async () => {
   expect(await text('only_tested', { includeTests: false })).toContain('no known callers outside tests.');
 });
 
+it('knows a component by the name of its tag', async () => {
+  for (const name of ['UserCard', 'user-card']) expect((await trace(name)).target.path).toBe('web/UserCard.vue');
+});
+
 it('follows the spellings of templates, and the path of a file', async () => {
   expect(places(await trace('getGrandTotal'))).toEqual(['templates/item.html:2 unparsed']);
   expect(places(await trace('web/UserCard.vue', { direction: 'importers' }))).toEqual(['web/Page.vue:2 unparsed']);
