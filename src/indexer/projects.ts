@@ -137,8 +137,8 @@ export class Projects {
 
   /** Worktrees come and go all day, so each new one clears away the caches of those that are gone. */
   private async deleteCachesOfGoneFolders(except: string): Promise<void> {
-    for (const root of await (await this.rows()).roots())
-      if (root !== except && !existsSync(root)) await this.unload(root, async () => deleteCache(this.services, root));
+    for (const { root } of await (await this.rows()).list())
+      if (root !== except && !existsSync(root)) void this.unload(root, async () => deleteCache(this.services, root));
   }
 
   private async rows(): Promise<ProjectRows> {

@@ -7,7 +7,7 @@ import { LiveIndex } from '../../src/indexer/live-index.js';
 import { CodeFiles } from '../../src/store/code/code-files.js';
 import { contentsOf } from '../support/index-contents.js';
 import { describeOnBothStores } from '../support/postgres.js';
-import { writeFiles } from '../support/sandbox.js';
+import { eventually, writeFiles } from '../support/sandbox.js';
 import { callsOf, chain, remove, settle, useWorkbench } from './workbench.js';
 
 const APP = chain(30);
@@ -186,7 +186,8 @@ describe('the cache', () => {
     writeFiles(main, { 'late.ts': files['late.ts'] });
     await bench.call(main, 'index_project');
     const { put, result } = await work(() => bench.call(bench.folder(files), 'index_project'));
-    expect([put, result.files, home.cached('.records').length - before]).toEqual([[], 31, 2]);
+    expect([put, result.files]).toEqual([[], 31]);
+    await eventually(() => expect(home.cached('.records')).toHaveLength(before + 2));
   });
 
   it('is not trusted for imports by the name of a folder that differs', async () => {
