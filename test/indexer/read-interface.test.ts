@@ -33,6 +33,7 @@ it('gives the same replies when every value that the index returns is a copy', a
   git(root, 'init', '-q');
   git(root, 'add', '.');
   git(root, 'commit', '-qm', 'Start');
+  await settle(bench.services.projects.open(root));
   await bench.call(root, 'memory_capture', {
     content: 'Sides are whole numbers.',
     anchors: ['Square', 'src/shapes.ts'],
