@@ -92,26 +92,33 @@ export function Source({ text, path, firstLine, calls = [], mark, isMain }: Sour
       marked.scrollIntoView({ block: top < 0 || bottom > innerHeight ? 'center' : 'nearest' });
     });
   });
+  // Any news draws the page again, which would be slow for a thousand lines.
+  const links = String(calls.map(({ line, name, to }) => [line, name, to.drilldownID, to.startLine]));
+  const rows = useMemo(
+    () =>
+      lines.slice(0, count).map((tokens, at) => {
+        const number = firstLine && firstLine + at;
+        return (
+          <code
+            key={number ?? at}
+            style={indentOf(tokens)}
+            data-line={number}
+            class={number && number >= from && number <= to && !marksAll ? 'marked' : undefined}
+          >
+            {drawn(
+              tokens,
+              calls.filter(({ line }) => line === number),
+            )}
+            {'\n'}
+          </code>
+        );
+      }),
+    [lines, firstLine, count, from, to, links, links && visit],
+  );
   return (
     <>
       <pre class="source" ref={block}>
-        {lines.slice(0, count).map((tokens, at) => {
-          const number = firstLine && firstLine + at;
-          return (
-            <code
-              key={number ?? at}
-              style={indentOf(tokens)}
-              data-line={number}
-              class={number && number >= from && number <= to && !marksAll ? 'marked' : undefined}
-            >
-              {drawn(
-                tokens,
-                calls.filter(({ line }) => line === number),
-              )}
-              {'\n'}
-            </code>
-          );
-        })}
+        {rows}
       </pre>
       {lines.length > count && (
         <button type="button" class="more" onClick={showMore}>
