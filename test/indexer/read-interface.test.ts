@@ -35,7 +35,7 @@ it('gives the same replies when every value that the index returns is a copy', a
   git(root, 'commit', '-qm', 'Start');
   await settle(bench.services.projects.open(root));
   await bench.call(root, 'memory_capture', {
-    content: 'Sides are whole numbers.',
+    content: 'The area is the side to a power.',
     anchors: ['Square', 'src/shapes.ts'],
   });
   writeFiles(root, { 'src/shapes.ts': SHAPES.replace('side, 2', 'side, 3') });
