@@ -1,5 +1,6 @@
 import { Recent } from '../../common/collections.js';
 import type { Embedder } from '../../embedding-server/embedder.js';
+import { dot } from '../../retrieval/vector-math.js';
 import type { Meaning } from './search.js';
 
 const KEPT_VECTORS = 2000;
@@ -25,8 +26,7 @@ function comparerFor(embedder: Embedder, query: Float32Array): Meaning['compare'
     const found = await Promise.all(
       texts.map((text) => vectors.getOrMake(text, async () => (await made)?.[missing.indexOf(text)])),
     );
-    if (found.every((vector) => vector !== undefined))
-      return found.map((vector) => vector.reduce((sum, value, at) => sum + value * (query[at] as number), 0));
+    if (found.every((vector) => vector !== undefined)) return found.map((vector) => dot(vector, query));
     for (const text of missing) vectors.delete(text);
     return undefined;
   };
