@@ -1,5 +1,6 @@
 // "Why is this so?" on real histories, beside git, and what reading a history costs. The code is not embedded.
-// Usage: npx tsx bench/why.ts CHECKOUTS [HOME]   CHECKOUTS holds clones named flask, libuv and django.
+// Usage: npx tsx bench/why.ts CHECKOUTS [HOME]   CHECKOUTS holds clones named flask, libuv or django.
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { placesCalled } from '../src/code/lookup/names.js';
 import { EmbeddingSupervisor } from '../src/embedding-server/supervisor.js';
@@ -64,7 +65,9 @@ async function answers(
 
 const results: Record<string, { rank: number; listed: number }[]> = {};
 try {
-  for (const repository of new Set(WHY_QUESTIONS.map((each) => each.repository))) {
+  for (const repository of readdirSync(checkouts).filter((name) =>
+    WHY_QUESTIONS.some((each) => each.repository === name),
+  )) {
     const history = historyOf(services.projects.open(resolve(checkouts, repository)));
     await history.project.settled();
     const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];

@@ -16,8 +16,10 @@ import type { MemoryContext } from '../../memory/context.js';
 import type { Background, Reason } from '../../model/history.js';
 import type { Call } from '../framework/tool.js';
 
-const PATIENCE_MS = { view: 2000, commits: 100, hits: 1500, conversations: 3000 };
+const PATIENCE_MS = { view: 2000, commits: 100, hits: 1500 };
 const SHOWN = { commits: 6, fileCommits: 30, documents: 3, conversations: 2, hits: 5 };
+/** Of a search's time limit. Finding a conversation takes the model and the database twice. */
+const CONVERSATIONS_SHARE = 0.1;
 const MAX_QUERY_LENGTH = 2000;
 /** The shortest queries only look for code. Longer ones name a topic or describe a task, which a decision may bear on. */
 const MIN_WORDS = { topic: 4, task: 12 };
@@ -87,7 +89,7 @@ export async function addReasons(
   await history.catchUp(PATIENCE_MS.commits);
   const query = new HistoryQuery(history, text.slice(0, MAX_QUERY_LENGTH));
   const words = query.text.split(/\s+/).length;
-  const settled = ifQuick(PATIENCE_MS.conversations, async () =>
+  const settled = ifQuick(call.settings.codeSearchTimeoutMs * CONVERSATIONS_SHARE, async () =>
     words >= MIN_WORDS.topic && (await hasConversations(call))
       ? (await decisionsAbout(await openMemories(call, project.root), query.text)).map(reasonIn)
       : [],

@@ -31,7 +31,9 @@ function interleaved(stored: readonly MemoryHit[], { results, period }: HistoryH
       memory.score === 1 && hit.score === 1
         ? memory.occurredAt >= hit.occurredAt
         : rankOf(memory, period) > rankOf(hit, period);
-    all.push(...memories.splice(0, memories.findLastIndex(leads) + 1), hit);
+    // A deciding turn goes before the turns that only resemble the task.
+    const isRival = ({ origin }: MemoryHit): boolean => origin !== hit.origin;
+    all.push(...memories.splice(0, memories.findLastIndex((memory) => isRival(memory) && leads(memory)) + 1), hit);
   }
   return [...all, ...memories];
 }
