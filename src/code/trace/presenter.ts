@@ -10,6 +10,7 @@ import { refOf } from '../lookup/refs.js';
 import { findMentions, type Mentions } from '../mentions/mentions.js';
 import type { Sought } from '../mentions/sought.js';
 import { isFormer } from './changes.js';
+import { possibleTests } from './possible-tests.js';
 import type { Trace, TraceEdge, TraceRequest } from './result.js';
 import { testCommands } from './test-commands.js';
 
@@ -101,8 +102,9 @@ export class Presenter {
   /** `own` is test code that is concerned without being reached. */
   tests(
     { levels }: Walk,
+    starts: readonly Place[],
     own: readonly Place[] = [],
-  ): Pick<Trace, 'tests' | 'testCount' | 'testFiles' | 'testCommands'> {
+  ): Pick<Trace, 'tests' | 'testCount' | 'testFiles' | 'possibleTestFiles' | 'testCommands'> {
     const seen = new Set<DefinitionId>();
     const files = new Set<string>();
     let tests: Place[] = [];
@@ -114,10 +116,12 @@ export class Presenter {
       tests = tests.concat(fresh.sort((a, b) => Number(isFile(a)) - Number(isFile(b)) || comparePlaces(a, b)));
     }
     const shown = tests.slice(0, this.listed).map((place) => this.ref(place));
-    const { direction, limit } = this.request;
+    const { direction, limit, includeTests } = this.request;
+    const further = direction === 'impact' && includeTests ? possibleTests(this.project.index, starts) : [];
+    const possibleTestFiles = further.filter((path) => !files.has(path) && files.add(path));
     const run = direction === 'impact' ? [...files].slice(0, limit > MIN_LISTED ? limit : MIN_TESTS_RUN) : [];
     const commands = testCommands(this.project.index, this.sources, run);
-    return { tests: shown, testCount: seen.size, testFiles: [...files], testCommands: commands };
+    return { tests: shown, testCount: seen.size, testFiles: [...files], possibleTestFiles, testCommands: commands };
   }
 
   private runsAgainstEdge({ edge, near, far }: Step): boolean {

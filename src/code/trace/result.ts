@@ -58,8 +58,10 @@ export interface Trace extends Candidates, Mentions {
   /** The test code reached on any page, nearest first. */
   tests: Ref[];
   testCount: number;
-  /** Every file that holds any of it. */
+  /** Every file that holds any of it and then, with `impact`, the `possibleTestFiles`. */
   testFiles: string[];
+  /** Those that may run the code although the trace did not reach them, the likeliest first. */
+  possibleTestFiles: string[];
   /** With `impact`: what runs the nearest of those files under the project's own runners. */
   testCommands: TestCommand[];
   memories: MemoryLink[];
@@ -88,6 +90,7 @@ export function emptyTrace(root: string, direction: TraceDirection): Trace {
     tests: [],
     testCount: 0,
     testFiles: [],
+    possibleTestFiles: [],
     testCommands: [],
     memories: [],
     partial: false,

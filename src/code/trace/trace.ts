@@ -84,7 +84,7 @@ export async function traceFrom(
     ...page,
     ...show.unresolved(direction === 'callees' ? unboundCallsFrom(index, starts) : unbound),
     goesDeeper: goesDeeper(found, follow, request),
-    ...(direction !== 'callees' && direction !== 'imports' && show.tests(found)),
+    ...(direction !== 'callees' && direction !== 'imports' && show.tests(found, starts)),
   };
   if (direction === 'callers' && !isFile(place))
     trace.otherUses = walk(starts, references(index), { ...request, depth: 1 })
@@ -167,7 +167,7 @@ export async function traceChanges(
     goesDeeper: goesDeeper(found, follow, request),
     ...show.unresolved(unbound),
     ...mentions,
-    ...show.tests(found, present.filter(isTestCode)),
+    ...show.tests(found, present, present.filter(isTestCode)),
     notes: [...notes, ...page.notes, ...mentions.notes],
   };
   return { trace, subjects: changes };

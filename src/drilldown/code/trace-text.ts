@@ -15,6 +15,8 @@ export interface TraceView extends TraceRequest {
 /** What stands beside the edges gets at most this share of a reply. */
 const CONTEXT_SHARE = 0.4;
 const MAX_LISTED = 15;
+/** Of the tests that only may reach the code, this many are shown even below a full list of those that do. */
+const MIN_POSSIBLE = 3;
 /** A limit that lengthens the lists beside the edges too. */
 const LONG_LIMIT = 200;
 
@@ -157,7 +159,7 @@ function depthLine({ direction, goesDeeper }: Trace, view: TraceView): string | 
 }
 
 function testLines(trace: Trace, { includeTests }: TraceView, listed: number): string[] {
-  const { tests, testFiles, changedCount, mentionCount, unresolvedCount } = trace;
+  const { tests, testFiles, possibleTestFiles, changedCount, mentionCount, unresolvedCount } = trace;
   if (!includeTests || changedCount === 0) return [];
   if (testFiles.length === 0)
     return [
@@ -165,18 +167,23 @@ function testLines(trace: Trace, { includeTests }: TraceView, listed: number): s
         ? 'No test is bound to it, but one may reach it through the lines above.'
         : 'No test is known to reach it.',
     ];
-  const lines = testFiles.slice(0, listed).map((path) => {
+  const reached = testFiles.slice(0, testFiles.length - possibleTestFiles.length);
+  const lines = reached.slice(0, listed).map((path) => {
     const names = tests
       .filter((test) => test.path === path && !isFileRef(test))
       .map(({ qualifiedName }) => qualifiedName);
     return names.length > 0 ? `${path}: ${names.slice(0, 3).join(', ')}${names.length > 3 ? ', …' : ''}` : path;
   });
-  return listOf(
-    `Tests that reach it, nearest first (${counted(testFiles.length, 'file')}):`,
-    lines,
-    testFiles.length,
-    listed,
-  );
+  const further = `Tests that may reach it from further off, likeliest first (${counted(possibleTestFiles.length, 'file')}):`;
+  return [
+    ...listOf(
+      `Tests that reach it, nearest first (${counted(reached.length, 'file')}):`,
+      lines,
+      reached.length,
+      listed,
+    ),
+    ...listOf(further, possibleTestFiles, possibleTestFiles.length, Math.max(MIN_POSSIBLE, listed - reached.length)),
+  ];
 }
 
 function commandLines({ testCommands, testFiles }: Trace, listed: number): string[] {

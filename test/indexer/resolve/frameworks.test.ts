@@ -174,6 +174,7 @@ describe('ORMs', () => {
     use Illuminate\\Database\\Eloquent\\{Model, Relations\\HasMany};
     class Hen extends Model {
       function coop() { return $this->belongsTo(Coop::class); }
+      function laidBy() { return $this->belongsTo(Hen::class); }
       function scopeLaying($query) {}
       function getFullNameAttribute() {}
       function feed() {}
@@ -186,6 +187,7 @@ describe('ORMs', () => {
     Hen::laying()->where('a')->first()->full_name; // => Hen.scopeLaying, Hen.getFullNameAttribute
     Coop::first()->hens()->laying()->first()->feed(); // => Hen.feed
     foreach (Coop::first()->hens as $one) $one->feed(); // => Hen.feed
+    Hen::first()->laid_by; // => no laidBy
     app(Coop::class)->feed(); // => Coop.feed`));
 
   test('Spring Data and Entity Framework', () =>

@@ -14,6 +14,7 @@ import {
   isInstance,
   type MaybeValue,
   named,
+  typeName,
 } from '../symbols/values.js';
 import { returnedBy } from './calls.js';
 import { load } from './evaluate.js';
@@ -92,23 +93,21 @@ function queryMember(context: BindingContext, rules: ModelRules, query: External
 
 /** A property that is made from a method: from a relation's, or from an accessor. */
 function computedProperty(context: BindingContext, rules: ModelRules, model: InstanceValue, name: string): MaybeValue {
-  const names = [
-    name,
-    pascalCase(name).replace(/^./, (letter) => letter.toLowerCase()),
-    rules.accessor?.replace('*', pascalCase(name)),
-  ];
-  for (const each of rules.accessor ? names : []) {
-    const method = inheritedMember(context, model, each as string, 'call');
-    if (method?.kind !== 'named') continue;
-    const result = returnedBy(context, method);
-    if (each === names[2]) return { ...method, whenRead: () => result };
-    if (result?.kind !== 'external') continue;
-    if (result.name === 'Attribute') return { ...method, whenRead: () => undefined };
-    if (result.name === RELATION_TO_ONE || isAmong(result.name, rules.relations?.one))
-      return { ...method, whenRead: () => result.args[0] };
-    if (result.name === QUERY || isAmong(result.name, rules.queries)) return { ...method, whenRead: () => result };
-  }
-  return undefined;
+  if (!rules.accessor) return undefined;
+  const methodNamed = (spelling: string): MaybeValue => inheritedMember(context, model, spelling, 'call');
+  const reading = (method: MaybeValue, value: MaybeValue): MaybeValue =>
+    method?.kind === 'named' ? { ...method, whenRead: () => value } : undefined;
+  const getter = methodNamed(rules.accessor.replace('*', pascalCase(name)));
+  if (getter) return reading(getter, returnedBy(context, getter));
+  const cast = methodNamed(pascalCase(name).replace(/^./, (letter) => letter.toLowerCase()));
+  if (typeName(returnedBy(context, cast)) === 'Attribute') return reading(cast, undefined);
+  // A relation goes by its exact name: `owned_by` is the column behind `ownedBy`.
+  const relation = methodNamed(name);
+  const result = returnedBy(context, relation);
+  if (result?.kind !== 'external') return undefined;
+  if (result.name === RELATION_TO_ONE || isAmong(result.name, rules.relations?.one))
+    return reading(relation, result.args[0]);
+  return result.name === QUERY || isAmong(result.name, rules.queries) ? reading(relation, result) : undefined;
 }
 
 /** A manager that the model declares, as by `live = LiveManager()`, still has to learn which model it is for. */
