@@ -45,3 +45,11 @@ export function entryFor<Key extends string>(
 
 export const pascalCase = (name: string): string =>
   name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
+
+export const camelCase = (name: string): string => pascalCase(name).replace(/^./, (letter) => letter.toLowerCase());
+
+/** The names that the method behind a model's member may have, where they differ from the member's. */
+export function methodsBehind(rules: ModelRules | undefined, name: string): string[] {
+  if (!rules?.scope || !rules.accessor) return [];
+  return [camelCase(name), ...[rules.scope, rules.accessor].map((form) => form.replace('*', pascalCase(name)))];
+}

@@ -83,7 +83,7 @@ test('a call on a value of unknown type is unresolved, even if a library made th
     import orm
     class Order(orm.Model):
         def refund(self): pass
-    def by_manager(): Order.objects.get(id=1).refund()
+    def by_manager(): Order.attached.pick(id=1).refund()
     def by_lookup(): orm.lookup("order").refund()
     def of_the_library(): orm.refund()
     def of_a_known_type(): orm.Gateway().refund()`,

@@ -1,3 +1,4 @@
+import { methodsBehind } from '../../parse/frameworks.js';
 import { type Site, type TermId, UNKNOWN } from '../../parse/links.js';
 import { refer } from '../evaluator/evaluate.js';
 import { wholeExport } from '../evaluator/members.js';
@@ -15,11 +16,11 @@ function mayLeadAnywhere(context: BindingContext, knownNames: Set<string>, [kind
   let term = context.term(context.file, id);
   if (term?.[0] === 'call') term = context.term(context.file, term[1]);
   if (term?.[0] !== 'member') return true;
-  // Such a model's members are not named as the methods behind them are.
-  if (context.file.grammar.frameworks?.models?.scope) return true;
   const name = term[2];
   if (!knownNames.has(name) && context.holds('definedName', name)) knownNames.add(name);
-  return knownNames.has(name) || (kind === 'call' && context.holds('fieldName', name));
+  const isGenerated = (): boolean =>
+    methodsBehind(context.file.grammar.frameworks?.models, name).some((method) => context.holds('definedName', method));
+  return knownNames.has(name) || isGenerated() || (kind === 'call' && context.holds('fieldName', name));
 }
 
 /** Adds the edge of a site that is a reference, or that names a base type. */

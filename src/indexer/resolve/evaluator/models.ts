@@ -1,5 +1,5 @@
 // What an ORM hands back, by the manifest's `frameworks.models`. A query is a library's container of the model.
-import { entryFor, isAmong, type ModelRules, pascalCase } from '../../parse/frameworks.js';
+import { camelCase, entryFor, isAmong, type ModelRules, pascalCase } from '../../parse/frameworks.js';
 import { type NameMeaning, wordsOf } from '../../parse/links.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity } from '../symbols/file-symbols.js';
@@ -99,7 +99,7 @@ function computedProperty(context: BindingContext, rules: ModelRules, model: Ins
     method?.kind === 'named' ? { ...method, whenRead: () => value } : undefined;
   const getter = methodNamed(rules.accessor.replace('*', pascalCase(name)));
   if (getter) return reading(getter, returnedBy(context, getter));
-  const cast = methodNamed(pascalCase(name).replace(/^./, (letter) => letter.toLowerCase()));
+  const cast = methodNamed(camelCase(name));
   if (typeName(returnedBy(context, cast)) === 'Attribute') return reading(cast, undefined);
   // A relation goes by its exact name: `owned_by` is the column behind `ownedBy`.
   const relation = methodNamed(name);

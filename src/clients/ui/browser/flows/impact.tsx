@@ -65,6 +65,7 @@ export function Impact({ trace, base }: { trace: Trace; base: string }): VNode {
       <span class="line">
         <span class="symbol">{path}</span>
         <span class="faint rest">
+          {trace.possibleTestFiles.includes(path) && 'may reach it'}
           {trace.tests.flatMap((test) => (test.path === path && test.kind !== 'module' ? test.name : [])).join(', ')}
         </span>
       </span>
