@@ -6,7 +6,12 @@ import type { GraphRowsPage } from '../../../tools/internal/graph-rows.js';
 
 const INDEXES = `create index on definitions (id); create index on definitions (name);
   create index on edges (from_id); create index on edges (to_id); analyze`;
-const READ_ONLY = '25006';
+/** By SQLSTATE. */
+const HINTS: Record<string, string> = {
+  '25006': 'fovea sql only reads.',
+  '42601': 'Give one Postgres statement, in quotes.',
+  '42P01': 'The tables are definitions and edges.',
+};
 
 /** Counts are `bigint`, which JSON has no place for. */
 const asNumber = (text: string): number | string => (Number.isSafeInteger(Number(text)) ? Number(text) : text);
@@ -30,7 +35,6 @@ export async function queryCopy(pages: AsyncIterable<GraphRowsPage>, query: stri
 }
 
 function explain(error: { code?: string; hint?: string }): never {
-  const hint =
-    error.code === READ_ONLY ? 'fovea sql only reads.' : (error.hint ?? 'The tables are definitions and edges.');
-  throw new FoveaError('invalid_argument', `${messageOf(error)}. ${hint}`);
+  const hint = HINTS[error.code ?? ''] ?? error.hint ?? '';
+  throw new FoveaError('invalid_argument', `${messageOf(error)}. ${hint}`.trim());
 }
