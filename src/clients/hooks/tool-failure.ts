@@ -13,7 +13,7 @@ const COMPLAINT =
   /\b(?:error|fail(?:ed|ure)?|cannot|can't|could not|couldn't|unable|invalid|missing|denied|refused|undefined|unknown|not found|timed out|expected)\b/i;
 /** These print errors that are only text in a file, a log or a diff. */
 const SHOWS_TEXT =
-  /(?:^|[;&(\n]|\|\|)\s*(?:cat|nl|head|tail|sed|awk|less|e?grep|rg|ag|jq|gh|git (?:-\S+ (?:\S+ )?)?(?:log|show|diff|grep|blame)|Get-Content|Select-String)\s/;
+  /(?:^|[;&(\n]|\|\|)[ \t]*(?:cat|nl|head|tail|sed|awk|less|e?grep|rg|ag|jq|gh|git (?:-\S+ (?:\S+ )?)?(?:log|show|diff|grep|blame)|Get-Content|Select-String)\s/;
 
 function parsed(result: unknown): unknown {
   try {

@@ -57,7 +57,7 @@ function memoryFields({ type, ...fields }: Record<string, unknown>): object {
 /** Paragraphs and bullet points, each with its code and what is indented under it. */
 function blocksIn(lines: readonly string[], firstLine: number): Block[] {
   const blocks: Block[] = [];
-  let [fence, gap] = ['', ''];
+  let [fence, gap, leadsIn] = ['', '', false];
   for (const [at, text] of lines.entries()) {
     const last = blocks.at(-1);
     const marker = FENCE.exec(text)?.[1];
@@ -70,10 +70,11 @@ function blocksIn(lines: readonly string[], firstLine: number): Block[] {
     }
     const isItem = BULLET.test(text);
     // A list that a line leads into, or a list of steps, means little in pieces.
-    const isLedInto = last && !last.isItem && (isItem || /^\d+[.)] /.test(text)) && /:\**$/m.test(last.text);
+    const isLedInto = leadsIn && (isItem || /^\d+[.)] /.test(text));
     const goesOn = isCode || isLedInto || (!isItem && (!gap || /^\s/.test(text)));
     if (last && goesOn) last.text += `${gap}\n${text}`;
     else blocks.push({ line: firstLine + at, text: text.replace(BULLET, ''), isItem });
+    leadsIn = (leadsIn && goesOn) || (!blocks.at(-1)?.isItem && /:(?:\*\*)?$/.test(text));
     gap = '';
   }
   return blocks;
