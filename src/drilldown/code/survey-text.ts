@@ -29,6 +29,7 @@ export type Survey = Listing & {
   path: string;
   total: number;
   nextOffset: number | null;
+  partial: boolean;
   notes: string[];
 };
 
@@ -58,6 +59,7 @@ function rowsOf(survey: Survey): [heading: string, line: string][] {
 function titleOf(survey: Survey): string {
   const { root, path, total } = survey;
   const where = `${path ? `${path} in ` : ''}${root}`;
+  if (survey.partial && total === 0) return `Nothing is known of ${where} yet, since the index is incomplete.`;
   if (survey.view === 'env') return `Environment variables read in ${where}: ${total || 'none found'}.`;
   if (survey.view === 'unused')
     return total === 0

@@ -63,6 +63,7 @@ export function surveyOf(project: Project, request: SurveyRequest, waiting: Wait
       path: request.scope,
       ...listed,
       nextOffset,
+      partial: isBehind(project),
       notes: [...projectNotes(project), ...notes],
     };
   });
