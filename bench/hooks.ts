@@ -67,6 +67,7 @@ async function prepare(): Promise<void> {
   );
   writeFiles(root, Object.fromEntries(SUBJECTS.map((name) => [`${name}.ts`, `export function ${name}Start() {}\n`])));
   execFileSync('git', ['init', '-q'], { cwd: root });
+  await home.cli('index', root);
   const rows = Array.from({ length: memoryCount }, (_, number) => ({ content: remark(number) }));
   writeFileSync(join(scratch, 'memories.json'), JSON.stringify(rows));
   await home.cli('import', join(scratch, 'memories.json'), '--root', root);

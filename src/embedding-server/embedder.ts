@@ -54,3 +54,8 @@ export interface Embedder {
   /** Ends the process because the daemon is exiting. */
   close(): Promise<void>;
 }
+
+/** Whether a request would be answered without waiting for the model. */
+export function isLoaded({ state, pid }: EmbeddingStatus): boolean {
+  return (state === 'idle' || state === 'working') && pid !== null;
+}

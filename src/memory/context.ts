@@ -2,7 +2,7 @@ import { Recent } from '../common/collections.js';
 import { FoveaError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import { clip } from '../common/text.js';
-import type { EmbeddingStatus } from '../embedding-server/embedder.js';
+import { type EmbeddingStatus, isLoaded } from '../embedding-server/embedder.js';
 import { parseCodeId, parseCommitId, parseMemoryId } from '../model/ids.js';
 import { type Freshness, type Memory, type MemoryFacts, type MemoryRecord, statusAt } from '../model/memory.js';
 import type { Database, Sql } from '../store/engine/database.js';
@@ -118,6 +118,10 @@ export class MemoryContext extends Visibility implements MemoryEditor {
 
   get embeddingState(): EmbeddingStatus['state'] {
     return this.memories.embedder.status().state;
+  }
+
+  get isModelLoaded(): boolean {
+    return isLoaded(this.memories.embedder.status());
   }
 
   embedNow(memory: Pick<MemoryRecord, 'id' | 'content'>): Promise<Embedded> {

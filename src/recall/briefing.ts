@@ -23,8 +23,12 @@ export interface Briefing {
 
 /** It uses the model only if that is loaded and `mayEmbed`, since neither a start nor a shutdown can wait for it. */
 export async function briefing(context: MemorySearcher, mayEmbed = true): Promise<Briefing> {
-  const isLoaded = ['idle', 'working'].includes(context.embeddingState);
-  const { memories } = await keyMemories(context, LIMITS.briefing, undefined, mayEmbed && isLoaded ? 'hybrid' : 'text');
+  const { memories } = await keyMemories(
+    context,
+    LIMITS.briefing,
+    undefined,
+    mayEmbed && context.isModelLoaded ? 'hybrid' : 'text',
+  );
   const last = await whereWeLeftOff(context);
   const leftOff = last && {
     sessionId: last.sessionId,

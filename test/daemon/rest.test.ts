@@ -31,6 +31,8 @@ it('a hook that finds the model gone goes by keyword', async () => {
     await bench.services.embedder.release();
     expect(bench.services.embedder.status().pid).toBeNull();
   });
+  await bench.call(root, 'hook', { ask: 'briefing', timeoutMs: 50 });
+  expect(bench.services.embedder.status().timeouts).toBe(0);
   const { entries } = await bench.call(root, 'hook', {
     ask: 'prompt',
     prompt: 'do refunds need a ledger entry',

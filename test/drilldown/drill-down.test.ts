@@ -143,7 +143,9 @@ describe("in an ID's place", () => {
     ['src/http/retry.ts', 'src/http/retry.ts'],
     ['./src/http/retry.ts:12', 'withBackoff'],
     ['retry.ts:6-17', 'withBackoff'],
-    ['src/server.js:4', 'src/server.js'],
+    ['src/server.js:4', 'GET /healthz'],
+    ['src/server.js:5', 'src/server.js'],
+    ['GatewayClient.baseUrl', 'GatewayClient.baseUrl'],
     ['invoice.ts:close', 'Checkout.close'],
     ['GatewayClient#close', 'GatewayClient.close'],
     ['passwords.check_login', 'check_login'],
@@ -227,7 +229,7 @@ describe("in an ID's place", () => {
 
   it.each([
     ['invoiceTotl', /Did you mean:\s+function invoiceTotal/],
-    ['GatewayClient.baseUrl', /Fields, .* are not definitions here[\s\S]*src\/http\/client.ts:8/],
+    ['fetch', /Locals, .* are not definitions here[\s\S]*src\/http\/client.ts:8/],
     ['Session.bake', /not found.*Did you mean:\s+method Cookie.bake/],
     ['X217.again', /Did you mean:\s+method C217.again/],
     ['passwords', /Did you mean:\s+src\/auth\/passwords.py/],

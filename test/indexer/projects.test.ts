@@ -101,7 +101,10 @@ describe('projects', () => {
 });
 
 it('answers by keyword while many files are still being bound, and says that callers are to come', async () => {
-  const root = bench.folder(chain(110));
+  // Under a folder of its own, or it would take over the index of another test's chain.
+  const root = bench.folder(
+    Object.fromEntries(Object.entries(chain(110)).map(([path, text]) => [`early/${path}`, text])),
+  );
   const { bind } = LiveIndex.prototype;
   const events = new EventEmitter();
   const slow = vi.spyOn(LiveIndex.prototype, 'bind').mockImplementationOnce(async function (...args) {

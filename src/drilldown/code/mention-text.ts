@@ -35,14 +35,14 @@ export function mentionLines(title: string, found: Mentions, shown: number): str
   return [`${title}, likeliest uses first (${mentionTotal(found)}):`, ...lines];
 }
 
-/** A name that nothing defines may be a field, or live in a language without a grammar. Its error then says where. */
+/** A name that nothing defines may be a local, or live in a language without a grammar. Its error then says where. */
 export async function withMentions(project: Project, error: unknown, waiting: Waiting): Promise<unknown> {
   if (!(error instanceof UnknownName)) return error;
   const search = { limit: SHOWN_ON_A_MISS + 1, includeTests: true, signal: waiting.signal };
   const found = await withCurrentSources(project, waiting, (sources) =>
     findMentions(project, sources, [soughtName(error.symbol)], search),
   );
-  const title = 'Fields, locals, names from libraries and code without a grammar are not definitions here. Mentions';
+  const title = 'Locals, names from libraries and code without a grammar are not definitions here. Mentions';
   const lines = [...mentionLines(title, found, SHOWN_ON_A_MISS), ...found.notes];
   if (found.mentionCount > SHOWN_ON_A_MISS)
     lines.push(`A search for "${error.symbol}", with the quotes, finds the rest.`);

@@ -75,6 +75,7 @@ export interface MemoryEmbedder {
   /** What vectors are stored under. */
   readonly vectorSpace: string;
   readonly embeddingState: EmbeddingStatus['state'];
+  readonly isModelLoaded: boolean;
   /** Fails only when cancelled. Vectors that cannot be made now follow in the background. */
   embedNow(memory: Pick<MemoryRecord, 'id' | 'content'>): Promise<Embedded>;
   embedQueries(queries: readonly string[]): Promise<Float32Array[]>;

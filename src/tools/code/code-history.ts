@@ -2,6 +2,7 @@
 import { isFile } from '../../code/graph/places.js';
 import type { CodeHit } from '../../code/search/hits.js';
 import { within } from '../../common/async.js';
+import { isLoaded } from '../../embedding-server/embedder.js';
 import { conversationsAbout, linkTo, mostTelling } from '../../history/about-code.js';
 import { decisionsAbout } from '../../history/decisions.js';
 import { type History, historyOf } from '../../history/history.js';
@@ -109,8 +110,7 @@ export async function addReasons(
 }
 
 async function reasonsForTask({ services: { embedder } }: Call, history: History, task: string): Promise<Reason[]> {
-  const isLoaded = ['idle', 'working'].includes(embedder.status().state);
-  const meaning = isLoaded ? await meaningFor(embedder, task, PATIENCE_MS.hits) : undefined;
+  const meaning = isLoaded(embedder.status()) ? await meaningFor(embedder, task, PATIENCE_MS.hits) : undefined;
   const { findings, query } = await findingsForTask(history, task, meaning, PATIENCE_MS.hits * 0.8);
   return findings.map((finding) => ({
     ...reasonOf(finding, query),
