@@ -1,10 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** These kill processes, damage files, edit at random or upgrade old homes. `npm run test:stress` runs them. */
+const STRESS = [
+  'test/**/{faults,recovery,random-edits,incremental,supervision,download}.test.ts',
+  'test/upgrade/*.test.ts',
+];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: mode === 'stress' ? STRESS : ['test/**/*.test.ts'],
     // The hosts' tests have a command of their own, which isolates them.
-    exclude: ['test/fixtures/**', 'test/hosts/**'],
+    exclude: ['test/fixtures/**', 'test/hosts/**', ...(mode === 'everyday' ? STRESS : [])],
     // Many tests start a real daemon, database and model. These limits only catch hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,
@@ -14,4 +20,4 @@ export default defineConfig({
     globalSetup: ['test/support/model.ts'],
     setupFiles: ['test/support/each-file.ts'],
   },
-});
+}));

@@ -82,7 +82,10 @@ test('long source is cut at a line', () => {
 
 test('a print of an older format is made again from its text', async () => {
   const version = { ...(await folderVersion('a.py', { confirmedAt: 0 })), language: 'python', text: 'x = 1' };
-  const [{ versions }] = await factsOfAnchors([{ versions: [{ ...version, print: { ...version.print, format: 0 } }] }]);
+  const [{ versions }] = await factsOfAnchors(
+    [{ versions: [{ ...version, print: { ...version.print, format: 0 } }] }],
+    { content: 'x starts at one.' },
+  );
   expect(versions[0].print).toEqual(await fingerprintOf('x = 1', 'python'));
   expect(versions[0]).not.toHaveProperty('text');
 });
