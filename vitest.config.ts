@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 /** These kill processes, damage files, edit at random or upgrade old homes. `npm run test:stress` runs them. */
 const STRESS = [
-  'test/**/{faults,recovery,random-edits,incremental,supervision,download}.test.ts',
+  'test/**/{faults,recovery,random-edits,incremental,supervision,download,reuse,life-cycle}.test.ts',
   'test/upgrade/*.test.ts',
 ];
 

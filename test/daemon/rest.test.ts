@@ -18,7 +18,9 @@ it('the model, the parsers and the database come back after a rest', async () =>
   writeFiles(root, { 'a.js': 'function two() {}' });
   const [memories, code] = await Promise.all([
     bench.call(root, 'find_memory', { query: 'which database holds the shopping carts' }),
-    bench.call(root, 'find_code_pointers', { query: 'two' }),
+    bench
+      .call(root, 'open_project', { wait: true })
+      .then(() => bench.call(root, 'find_code_pointers', { query: 'two' })),
   ]);
   expect(memories).toMatchObject({ mode: 'hybrid', results: [{ content: 'Carts live in Valkey.' }] });
   expect(code.results[0].name).toBe('two');
