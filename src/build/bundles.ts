@@ -63,11 +63,23 @@ async function bundleMcpServer(): Promise<void> {
   writeFileSync(packagePath(`dist/${PARTS_FOLDER}/LICENSES.txt`), licencesOf(Object.keys(metafile.inputs), '.'));
 }
 
+/** It takes in its two libraries, since finding and loading their modules would be a third of a hook's time. */
+async function bundleHook(): Promise<void> {
+  const { metafile } = await build({
+    ...OPTIONS,
+    entryPoints: [join(HOOK_FOLDER, 'hook.ts')],
+    packages: 'bundle',
+    plugins: [keepLazyImports],
+    metafile: true,
+  });
+  writeFileSync(join(packagePath('dist/cli'), 'LICENSES.txt'), licencesOf(Object.keys(metafile.inputs), '.'));
+}
+
 /** Each replaces the compiler's file of the same name. */
 export async function bundlePrograms(): Promise<void> {
   rmSync(packagePath(`dist/${PARTS_FOLDER}`), { recursive: true, force: true });
   await Promise.all([
-    build({ ...OPTIONS, entryPoints: [join(HOOK_FOLDER, 'hook.ts')], plugins: [keepLazyImports] }),
+    bundleHook(),
     build({ ...OPTIONS, ...IN_PARTS, entryPoints: [packagePath('src/daemon/main.ts')] }),
     bundleMcpServer(),
   ]);
