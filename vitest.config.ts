@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 const STRESS = [
   'test/**/{faults,recovery,random-edits,incremental,supervision,download,reuse,life-cycle}.test.ts',
   'test/upgrade/*.test.ts',
+  // These start many processes.
+  'test/**/{commands,end-to-end,vectors}.test.ts',
 ];
 
 export default defineConfig(({ mode }) => ({
