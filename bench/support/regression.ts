@@ -1,3 +1,5 @@
+import { dot } from '../../src/retrieval/vector-math.js';
+
 /** Alternatives of which some are right. With one row, it is a yes-or-no case against a row of zeros. */
 export interface Choice {
   rows: number[][];
@@ -10,12 +12,6 @@ export interface Choice {
 
 const ITERATIONS = 15;
 const MIN_CHANCE = 0.002;
-
-function dot(a: number[], b: number[]): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += (a[i] as number) * (b[i] as number);
-  return sum;
-}
 
 export function yesOrNo(row: number[], isYes: boolean, weight: number): Choice {
   return { rows: [row, row.map(() => 0)], offsets: [0, 0], labels: isYes ? [1, 0] : [0, 1], weight };
