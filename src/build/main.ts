@@ -8,6 +8,7 @@ import { TOOLS } from '../tools/registry.js';
 import { bundlePrograms } from './bundles.js';
 import { buildDashboard } from './dashboard.js';
 import { assembleHamming } from './hamming.js';
+import { buildQueryImages } from './query-images.js';
 import { buildStoreTemplate } from './store-template.js';
 import { vendorPackages } from './vendor.js';
 
@@ -16,4 +17,4 @@ writeFileSync(RELEASE_PATH, JSON.stringify(release));
 writeFileSync(CATALOG_PATH, JSON.stringify(catalogOf(TOOLS)));
 chmodSync(packagePath('dist/cli/main.js'), 0o755);
 await Promise.all([assembleHamming(), buildDashboard(), bundlePrograms(), vendorPackages()]);
-await buildStoreTemplate();
+await Promise.all([buildStoreTemplate(), buildQueryImages()]);

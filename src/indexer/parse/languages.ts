@@ -7,7 +7,7 @@ import type { Grammar, GrammarManifest } from './manifest.js';
 export type { Grammar };
 
 /** Raise this when the extractor or the binder would give another result for the same files and queries. */
-const FORMAT_VERSION = 4;
+const FORMAT_VERSION = 5;
 
 let grammars: Map<string, Grammar> | undefined;
 

@@ -1,6 +1,7 @@
 // Nodes and matches, read straight from tree-sitter's WebAssembly. The library's own classes move every number through
 // a general accessor, which takes longer than the query itself. test/indexer/parse/syntax.test.ts compares the two.
-import { Parser, type Query, type Tree } from 'web-tree-sitter';
+import type { Query, Tree } from 'web-tree-sitter';
+import { addressOf, type Engine } from './engine.js';
 
 const NODE_FUNCTIONS = [
   'end_index',
@@ -17,15 +18,6 @@ const NODE_FUNCTIONS = [
 
 /** These take a node from a buffer of 32-bit numbers, and leave there any nodes that they find. */
 type NodeFunctions = Record<(typeof NODE_FUNCTIONS)[number], (tree: number, argument?: number) => number>;
-
-interface Engine extends Record<`_ts_node_${keyof NodeFunctions}_wasm`, NodeFunctions['parent']> {
-  HEAP32: Int32Array;
-  currentQueryProgressCallback: (() => boolean) | null;
-  _free(address: number): void;
-  _ts_init(): number;
-  _ts_tree_root_node_wasm(tree: number): void;
-  _ts_query_matches_wasm(query: number, tree: number, ...limits: number[]): void;
-}
 
 interface QueryInternals {
   textPredicates: ((captures: QueryCapture[]) => boolean)[][];
@@ -48,16 +40,12 @@ function currentHeap(): Int32Array {
   return knownHeap;
 }
 
-export async function startEngine(): Promise<void> {
-  // Emscripten turns the object of options into the module.
-  const module = {};
-  await Parser.init(module);
-  engine = module as Engine;
+/** Must precede the first node. */
+export function readNodesFrom(started: Engine): void {
+  engine = started;
   ts = Object.fromEntries(NODE_FUNCTIONS.map((name) => [name, engine[`_ts_node_${name}_wasm`]])) as NodeFunctions;
   buffer = engine._ts_init() >>> 2;
 }
-
-const addressOf = (object: Tree | Query): number => (object as unknown as number[])[0] as number;
 
 interface Origin {
   tree: number;
