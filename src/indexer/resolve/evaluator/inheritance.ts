@@ -1,5 +1,6 @@
+import { compareText } from '../../../common/collections.js';
 import type { BindingContext } from '../symbols/binding-context.js';
-import type { CodeEntity } from '../symbols/file-symbols.js';
+import { type CodeEntity, EXTENSIONS, type FileSymbols } from '../symbols/file-symbols.js';
 import {
   type AbstractValue,
   type ExternalValue,
@@ -11,56 +12,52 @@ import {
 } from '../symbols/values.js';
 import { evaluate } from './evaluate.js';
 import { bindTypeArguments } from './generics.js';
-import { ownMembers } from './type-members.js';
+import { isSameType, partsOf } from './type-parts.js';
 import { ownerOf } from './types.js';
 
 const MAX_LINEAGE = 40;
-
-/** The declarations that make up one type: merged interfaces, partial and reopened classes. */
-export function partsOf(context: BindingContext, entity: CodeEntity): CodeEntity[] {
-  const { file, symbol } = entity;
-  if (!symbol.name || !['class', 'interface', 'module'].includes(symbol.kind)) return [entity];
-  const parts = context.once(entity, 'parts', () => {
-    const namespace = file.grammar.partialTypes ? file.namespaceOf(symbol.parent) : undefined;
-    const parent = context.parentOf(entity);
-    const holder = symbol.ownerName ? ownerOf(context, entity) : parent.symbol.kind === 'class' && instance(parent);
-    let namesakes: CodeEntity[];
-    // A nested type may be reopened in any part of the type around it, or from outside.
-    if (file.grammar.partialTypes && holder && holder.kind === 'instance')
-      namesakes = ownMembers(context, holder, symbol.name);
-    else if (namespace === undefined) namesakes = context.membersNamed(parent, symbol.name);
-    else namesakes = context.globals(namespace, symbol.name);
-    const isPart = (other: CodeEntity): boolean =>
-      ['class', 'interface', 'module'].includes(other.symbol.kind) &&
-      (!file.grammar.typesByArity || other.symbol.typeParameters?.length === symbol.typeParameters?.length);
-    return [entity, ...namesakes.filter((other) => other !== entity && isPart(other))];
-  });
-  return parts ?? [entity];
-}
+const MANY_FILES = 8;
+const MANY = 'many';
 
 /** Whether an extension or an out-of-line member belongs to a type. */
 function belongsTo(context: BindingContext, owned: CodeEntity, type: AbstractValue): boolean {
   if (type.kind === 'instance' && owned.file.grammar.visibility === 'directory') return true;
   const owner = ownerOf(context, owned);
   if (type.kind === 'external') return owner?.kind === 'external' && owner.name === type.name;
-  return type.kind === 'instance' && owner?.kind === 'instance' && partsOf(context, type.entity).includes(owner.entity);
+  return type.kind === 'instance' && owner?.kind === 'instance' && isSameType(context, type.entity, owner.entity);
 }
 
-/** The extensions and out-of-line members of a type, in all files. */
-export function ownedBy(context: BindingContext, type: InstanceValue | ExternalValue): CodeEntity[] {
+/**
+ * The extensions and out-of-line members of a type, in all files. Given a name, other members may be left out, which
+ * spares a look into each of the files when they are many.
+ */
+export function ownedBy(context: BindingContext, type: InstanceValue | ExternalValue, member?: string): CodeEntity[] {
   const name = type.kind === 'instance' ? type.entity.symbol.name : type.name;
   if (!name) return [];
-  const find = (): CodeEntity[] => {
-    const { ownerSpace } = type.kind === 'instance' ? type.entity.file : context.file;
-    const files = new Set(context.filesIn('extended', ownerSpace, name));
-    if (context.file.ownerSpace === ownerSpace) files.add(context.file);
-    return [...files].flatMap((file) => context.ownedIn(file, name)).filter((owned) => belongsTo(context, owned, type));
+  const { ownerSpace } = type.kind === 'instance' ? type.entity.file : context.file;
+  const remembered = <T extends object | string>(question: string, answer: () => T): T | undefined =>
+    type.kind === 'instance'
+      ? context.once(type.entity, question, answer)
+      : context.once(context, `${question} ${name}`, answer);
+  const writtenIn = (files: FileSymbols[]): CodeEntity[] => {
+    const all = context.file.ownerSpace === ownerSpace ? new Set(files).add(context.file) : files;
+    return [...all].flatMap((file) => context.ownedIn(file, name));
   };
-  return (
-    (type.kind === 'instance'
-      ? context.once(type.entity, 'owned', find)
-      : context.once(context, `owned ${name}`, find)) ?? []
+  const belongs = (owned: CodeEntity): boolean => belongsTo(context, owned, type);
+  const all = remembered('owned', () =>
+    context.pathsIn('extended', ownerSpace, name).length > MANY_FILES
+      ? MANY
+      : writtenIn(context.filesIn('extended', ownerSpace, name)).filter(belongs),
   );
+  if (all !== MANY) return all ?? [];
+  const some = remembered(`owned for ${member}`, () => {
+    if (member === undefined) return writtenIn(context.filesIn('extended', ownerSpace, name)).filter(belongs);
+    const files = [EXTENSIONS, member].flatMap((each) => context.filesIn('attached', `${ownerSpace} ${name}`, each));
+    return writtenIn(files.sort((a, b) => compareText(a.path, b.path)))
+      .filter(({ symbol }) => symbol.kind === 'extension' || symbol.name === member)
+      .filter(belongs);
+  });
+  return some ?? [];
 }
 
 function directBases(context: BindingContext, entity: CodeEntity): MaybeValue[] {
@@ -69,7 +66,7 @@ function directBases(context: BindingContext, entity: CodeEntity): MaybeValue[] 
   // A type parameter's bound, or the type that a distinct type is made from.
   const underlying =
     symbol.type === undefined || symbol.kind === 'function' ? [] : [evaluate(context, file, symbol.type)];
-  const extensions = file.grammar.visibility === 'directory' ? [] : ownedBy(context, instance(entity));
+  const extensions = file.grammar.visibility === 'directory' ? [] : ownedBy(context, instance(entity), EXTENSIONS);
   const holders = [...partsOf(context, entity), ...extensions.filter((owned) => owned.symbol.kind === 'extension')];
   const written = holders.flatMap((holder) =>
     (holder.symbol.bases ?? []).map((base) => evaluate(context, holder.file, base)),

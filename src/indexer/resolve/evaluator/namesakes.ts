@@ -1,6 +1,5 @@
 // Which of several symbols of one name is meant.
 
-import { posix } from 'node:path';
 import type { NameMeaning, SymbolKind } from '../../parse/links.js';
 import type { BindingContext } from '../symbols/binding-context.js';
 import type { CodeEntity, FileSymbols } from '../symbols/file-symbols.js';
@@ -41,8 +40,7 @@ function isBuiltAlong(file: FileSymbols, other: FileSymbols): boolean {
 
 /** Of a type that is declared in several files, whether this part is in the file that is named after it. */
 export function isHomeOfType({ file, symbol }: CodeEntity): boolean {
-  if (!file.grammar.partialTypes || symbol.kind !== 'class') return false;
-  return posix.parse(file.path).name.replaceAll('_', '').toLowerCase() === symbol.name.toLowerCase();
+  return !!file.grammar.partialTypes && symbol.kind === 'class' && file.isNamedAfter(symbol);
 }
 
 /** Orders namesakes from several files: definitions before prototypes, then those most likely built with this file. */

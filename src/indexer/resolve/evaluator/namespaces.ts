@@ -15,16 +15,15 @@ function definedOutside(context: BindingContext, path: string, name: string): Co
 function onlyIncluded(context: BindingContext, entities: CodeEntity[]): CodeEntity[] {
   const { includes } = ruleFor(context.file);
   if (!includes || entities.length < 2 || !entities.every((entity) => canMean(entity, 'type'))) return entities;
-  const included = entities.filter(({ file }) => includes(context, file));
+  const included = entities.filter(({ file }) => includes(context, file.path));
   return included.length > 0 ? included : entities;
 }
 
 /** A member of a package or namespace, to which any file may add. */
 export function namespaceMember(context: BindingContext, path: string, name: string, meaning: NameMeaning): MaybeValue {
   return context.once(context, `${meaning} ${path} ${name}`, (): MaybeValue => {
-    const visible = context
-      .globals(path, name)
-      .filter(({ file, symbol }) => !symbol.private || ruleFor(context.file).includes?.(context, file));
+    const { includes } = ruleFor(context.file);
+    const visible = context.globals(path, name, includes && ((other) => includes(context, other)));
     const found = onlyIncluded(
       context,
       preferred(visible, meaning).filter(({ symbol }) => symbol.kind !== 'module'),

@@ -7,7 +7,7 @@ import { isConditional } from './build-variants.js';
 import { conversionCost, INFERRED_COST, isOfKnownType, UNKNOWN_COST, UNLIKELY_COST } from './conversion-cost.js';
 import { evaluate } from './evaluate.js';
 import { lambdaCost } from './functional-interfaces.js';
-import { partsOf } from './inheritance.js';
+import { partsOf } from './type-parts.js';
 import { ownerOf } from './types.js';
 
 /** Each is less than one step up a hierarchy costs. */

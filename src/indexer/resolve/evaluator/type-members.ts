@@ -10,9 +10,10 @@ import type {
   TypeBindings,
 } from '../symbols/values.js';
 import { bindTypeArguments, unify } from './generics.js';
-import { ownedBy, partsOf, searchOrder } from './inheritance.js';
+import { ownedBy, searchOrder } from './inheritance.js';
 import { resolveNamesakes } from './names.js';
 import { nearestFirst, preferred } from './namesakes.js';
+import { nestedTypes, partsOf } from './type-parts.js';
 import { ownerOf } from './types.js';
 
 const NO_TYPES: TypeBindings['types'] = new Map();
@@ -23,7 +24,7 @@ export function attachedMembers(
   type: InstanceValue | ExternalValue,
   name: string,
 ): CodeEntity[] {
-  const owned = ownedBy(context, type);
+  const owned = ownedBy(context, type, name);
   if (owned.length === 0) return owned;
   const found: CodeEntity[] = [];
   for (const entity of owned) {
@@ -39,10 +40,12 @@ export function attachedMembers(
 /** The members of that name that a type has itself, wherever they are written. */
 export function ownMembers(context: BindingContext, type: InstanceValue, name: string): CodeEntity[] {
   const parts = partsOf(context, type.entity);
-  const inside =
+  const written =
     parts.length === 1
       ? context.membersNamed(type.entity, name)
       : parts.flatMap((part) => context.membersNamed(part, name));
+  const nested = nestedTypes(context, type.entity, name, written.length > 0);
+  const inside = nested.length > 0 ? [...new Set([...written, ...nested])] : written;
   const attached = attachedMembers(context, type, name);
   return attached.length > 0 ? nearestFirst(context, [...inside, ...attached]) : inside;
 }

@@ -14,11 +14,16 @@ export function onLoadPath(project: ProjectLookup, start: string, loadFolders: s
 }
 
 /** The one other file whose path ends like this, which is likely what an unknown load path leads to. */
-export function endingWith(project: ProjectLookup, file: FileSymbols, ending: string): MaybeValue {
+export function pathEndingWith(project: ProjectLookup, file: FileSymbols, ending: string): string | undefined {
   const [only, another] = project
-    .filesIn('fileName', '', posix.basename(ending))
-    .filter((other) => other !== file && `/${other.path}`.endsWith(`/${ending}`));
-  return only && !another ? doubted(moduleAt(project, only.path)) : undefined;
+    .pathsIn('fileName', '', posix.basename(ending))
+    .filter((path) => path !== file.path && (path === ending || path.endsWith(`/${ending}`)));
+  return another ? undefined : only;
+}
+
+export function endingWith(project: ProjectLookup, file: FileSymbols, ending: string): MaybeValue {
+  const path = pathEndingWith(project, file, ending);
+  return path === undefined ? undefined : doubted(moduleAt(project, path));
 }
 
 /** Without an underscore, a colon or a capital, a name may well be a built-in or a program that a test stubs. */

@@ -12,6 +12,9 @@ export interface ProjectLookup {
 
   fileAt(path: string): FileSymbols | undefined;
   filesIn(list: 'fileName' | 'folderAndFile' | 'sharesImports', space: string, name: string): FileSymbols[];
+  /** The same as paths, so that no file need be read. `listed` reads one. */
+  pathsIn(list: 'fileName', space: string, name: string): readonly string[];
+  listed(path: string): FileSymbols;
   holds(fact: ProjectFact, name: string, space?: string): boolean;
   /** What a rule's `readConfig` returned, by the path of the configuration file. */
   configs<T>(rule: string): Map<string, T>;
@@ -25,6 +28,8 @@ export interface ProjectLookup {
 
   /** Remembers an answer for as long as this file is being bound. */
   once<T extends object | string>(subject: object, question: string, answer: () => T | undefined): T | undefined;
+  /** Remembers paths for all files' bindings. The answer may evaluate nothing, and not look at the file being bound. */
+  lasting(question: string, answer: () => string[]): readonly string[];
 }
 
 /** All that a rule is given. The methods are for languages whose import paths go through names, as Rust's do. */
@@ -58,7 +63,7 @@ export interface ModuleRule {
   /** A member of a `folder` value that `find` returned. */
   inFolder?(project: ProjectLookup, folder: string, name: string): MaybeValue;
   /** Whether the file being bound holds the text of a file, and so sees its `private` names. */
-  includes?(project: ProjectLookup, file: FileSymbols): boolean;
+  includes?(project: ProjectLookup, path: string): boolean;
   /** The names of the files that configure the rule. */
   configFiles?: RegExp;
   /** The JSON that the rule needs from such a file, and no more: a change in it rebinds every importer. */

@@ -8,14 +8,15 @@ import type { ProjectSymbols } from './project-symbols.js';
 /** Evaluations nested deeper give up, well before the stack would overflow. */
 const MAX_DEPTH = 200;
 const MAX_STEPS = 20_000;
+const MAX_WRAPPERS = 8;
 const NO_CYCLE = Number.POSITIVE_INFINITY;
 
 /**
- * The binding of one file. All it learns of other files goes through here and is noted in `reads`. Nothing that it
+ * The binding of one file. All it learns of other files goes through here and is noted in `reads`. No value that it
  * works out outlives it, so a file's edges depend on the present surfaces alone and never on what was bound before.
  */
 export class BindingContext {
-  readonly reads = new Set<number>();
+  reads = new Set<number>();
   readonly library: Library;
   private readonly locals: CodeEntity[];
   private readonly localExtensions: CodeEntity[];
@@ -71,6 +72,20 @@ export class BindingContext {
     else if (provisional.length > earlier) for (const [stale, key] of provisional.splice(earlier)) stale.delete(key);
     this.cycleDepth = this.cycleDepth < depth ? Math.min(cycleDepth, this.cycleDepth) : cycleDepth;
     return result;
+  }
+
+  /** As `once`, but for all bindings until the project changes. Each of them relies on what the first one read. */
+  lasting(question: string, answer: () => string[]): readonly string[] {
+    const { reads, project } = this;
+    let known = project.lasting.get(question);
+    if (!known) {
+      this.reads = new Set();
+      known = { paths: answer(), reads: [...this.reads] };
+      project.lasting.set(question, known);
+      this.reads = reads;
+    }
+    for (const key of known.reads) reads.add(key);
+    return known.paths;
   }
 
   /** One step of an evaluation, which gives up when it has gone too deep or taken too long. */
@@ -131,12 +146,44 @@ export class BindingContext {
       : written;
   }
 
-  /** What all files add to a namespace under one name. */
-  globals(namespace: string, name: string): CodeEntity[] {
-    return this.filesIn('global', `${this.file.grammar.family} ${namespace}`, name).flatMap((file) => {
+  /**
+   * What all files add to a namespace under one name, and the private names of those that it `sees`. Of other files'
+   * wrappers a few count, and only failing all else.
+   */
+  globals(namespace: string, name: string, sees?: (path: string) => boolean): CodeEntity[] {
+    const space = `${this.file.grammar.family} ${namespace}`;
+    const addedBy = (path: string): CodeEntity[] => {
+      const file = this.listed(path);
       this.readName(file, name);
-      return file.lookups.globals.get(`${namespace} ${name}`)?.map((id) => this.entity(file, id)) ?? [];
-    });
+      const all = file.lookups.globals.get(`${namespace} ${name}`)?.map((id) => this.entity(file, id)) ?? [];
+      return all.filter(({ symbol }) => !symbol.private || sees?.(path));
+    };
+    const shared = this.pathsIn('global', space, name);
+    const seen = sees ? this.pathsIn('private', space, name).filter(sees) : [];
+    if (seen.length > 0) return [...new Set([...shared, ...seen])].sort().flatMap(addedBy);
+    if (!this.file.grammar.partialTypes) return shared.flatMap(addedBy);
+    const found = [...new Set(shared).add(this.file.path)].flatMap(addedBy);
+    return found.length > 0
+      ? found
+      : this.pathsIn('globalWrapper', space, name).slice(0, MAX_WRAPPERS).flatMap(addedBy);
+  }
+
+  /** The wanted types of a name in wrappers of another name. It looks no further once it has `limit`. */
+  inWrappers(
+    list: 'nested' | 'nestedWrapper',
+    wrapper: string,
+    name: string,
+    isWanted: (entity: CodeEntity) => boolean,
+    limit = Number.POSITIVE_INFINITY,
+  ): CodeEntity[] {
+    const found: CodeEntity[] = [];
+    for (const path of this.pathsIn(list, `${this.file.grammar.family} ${wrapper}`, name)) {
+      const file = this.listed(path);
+      this.readName(file, name);
+      const ids = file.lookups.nested.get(`${wrapper} ${name}`) ?? [];
+      if (found.push(...ids.map((id) => this.entity(file, id)).filter(isWanted)) >= limit) break;
+    }
+    return found;
   }
 
   callablesIn(file: FileSymbols, name: string): CodeEntity[] {
@@ -166,10 +213,19 @@ export class BindingContext {
 
   /** The files in one list, or none when there are more than `limit`. */
   filesIn(list: FileListKind, space: string, name: string, limit = Number.POSITIVE_INFINITY): FileSymbols[] {
+    const paths = this.pathsIn(list, space, name);
+    return paths.length > limit ? [] : paths.map((path) => this.listed(path));
+  }
+
+  /** A file that a list has named. Relying on the list is enough, since a file that goes changes that too. */
+  listed(path: string): FileSymbols {
+    return this.project.files.get(path) as FileSymbols;
+  }
+
+  pathsIn(list: FileListKind, space: string, name: string): readonly string[] {
     const key = entryKey(list, space, name);
     this.reads.add(key);
-    const paths = this.project.pathsIn(key);
-    return paths.length > limit ? [] : paths.map((path) => this.project.files.get(path) as FileSymbols);
+    return this.project.pathsIn(key);
   }
 
   holds(fact: ProjectFact, name: string, space = this.file.grammar.family): boolean {

@@ -16,8 +16,17 @@ export type FileListKind =
   | 'folderAndFile'
   /** By a name that the file adds to a namespace. */
   | 'global'
+  /** The same for a name that only its includers see. */
+  | 'private'
+  /** The same for a name that it only wraps around other types. */
+  | 'globalWrapper'
+  /** By the names of a wrapper and of a type in it, which is a wrapper too in the second list. */
+  | 'nested'
+  | 'nestedWrapper'
   /** By the name of a type that the file extends or gives members to. */
   | 'extended'
+  /** The same, and by the name of the member. */
+  | 'attached'
   /** The files that import something for all others, under the empty name. */
   | 'sharesImports'
   /** By the name, in lower case, of a class that may be an ORM's model. */
@@ -28,7 +37,7 @@ export type FileListKind =
   | 'required';
 
 /** Facts, such as that a folder exists, which hold as long as at least one file gives rise to them. */
-export type ProjectFact = 'folder' | 'namespace' | 'packageName' | 'definedName' | 'fieldName';
+export type ProjectFact = 'folder' | 'namespace' | 'packageName' | 'definedName' | 'fieldName' | 'wrapped';
 
 export function entryKey(list: FileListKind | ProjectFact | 'path' | 'config', space: string, name: string): number {
   return keyOf(name, keyOf(space, keyOf(list)));

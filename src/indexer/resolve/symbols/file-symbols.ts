@@ -26,6 +26,9 @@ export function qualify(namespace: string, name: string): string {
   return namespace ? `${namespace}.${name}` : name;
 }
 
+/** Stands for a member's name in the list of the files that have extensions of a type. */
+export const EXTENSIONS = '';
+
 /** Tables for finding a file's symbols other than through their parents. */
 interface SymbolLookups {
   /** By namespace and name. */
@@ -35,6 +38,8 @@ interface SymbolLookups {
   byOwner: Map<string, SymbolId[]>;
   /** Functions by name, wherever they are. */
   callables: Map<string, SymbolId[]>;
+  /** The types in wrappers, by both names. */
+  nested: Map<string, SymbolId[]>;
 }
 
 /** The symbols that one file offers to others: its surface, with the tables for looking into it. */
@@ -116,6 +121,26 @@ export class FileSymbols {
     });
   }
 
+  isNamedAfter({ name }: CodeSymbol): boolean {
+    return posix.parse(this.path).name.replaceAll('_', '').toLowerCase() === name.toLowerCase();
+  }
+
+  /**
+   * Whether a type is opened here only to hold other types, as Ruby's modules are. Thousands of files may do that to one
+   * module, so wrappers have lists of their own, which no binding goes through.
+   */
+  private isWrapper(symbol: CodeSymbol): boolean {
+    if (!this.grammar.partialTypes || symbol.kind !== 'class' || symbol.bases || symbol.ownerName) return false;
+    return !!symbol.members?.every((id) => this.surface.symbols[id]?.kind === 'class') && !this.isNamedAfter(symbol);
+  }
+
+  private eachNested(visit: (wrapper: string, symbol: CodeSymbol, id: SymbolId) => void): void {
+    const { symbols } = this.surface;
+    for (const wrapper of this.grammar.partialTypes ? symbols : [])
+      if (this.isWrapper(wrapper))
+        for (const id of wrapper.members ?? []) visit(wrapper.name, symbols[id] as CodeSymbol, id);
+  }
+
   /** The name of the type that a symbol is a member of without being written in it. */
   ownerNameOf(symbol: CodeSymbol): string | undefined {
     const parent = this.surface.symbols[symbol.parent];
@@ -132,6 +157,7 @@ export class FileSymbols {
       namespaces: new Set(),
       byOwner: new Map(),
       callables: new Map(),
+      nested: new Map(),
     };
     this.eachGlobal((namespace, name, id) => {
       append(lookups.globals, `${namespace} ${name}`, id);
@@ -141,6 +167,7 @@ export class FileSymbols {
       if (symbol.ownerName) append(lookups.byOwner, symbol.ownerName, id);
       if (this.isCallable(symbol)) append(lookups.callables, symbol.name, id);
     });
+    this.eachNested((wrapper, symbol, id) => append(lookups.nested, `${wrapper} ${symbol.name}`, id));
     this.knownLookups = lookups;
     return lookups;
   }
@@ -168,9 +195,20 @@ export class FileSymbols {
       entryKey('fileName', '', fileName),
       entryKey('folderAndFile', posix.basename(this.folder), fileName),
     ]);
-    this.eachGlobal((namespace, name) => keys.add(entryKey('global', `${family} ${namespace}`, name)));
+    this.eachGlobal((namespace, name, id) => {
+      const symbol = symbols[id] as CodeSymbol;
+      const list = symbol.private ? 'private' : this.isWrapper(symbol) ? 'globalWrapper' : 'global';
+      keys.add(entryKey(list, `${family} ${namespace}`, name));
+    });
+    this.eachNested((wrapper, symbol) =>
+      keys.add(entryKey(this.isWrapper(symbol) ? 'nestedWrapper' : 'nested', `${family} ${wrapper}`, symbol.name)),
+    );
     for (const symbol of symbols) {
-      if (symbol.ownerName) keys.add(entryKey('extended', this.ownerSpace, symbol.ownerName));
+      if (symbol.ownerName) {
+        const member = symbol.kind === 'extension' ? EXTENSIONS : symbol.name;
+        keys.add(entryKey('extended', this.ownerSpace, symbol.ownerName));
+        keys.add(entryKey('attached', `${this.ownerSpace} ${symbol.ownerName}`, member));
+      }
       if (symbol.kind === 'import' && symbol.exported && this.namespace !== undefined)
         keys.add(entryKey('sharesImports', family, ''));
       if (this.mayBeModel(symbol)) keys.add(entryKey('model', family, symbol.name.toLowerCase()));
@@ -192,6 +230,7 @@ export class FileSymbols {
         keys.add(entryKey('definedName', family, name));
       else if (kind === 'variable' && parent > 0) keys.add(entryKey('fieldName', family, name));
     }
+    this.eachNested((wrapper) => keys.add(entryKey('wrapped', family, wrapper)));
     if (this.namespace === undefined) return keys;
     keys.add(entryKey('packageName', this.namespace, this.surface.package ?? ''));
     this.surface.symbols.forEach((symbol, id) => {

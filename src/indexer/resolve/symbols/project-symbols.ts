@@ -25,6 +25,8 @@ export function packKeys(file: FileSymbols): Int32Array {
 
 /** The surfaces and configuration of all files. Each change returns the keys whose answers it may have changed. */
 export class ProjectSymbols {
+  /** Answers that bindings share, with the keys that each relied on. */
+  readonly lasting = new Map<string, { paths: string[]; reads: number[] }>();
   /** For each module rule, what it took from each configuration file. */
   private readonly configs = new Map<string, Map<string, unknown>>();
   private readonly paths: string[] = [];
@@ -46,10 +48,17 @@ export class ProjectSymbols {
     for (let at = 1; at < keys.length; at++)
       (at <= lastList ? this.fileLists : this.facts).add(keys[at] as number, number);
     if (this.sortedLists.size > 0) this.sortedLists.clear();
+    if (this.lasting.size > 0) this.lasting.clear();
   }
 
   /** Adds, replaces or, given no file, removes the file at a path. */
   put(path: string, file: FileSymbols | undefined): number[] {
+    const changed = this.replace(path, file);
+    if (changed.length > 0) this.lasting.clear();
+    return changed;
+  }
+
+  private replace(path: string, file: FileSymbols | undefined): number[] {
     const old = this.files.get(path);
     if (file) this.files.set(path, file);
     else this.files.delete(path);
