@@ -1,10 +1,10 @@
-// Joins the modules of the hook, the MCP server and the daemon into a few files. Loading them one by one would slow
-// every start.
+// Joins the modules of each program into a few files. Loading them one by one would slow every start.
 import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { packagePath } from '../common/package.js';
 import { licencesOf } from './licences.js';
+import { REQUIRE } from './vendor.js';
 
 const HOOK_FOLDER = packagePath('src/cli');
 /** As deep as the programs' own files, which `packagePath` counts on. */
@@ -14,7 +14,7 @@ const OPTIONS: BuildOptions = {
   outbase: packagePath('src'),
   outdir: packagePath('dist'),
   bundle: true,
-  packages: 'external',
+  packages: 'bundle',
   external: ['#*'],
   platform: 'node',
   format: 'esm',
@@ -50,37 +50,43 @@ const withMcpSdk: Plugin = {
   },
 };
 
-async function bundleMcpServer(): Promise<void> {
-  const { metafile } = await build({
-    ...OPTIONS,
-    ...IN_PARTS,
-    entryPoints: [packagePath('src/cli/mcp.ts')],
-    packages: 'bundle',
-    plugins: [withMcpSdk],
-    minifyWhitespace: true,
-    metafile: true,
-  });
-  writeFileSync(packagePath(`dist/${PARTS_FOLDER}/LICENSES.txt`), licencesOf(Object.keys(metafile.inputs), '.'));
-}
+/** Those that every start loads. The others stay packages: they load files beside their own, or are loaded only on use. */
+const STARTING_LIBRARIES =
+  /^(?:@exodus\/bytes|commander|diff|fast-glob|fastest-levenshtein|fzstd|p-limit|p-retry|pg|picocolors|smol-toml|stemmer|zod)(?:\/|$)/;
 
-/** It takes in its two libraries, since finding and loading their modules would be a third of a hook's time. */
-async function bundleHook(): Promise<void> {
-  const { metafile } = await build({
-    ...OPTIONS,
-    entryPoints: [join(HOOK_FOLDER, 'hook.ts')],
-    packages: 'bundle',
-    plugins: [keepLazyImports],
-    metafile: true,
-  });
-  writeFileSync(join(packagePath('dist/cli'), 'LICENSES.txt'), licencesOf(Object.keys(metafile.inputs), '.'));
+const withStartingLibraries: Plugin = {
+  name: 'with-starting-libraries',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^[@\w]/ }, ({ kind, path, importer }) => {
+      const isOurs = importer.startsWith(packagePath('src'));
+      const isTakenIn = kind === 'entry-point' || (isOurs ? STARTING_LIBRARIES.test(path) : path !== 'pg-native');
+      return isTakenIn ? undefined : { path, external: true };
+    }),
+};
+
+/** Returns the files that it took in. */
+async function bundle(entry: string, options: BuildOptions): Promise<string[]> {
+  const entryPoints = [packagePath(entry)];
+  const { metafile } = await build({ ...OPTIONS, entryPoints, ...options, metafile: true });
+  return Object.keys(metafile.inputs);
 }
 
 /** Each replaces the compiler's file of the same name. */
 export async function bundlePrograms(): Promise<void> {
   rmSync(packagePath(`dist/${PARTS_FOLDER}`), { recursive: true, force: true });
-  await Promise.all([
-    bundleHook(),
-    build({ ...OPTIONS, ...IN_PARTS, entryPoints: [packagePath('src/daemon/main.ts')] }),
-    bundleMcpServer(),
+  const whole: BuildOptions = {
+    ...IN_PARTS,
+    plugins: [withStartingLibraries],
+    banner: { js: REQUIRE },
+    // Without one, as on Node 20, pg loads all of `fetch` to find out whether it runs on Cloudflare.
+    define: { navigator: '{"userAgent":"Node.js"}' },
+  };
+  const inputs = await Promise.all([
+    bundle('src/cli/hook.ts', { plugins: [keepLazyImports] }),
+    bundle('src/cli/mcp.ts', { ...IN_PARTS, plugins: [withMcpSdk], minifyWhitespace: true }),
+    bundle('src/cli/program.ts', whole),
+    bundle('src/indexer/worker.ts', whole),
+    bundle('src/daemon/main.ts', whole),
   ]);
+  writeFileSync(packagePath(`dist/${PARTS_FOLDER}/LICENSES.txt`), licencesOf(inputs.flat(), '.'));
 }

@@ -14,7 +14,7 @@ const STAMP_PATH = join(FOLDER, 'stamp');
 /** ONNX Runtime looks for these beside its own code. */
 const RUNTIME_FILES = ['ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'];
 /** For the CommonJS inside a bundle. */
-const REQUIRE =
+export const REQUIRE =
   "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
 
 const { resolve } = createRequire(import.meta.url);

@@ -4,5 +4,5 @@ const [command, ...args] = process.argv.slice(2);
 if (command === 'hook' && !args.includes('--help') && !args.includes('-h')) {
   await import('./hook.js').then(({ runHook }) => runHook(args)).catch((error) => console.error(String(error)));
 } else if (command !== 'mcp' || !(await import('./mcp.js')).tryServing(args)) {
-  await import('../clients/cli/program.js');
+  await import('./program.js');
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { withDeadline } from '../common/async.js';
 import { messageOf } from '../common/errors.js';
 import { clip, oneLine } from '../common/text.js';

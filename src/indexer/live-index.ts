@@ -5,7 +5,7 @@ import type { StoredFile } from '../store/code/file-columns.js';
 import { Bindings } from './bindings.js';
 import { CompactIndex } from './index/compact-index.js';
 import { UNPARSED_REMARK } from './index/limits.js';
-import type { RecordFile, Span } from './index/record-file.js';
+import type { RecordFile } from './index/record-file.js';
 import { restoreInto } from './index/snapshot.js';
 import { Linker } from './link/linker.js';
 import { type Offer, offerOf } from './read/offer.js';
@@ -21,7 +21,7 @@ export class LiveIndex {
   changes = 0;
   /** How often a file's times alone have changed. */
   touches = 0;
-  private readonly own = { unparsed: new Set<string>(), wirings: new Map<string, Span>() };
+  private readonly own = { unparsed: new Set<string>() };
 
   /** `beforeChange` is called before each change. */
   constructor(
@@ -30,7 +30,7 @@ export class LiveIndex {
     private readonly beforeChange: () => void,
   ) {
     this.index = new CompactIndex(records);
-    this.linker = new Linker(this.index);
+    this.linker = new Linker(this.index, records);
     this.bindings = new Bindings(rootName, records);
   }
 
@@ -41,14 +41,21 @@ export class LiveIndex {
 
   /** All that a snapshot saves. */
   get state() {
-    const { index, bindings, records, own } = this;
-    return { index: index.state, edges: index.edges.state, bindings: bindings.state, records: records.state, own };
+    const { index, bindings, linker, records, own } = this;
+    const { edges } = index;
+    return {
+      index: index.state,
+      edges: edges.state,
+      bindings: bindings.state,
+      links: linker.state,
+      records: records.state,
+      own,
+    };
   }
 
-  /** For an index that is still empty. Entry points are linked anew by the next update. */
+  /** For an index that is still empty. */
   restore(state: LiveIndex['state']): void {
     restoreInto(this.state, state);
-    for (const [path, span] of this.own.wirings) this.linker.setFile(path, JSON.parse(this.records.text(span)));
   }
 
   async put(stored: StoredFile, given?: Offer): Promise<void> {
@@ -58,7 +65,7 @@ export class LiveIndex {
     this.noteChange();
     const definitions = JSON.parse(json);
     const offer = surface === null ? undefined : (given ?? offerOf(path, definitions, JSON.parse(surface)));
-    this.setWiring(path, offer?.wiring);
+    this.linker.setFile(path, offer?.wiring);
     this.index.put({ ...facts, role: role as FileRole }, definitions, json, JSON.parse(chunks));
     if (facts.remark?.includes(UNPARSED_REMARK)) this.own.unparsed.add(path);
     else this.own.unparsed.delete(path);
@@ -82,7 +89,7 @@ export class LiveIndex {
   /** Takes a file out of every answer at once. It must then be put or removed, which binds again what relied on it. */
   hide(path: string): void {
     this.noteChange();
-    this.setWiring(path, undefined);
+    this.linker.setFile(path, undefined);
     this.index.remove(path);
     this.index.edges.remove(path);
     this.own.unparsed.delete(path);
@@ -103,12 +110,6 @@ export class LiveIndex {
     return { path, bound, digest };
   }
 
-  /** Completes entry points, once all files are bound. */
-  async link(): Promise<void> {
-    await this.linker.link();
-    this.index.edges.dropOldLinks();
-  }
-
   setBound(path: string, { edges, unresolved, reads }: BoundFile, digest: string): void {
     this.noteChange();
     this.index.edges.put(path, edges, unresolved);
@@ -120,14 +121,7 @@ export class LiveIndex {
   release(): void {
     this.index.release();
     this.bindings.release();
-  }
-
-  private setWiring(path: string, json: string | undefined): void {
-    const { wirings } = this.own;
-    this.linker.setFile(path, json && JSON.parse(json));
-    this.records.erase(wirings.get(path));
-    if (json) wirings.set(path, this.records.write(json));
-    else wirings.delete(path);
+    this.linker.release();
   }
 
   private noteChange(): void {

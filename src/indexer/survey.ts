@@ -1,5 +1,5 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { pacer } from '../common/async.js';
 import type { ChangeFeed } from './change-feed.js';
 import type { TrackedFile } from './index/records.js';
@@ -84,7 +84,7 @@ function isWithin(path: string, scopes: ReadonlySet<string>): boolean {
 
 function looksUnchanged(file: TrackedFile | undefined, { root, format }: SurveyOptions): boolean {
   try {
-    return file?.format === format && file.stamp === stampOf(lstatSync(join(root, file.path)));
+    return file?.format === format && file.stamp === stampOf(lstatSync(root + sep + file.path));
   } catch {
     return false;
   }

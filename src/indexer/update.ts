@@ -38,7 +38,7 @@ export async function update(changes: DiskChanges, options: UpdateOptions): Prom
   );
   writer.endHeadStart();
   await bindAffected(options);
-  await live.link();
+  await live.linker.link();
   return intake;
 }
 

@@ -1,5 +1,5 @@
 // Parts of schemas that forgive a model's usual slips. One in a minor field is not worth a second call, nor the answer.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const letters = (text: unknown): string =>
   String(text)

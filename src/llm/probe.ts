@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../common/errors.js';
 import type { LlmSettings } from '../settings/settings.js';
 import { Llm } from './llm.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Held to a schema, a weak model still fills a string with "…" or with the start of more JSON. */
 export function isProse(text: string): boolean {

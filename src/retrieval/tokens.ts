@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { StringTable } from './string-table.js';
 
 const CJK = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
 /** An identifier, or a run of a script that puts no spaces between its words. */
@@ -24,7 +25,17 @@ export interface Token {
   terms: readonly string[];
 }
 
-const cache = new Map<string, Token>();
+const IS_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
+
+/** Tokens by the numbers of their spellings, and the stems of their words. */
+const emptyCache = () => ({ spellings: new StringTable(), tokens: [] as Token[], stems: new Map<string, string>() });
+let cache = emptyCache();
+
+function stemOf(word: string): string {
+  const stem = cache.stems.get(word) ?? stemmer(word);
+  cache.stems.set(word, stem);
+  return stem;
+}
 
 function analyse(raw: string): Token {
   if (STARTS_CJK.test(raw)) {
@@ -35,7 +46,7 @@ function analyse(raw: string): Token {
   if (raw.length > MAX_TOKEN_LENGTH) return { words: [], terms: [] };
   const plain = NON_ASCII.test(raw) ? raw.normalize('NFKD').replace(/[\u0300-\u036f]/g, '') : raw;
   const words = (plain.match(WORD) ?? []).map((word) => word.toLowerCase());
-  const terms = words.map((word) => stemmer(word));
+  const terms = words.map(stemOf);
   if (words.length > 1) terms.push(stemmer(words.join('')));
   return { words, terms };
 }
@@ -45,28 +56,40 @@ export function rawTokens(text: string): string[] {
   return (NON_ASCII.test(text) ? text.normalize('NFC').match(TOKEN) : text.match(ASCII_TOKEN)) ?? [];
 }
 
+function tokenIn(text: string, start: number, end: number): Token {
+  if (cache.tokens.length >= MAX_CACHED_TOKENS) forgetTokens();
+  const { spellings, tokens } = cache;
+  const number = spellings.numberOf(text, start, end);
+  // A slice would keep its whole file alive, so the table's copy is analysed.
+  tokens[number] ??= analyse(spellings.textOf(number));
+  return tokens[number];
+}
+
 export function tokenOf(raw: string): Token {
-  let token = cache.get(raw);
-  if (!token) {
-    // A match is a slice that keeps its whole file alive; the cache holds a copy instead.
-    const copy = Buffer.from(raw).toString();
-    if (cache.size >= MAX_CACHED_TOKENS) cache.clear();
-    token = analyse(copy);
-    cache.set(copy, token);
-  }
-  return token;
+  return tokenIn(raw, 0, raw.length);
 }
 
 /** For after a long job, whose rare words would otherwise stay in memory. */
 export function forgetTokens(): void {
-  cache.clear();
+  cache = emptyCache();
 }
 
+/** Every indexed word passes through here, so those of an ASCII text are looked up where they stand. */
 export function tokensOf(text: string): Token[] {
-  return rawTokens(text).map(tokenOf);
+  const tokens: Token[] = [];
+  let start = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 127) return rawTokens(text).map(tokenOf);
+    if (IS_WORD_CHARACTER[code] === 1) continue;
+    if (at > start) tokens.push(tokenIn(text, start, at));
+    start = at + 1;
+  }
+  if (text.length > start) tokens.push(tokenIn(text, start, text.length));
+  return tokens;
 }
 
-/** Written as loops because `flatMap` is several times slower, and every indexed word passes through here. */
+/** Written as loops because `flatMap` is several times slower. */
 export function partsOf(tokens: readonly Token[], part: keyof Token): string[] {
   const parts: string[] = [];
   for (const token of tokens) for (const each of token[part]) parts.push(each);
@@ -94,12 +117,18 @@ export function queryTerms(query: string): string[] {
 }
 
 /** A bag of terms as one compact string: `pars config:3`. */
-export function packTerms(terms: Iterable<string>): string {
-  const counts = new Map<string, number>();
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+export function packTerms(terms: readonly string[]): string {
+  const positions = new Map<string, number>();
   const packed: string[] = [];
-  counts.forEach((count, term) => {
-    packed.push(count === 1 ? term : `${term}:${count}`);
-  });
+  const counts: number[] = [];
+  for (const term of terms) {
+    const at = positions.get(term);
+    if (at !== undefined) (counts[at] as number)++;
+    else {
+      positions.set(term, packed.push(term) - 1);
+      counts.push(1);
+    }
+  }
+  for (let at = 0; at < packed.length; at++) if (counts[at] !== 1) packed[at] += `:${counts[at]}`;
   return packed.join(' ');
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { pushTo } from '../../common/collections.js';
 import type { FileEdge, UnresolvedCall } from '../../model/code.js';
 import { isFieldKey, plainKey } from '../../model/definition-keys.js';
 import { Postings } from '../../retrieval/postings.js';
@@ -11,6 +12,7 @@ const [TARGET, DETAILS, FROM, LINE, WIDTH] = [0, 1, 2, 3, 4];
 /** An unresolved call is kept as an edge to its name at this path. */
 const NOWHERE = '';
 const MIN_WASTE = 20_000;
+const MAX_TWINS = 8;
 const MAX_DECODED = 50_000;
 
 /** The sites in one version of a file: its edges, and then its unresolved calls. */
@@ -22,6 +24,7 @@ interface Outgoing {
   links?: { rows: Set<number>; hash: string };
 }
 
+type SiteRecord = Partial<FileEdge> & UnresolvedCall & Target;
 type Target = Pick<Edge, 'toPath' | 'toKey'>;
 
 /** A project's edges in both directions, as rows of numbers. Objects are made only for those that are asked for. */
@@ -39,7 +42,6 @@ export class EdgeTable implements CodeEdges {
     revision: 0,
     removedSites: 0,
   };
-  private readonly linked = new Set<string>();
   private readonly decodedTargets = new Map<number, Target>();
   private readonly decodedDetails = new Map<number, object>();
 
@@ -63,15 +65,27 @@ export class EdgeTable implements CodeEdges {
     const { paths, users, details, outgoing } = this.state;
     const source = paths.numberOf(path);
     const rows = new Int32Array((edges.length + calls.length) * WIDTH);
-    const sites = [...edges, ...calls.map((call) => ({ ...call, toPath: NOWHERE, toKey: call.name }))];
     const targets = new Set<number>();
-    sites.forEach(({ toPath, toKey, from, line, ...rest }, at) => {
-      const target = users.terms.numberOf(`${paths.numberOf(toPath)} ${toKey}`);
-      rows.set([target, details.numberOf(JSON.stringify(rest)), from, line], at * WIDTH);
-      if (targets.has(target)) return;
-      targets.add(target);
-      if (users.listOf(target).length === 0) this.countUse({ toPath, toKey }, 1);
-      users.add(target, source);
+    // Most sites repeat an earlier one's name and target, so its numbers serve again.
+    const earlier = new Map<string, number[]>();
+    const sites = (edges as SiteRecord[]).concat(calls.map((call) => ({ ...call, toPath: NOWHERE, toKey: call.name })));
+    sites.forEach((site, at) => {
+      const twin = earlier.get(site.name)?.find((other) => isAlike(site, sites[other] as SiteRecord));
+      if (twin !== undefined) rows.copyWithin(at * WIDTH, twin * WIDTH, twin * WIDTH + FROM);
+      else {
+        const { toPath, toKey, name, kind, confidence, access } = site;
+        const target = users.terms.numberOf(`${paths.numberOf(toPath)} ${toKey}`);
+        rows[at * WIDTH + TARGET] = target;
+        rows[at * WIDTH + DETAILS] = details.numberOf(JSON.stringify({ kind, name, confidence, access }));
+        if ((earlier.get(name)?.length ?? 0) < MAX_TWINS) pushTo(earlier, name, at);
+        if (!targets.has(target)) {
+          targets.add(target);
+          if (users.listOf(target).length === 0) this.countUse(site, 1);
+          users.add(target, source);
+        }
+      }
+      rows[at * WIDTH + FROM] = site.from;
+      rows[at * WIDTH + LINE] = site.line;
     });
     while (outgoing.length < source) outgoing.push(undefined);
     outgoing[source] = { entry, rows, edgeCount: edges.length };
@@ -80,7 +94,6 @@ export class EdgeTable implements CodeEdges {
 
   setLinks({ path }: IndexedFile, links: readonly FileEdge[]): void {
     const hash = links.length > 0 ? createHash('sha1').update(JSON.stringify(links)).digest('base64') : undefined;
-    this.linked.add(path);
     if (hash === this.outgoingAt(path)?.links?.hash) return;
     const stored = <Site extends UseSite>(site: Site): Omit<Site, 'from'> & { from: number } => ({
       ...site,
@@ -93,12 +106,6 @@ export class EdgeTable implements CodeEdges {
     const [outgoing, added] = [this.outgoingAt(path), new Set(links)];
     if (outgoing && hash)
       outgoing.links = { hash, rows: new Set(all.flatMap((edge, at) => (added.has(edge) ? at : []))) };
-  }
-
-  /** Drops the links that came with a snapshot and have not been set since. */
-  dropOldLinks(): void {
-    for (const outgoing of this.state.outgoing)
-      if (outgoing?.links && !this.linked.has(outgoing.entry.file.path)) this.setLinks(outgoing.entry.file, []);
   }
 
   boundInFile(path: string): readonly Edge[] {
@@ -245,6 +252,16 @@ export class EdgeTable implements CodeEdges {
     state.usedCounts = withRoom(state.usedCounts, number + 1);
     if (!isFieldKey(toKey)) state.usedCounts[number] = (state.usedCounts[number] as number) + change;
   }
+}
+
+function isAlike(a: SiteRecord, b: SiteRecord): boolean {
+  return (
+    a.toKey === b.toKey &&
+    a.toPath === b.toPath &&
+    a.kind === b.kind &&
+    a.confidence === b.confidence &&
+    a.access === b.access
+  );
 }
 
 function siteOf({ from, line, name }: Edge): UseSite {

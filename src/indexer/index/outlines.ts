@@ -16,6 +16,8 @@ export interface FileEntry {
   firstChunk: number;
   /** Of its definitions and its chunks' vector keys. */
   span: Span;
+  /** By position, the names that replace the stored ones. */
+  qualified?: Map<number, string>;
 }
 
 export interface Decoded {
@@ -28,8 +30,6 @@ export interface Decoded {
 /** Reads files' definitions on demand, and keeps those that were used lately. */
 export class Outlines {
   private readonly recent = new Recent<FileEntry, Decoded>(RECENT_BYTES);
-  /** By position, the names that replace the stored ones. */
-  private readonly qualified = new WeakMap<FileEntry, Map<number, string>>();
 
   constructor(private readonly records: RecordFile) {}
 
@@ -45,7 +45,7 @@ export class Outlines {
   }
 
   qualify(entry: FileEntry, position: number, qualifiedName: string): void {
-    this.qualified.set(entry, (this.qualified.get(entry) ?? new Map()).set(position, qualifiedName));
+    entry.qualified = (entry.qualified ?? new Map()).set(position, qualifiedName);
     Object.assign(this.atHand(entry)?.all[position] ?? {}, { qualifiedName });
   }
 
@@ -78,7 +78,7 @@ export class Outlines {
     const all = definitions.map((each, position) =>
       Object.assign(each, { id: entry.firstDefinition + position, position }),
     );
-    for (const [at, qualifiedName] of this.qualified.get(entry) ?? []) Object.assign(all[at] ?? {}, { qualifiedName });
+    for (const [at, qualifiedName] of entry.qualified ?? []) Object.assign(all[at] ?? {}, { qualifiedName });
     const decoded = { all, outline: all.slice(0, entry.outlineLength), vectorKeys };
     this.recent.trim();
     this.recent.set(entry, decoded, entry.span.length);

@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { pacer } from '../../common/async.js';
 import { compareText } from '../../common/collections.js';
 import type { LinkedIndex } from '../index/code-index.js';
+import type { RecordFile, Span } from '../index/record-file.js';
 import type { Wiring } from '../parse/entries/wiring.js';
-import { type EntryPoint, type FileLinks, Links } from './links.js';
+import { type EntryPoint, type FileLinks, type Linked, Links } from './links.js';
+import { RouteTable } from './route-table.js';
 import { Targets } from './targets.js';
 
 export interface EntryPoints {
@@ -20,27 +22,37 @@ const NO_LINKS: FileLinks = { added: [], names: [] };
  * afresh from every file's wiring, which also makes an updated index equal a new one.
  */
 export class Linker implements EntryPoints {
-  private readonly wirings = new Map<string, Wiring>();
+  readonly state = {
+    wirings: new Map<string, Span>(),
+    linked: { entries: [], routes: new RouteTable(), byFile: new Map() } as Linked,
+    /** What the last pass looked at. */
+    read: { paths: new Set<string>(), names: new Set<string>() },
+  };
   private readonly changed = new Set<string>();
-  private links: Links;
-  private read = { paths: new Set<string>(), names: new Set<string>() };
+  private readonly decoded = new Map<Span, Wiring>();
 
-  constructor(private readonly index: LinkedIndex) {
-    this.links = new Links(new Targets(index));
-  }
+  constructor(
+    private readonly index: LinkedIndex,
+    private readonly records: RecordFile,
+  ) {}
 
   get all(): readonly EntryPoint[] {
-    return this.links.entries;
+    return this.state.linked.entries;
   }
 
   routesFor(method: string | undefined, address: string): EntryPoint[] {
-    return this.links.routes.match(method, address);
+    return this.state.linked.routes.match(method, address);
   }
 
-  /** For each file that is about to be put or removed. A new file may be one that a string names. */
-  setFile(path: string, wiring: Wiring | undefined): void {
-    if (this.wirings.delete(path) || !this.index.file(path)) this.read.paths.add(path);
-    if (wiring) this.wirings.set(path, wiring);
+  /** For each file that is about to be put or removed, with its wiring as JSON. A new file may be one that a string names. */
+  setFile(path: string, wiring: string | undefined): void {
+    const { wirings, read } = this.state;
+    const old = wirings.get(path);
+    if (old || !this.index.file(path)) read.paths.add(path);
+    if (old) this.decoded.delete(old);
+    this.records.erase(old);
+    if (wiring) wirings.set(path, this.records.write(wiring));
+    else wirings.delete(path);
     this.changed.add(path);
   }
 
@@ -49,32 +61,43 @@ export class Linker implements EntryPoints {
   }
 
   async link(): Promise<void> {
-    const { index, changed } = this;
-    const isIdle = this.wirings.size === 0 && this.links.entries.length === 0;
+    const { index, changed, state } = this;
+    const isIdle = state.wirings.size === 0 && state.linked.entries.length === 0;
     if (isIdle || ![...changed].some((path) => this.dependsOn(path))) {
-      if (isIdle) this.read.paths.clear();
+      if (isIdle) state.read.paths.clear();
       return changed.clear();
     }
     const pace = pacer();
     const targets = new Targets(index);
-    const [before, links] = [this.links.byFile, new Links(targets)];
-    for (const _ of links.link(new Map([...this.wirings].sort(([a], [b]) => compareText(a, b))))) await pace();
-    for (const path of new Set([...before.keys(), ...links.byFile.keys()])) {
-      const [old, current] = [before.get(path) ?? NO_LINKS, links.byFile.get(path) ?? NO_LINKS];
+    const [before, links] = [state.linked.byFile, new Links(targets)];
+    const wirings = [...state.wirings].sort(([a], [b]) => compareText(a, b));
+    for (const _ of links.link(new Map(wirings.map(([path, span]) => [path, this.wiringIn(span)])))) await pace();
+    const { entries, routes, byFile } = links;
+    for (const path of new Set([...before.keys(), ...byFile.keys()])) {
+      const [old, current] = [before.get(path) ?? NO_LINKS, byFile.get(path) ?? NO_LINKS];
       if (changed.has(path) || !isDeepStrictEqual(old, current)) this.apply(path, current);
       await pace();
     }
-    this.links = links;
-    this.read = { paths: targets.pathsRead, names: targets.namesRead };
+    state.linked = { entries, routes, byFile };
+    state.read = { paths: targets.pathsRead, names: targets.namesRead };
     changed.clear();
   }
 
+  release(): void {
+    this.decoded.clear();
+  }
+
+  private wiringIn(span: Span): Wiring {
+    const wiring = this.decoded.get(span) ?? JSON.parse(this.records.text(span));
+    this.decoded.set(span, wiring);
+    return wiring;
+  }
+
   private dependsOn(path: string): boolean {
+    const { wirings, read } = this.state;
     const file = this.index.file(path);
-    if (!file || this.wirings.has(path) || this.read.paths.has(path)) return true;
-    return (
-      this.read.names.size > 0 && this.index.outline(file).some(({ name }) => this.read.names.has(name.toLowerCase()))
-    );
+    if (!file || wirings.has(path) || read.paths.has(path)) return true;
+    return read.names.size > 0 && this.index.outline(file).some(({ name }) => read.names.has(name.toLowerCase()));
   }
 
   private apply(path: string, { added, names }: FileLinks): void {

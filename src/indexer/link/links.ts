@@ -31,7 +31,14 @@ export interface FileLinks {
   names: [position: number, qualifiedName: string][];
 }
 
-export class Links {
+/** What a pass finds. */
+export interface Linked {
+  entries: EntryPoint[];
+  routes: RouteTable<EntryPoint>;
+  byFile: Map<string, FileLinks>;
+}
+
+export class Links implements Linked {
   readonly entries: EntryPoint[] = [];
   readonly routes: RouteTable<EntryPoint> = new RouteTable();
   readonly byFile: Map<string, FileLinks> = new Map();

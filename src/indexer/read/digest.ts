@@ -28,7 +28,7 @@ export function codeDigest(title: string, doc: string, body: readonly Token[]): 
   const titleWords = wordsOf(title);
   const seen = new Set([...titleWords, ...wordsOf(summary)]);
   const rest: string[] = [];
-  for (const { words } of body) {
+  for (const { words } of new Set(body)) {
     if (seen.size >= MAX_WORDS) break;
     for (const word of words) {
       if (word.length < 2 || seen.size >= MAX_WORDS || seen.has(word) || SILENT_WORDS.has(word) || isNumber(word))

@@ -28,7 +28,7 @@ export class ParserPool {
   private readonly lifetime = new AbortController();
 
   constructor(
-    private readonly filename: string = packagePath('dist/indexer/read/worker.js'),
+    private readonly filename: string = packagePath('dist/indexer/worker.js'),
     private readonly killAfterMs = KILL_AFTER_MS,
   ) {}
 

@@ -79,6 +79,11 @@ export class IgnoreFiles {
       .flatMap(({ rules }) => gapsOf(rules));
   }
 
+  /** Spares the search for ignore files in a subfolder that is known to have none. */
+  noteNoneIn(folder: string): void {
+    if (!this.layers.has(folder)) this.layers.set(folder, this.layersIn(parentOf(folder)));
+  }
+
   private layersIn(folder: string): Layer[] {
     let layers = this.layers.get(folder);
     if (!layers) {

@@ -70,8 +70,12 @@ export class IgnoreRules {
     return [...(folder === '' ? gapsOf(this.excluded) : []), ...this.files.gapsIn(folder)];
   }
 
-  /** Finds out what git tracks in a folder, if a repository begins there. Its paths are judged rightly only then. */
-  async enter(folder: string): Promise<void> {
+  /**
+   * Finds out what git tracks in a folder, if a repository begins there. Its paths are judged rightly only then.
+   * Most folders list no hidden entry, and so need no look for a repository or for rules.
+   */
+  async enter(folder: string, hasHiddenEntry = true): Promise<void> {
+    if (!hasHiddenEntry && folder !== '') return this.files.noteNoneIn(folder);
     const absolute = join(this.root, folder);
     const top = folder === '' ? this.top : existsSync(join(absolute, '.git')) && absolute;
     if (top) await this.tracked.add(folder, top);
@@ -145,11 +149,11 @@ export class IgnoreRules {
   }
 
   private toolReason(folder: string): string | undefined {
-    const absolute = join(this.root, folder);
-    if (TOOL_FOLDERS.has(posix.basename(folder)) || TOOL_MARKERS.some((name) => existsSync(join(absolute, name)))) {
+    const absolute = this.root + sep + folder;
+    if (TOOL_FOLDERS.has(posix.basename(folder)) || TOOL_MARKERS.some((name) => existsSync(absolute + sep + name))) {
       return `${folder}/ holds dependencies or a cache`;
     }
-    const isOtherWorktree = this.top && existsSync(join(absolute, '.git')) && isLinkedWorktree(absolute);
+    const isOtherWorktree = this.top && existsSync(`${absolute}${sep}.git`) && isLinkedWorktree(absolute);
     return isOtherWorktree ? `${folder}/ is another git worktree` : undefined;
   }
 }

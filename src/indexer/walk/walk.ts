@@ -31,8 +31,11 @@ export async function walk(options: WalkOptions): Promise<string[]> {
     onFolder(current);
     const entries = entriesOf(root, current, onGap);
     if (!entries) continue;
+    await rules.enter(
+      current,
+      entries.some(({ name }) => name.startsWith('.')),
+    );
     for (const gap of rules.gapsIn(current)) onGap(gap);
-    await rules.enter(current);
     for (const entry of entries) {
       const path = current ? `${current}/${entry.name}` : entry.name;
       const isFolder = entry.isDirectory();

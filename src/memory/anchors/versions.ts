@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isFile } from '../../code/graph/places.js';
 import { FoveaError } from '../../common/errors.js';
 import type { Place } from '../../indexer/index/code-index.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { excerptOf } from '../../llm/excerpt.js';
 import type { Llm } from '../../llm/llm.js';
 import { prose } from '../../llm/prose.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, oneLine } from '../../common/text.js';
 import { attributes, choice, confidence, listOf } from '../../llm/lenient.js';
 import type { Llm } from '../../llm/llm.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../common/errors.js';
 import { clip } from '../../common/text.js';
 import { llmFor } from '../../llm/llm.js';

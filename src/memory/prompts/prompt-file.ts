@@ -1,6 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { extname, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { decodeText, violatedEncoding } from '../../common/decode.js';
 import { FoveaError, messageOf } from '../../common/errors.js';
 import { expandHome, isTooBroad, pathWithin } from '../../common/roots.js';

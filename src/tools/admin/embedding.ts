@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byteSize, counted } from '../../common/text.js';
 import type { EmbeddingStatus } from '../../embedding-server/embedder.js';
 import { defineTool } from '../framework/tool.js';

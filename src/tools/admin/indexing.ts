@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { abortable } from '../../common/async.js';
 import { FoveaError } from '../../common/errors.js';
 import type { Progress } from '../../common/progress.js';

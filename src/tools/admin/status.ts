@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../common/errors.js';
 import { VERSION } from '../../common/package.js';
 import { isTooBroad } from '../../common/roots.js';

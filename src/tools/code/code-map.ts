@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { filesAt, foldersAt, normalised } from '../../code/lookup/paths.js';
 import { parseCodeQuery } from '../../code/search/query.js';
 import { searchCode } from '../../code/search/search.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ErrorCode, FoveaError } from '../../common/errors.js';
 import { clip } from '../../common/text.js';
 import { remaining } from '../../drilldown/budget.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { filterNotes, filterOf, regexNotes } from '../../code/search/filters.js';
 import { type CodeHit, dropIds, hitOf, tracebacksOf } from '../../code/search/hits.js';
 import { parseCodeQuery } from '../../code/search/query.js';

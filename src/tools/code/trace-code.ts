@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isTestCode } from '../../code/graph/places.js';
 import { locate } from '../../code/lookup/locate.js';
 import { refOf } from '../../code/lookup/refs.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Catalog, JsonSchema, ListedTool } from '../../protocol/catalog.js';
 import { BRIEFS, MAIN_TOOLS } from './briefs.js';
 import type { Tool } from './tool.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ZOOM_LEVELS } from '../../model/zoom.js';
 
 export const MAX_QUERY_LENGTH = 10_000;

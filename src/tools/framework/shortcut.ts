@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Tool } from './tool.js';
 
 export interface Shortcut extends Pick<Tool, 'name' | 'description' | 'effect' | 'example'> {

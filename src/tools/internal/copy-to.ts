@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FoveaError } from '../../common/errors.js';
 import { counted } from '../../common/text.js';
 import { homeIdOf } from '../../settings/home-id.js';

@@ -1,6 +1,6 @@
 // What `fovea import` and `fovea export` ask of the daemon. Files are parsed and written by the command's own process.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MemoryDraft } from '../../memory/core/draft.js';
 import { withAliases } from '../../memory/knowledge/memory-links.js';
 import { presentAll, scanMemories } from '../../memory/search/listing.js';

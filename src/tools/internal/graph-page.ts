@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type EdgeCursor, listEdges } from '../../code/graph/listing.js';
 import { refOf } from '../../code/lookup/refs.js';
 import { pacer } from '../../common/async.js';

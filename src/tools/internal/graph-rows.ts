@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { projectNotes, waitOn } from '../../indexer/reading.js';
 import { homeIdOf } from '../../settings/home-id.js';
 import { type GraphRows, readGraphColumns, readGraphRows } from '../../store/code/graph-views.js';

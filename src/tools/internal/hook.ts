@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ListedMemory } from '../../model/memory-labels.js';
 import type { Recalled } from '../../protocol/hooks/messages.js';
 import { briefing } from '../../recall/briefing.js';

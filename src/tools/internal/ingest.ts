@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { abortable } from '../../common/async.js';
 import { FoveaError } from '../../common/errors.js';
 import { counted } from '../../common/text.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { abortable } from '../../common/async.js';
 import { messageOf } from '../../common/errors.js';
 import { isTooBroad } from '../../common/roots.js';

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { folderOf } from '../../common/checkout.js';
 import { FoveaError } from '../../common/errors.js';
 import { byteSize, counted } from '../../common/text.js';

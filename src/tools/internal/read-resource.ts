@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FoveaError } from '../../common/errors.js';
 import { clip } from '../../common/text.js';
 import { parseResourceUri } from '../../drilldown/memory/resource-uri.js';

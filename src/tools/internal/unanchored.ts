@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { refOf } from '../../code/lookup/refs.js';
 import { placesNamed, symbolParts } from '../../code/lookup/symbols.js';
 import { isBehind } from '../../indexer/reading.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { abortable, throttled } from '../../common/async.js';
 import { glanceAt } from '../../common/checkout.js';
 import { isTooBroad } from '../../common/roots.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted } from '../../common/text.js';
 import type { Project } from '../../indexer/project.js';
 import { projectNotes, waitOn } from '../../indexer/reading.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { variableDefinition } from '../../memory/prompts/prompt-file.js';
 import { ENTITY_TYPES, RELATIONSHIP_TYPES } from '../../model/knowledge.js';
 import { DOMAINS } from '../../model/memory.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FoveaError } from '../../common/errors.js';
 import { clip, counted } from '../../common/text.js';
 import { detailsOf, entityHead, entityLine, relationshipLine } from '../../drilldown/memory/knowledge-text.js';

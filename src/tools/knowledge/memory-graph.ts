@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pushTo } from '../../common/collections.js';
 import { counted } from '../../common/text.js';
 import { largestFitting } from '../../drilldown/budget.js';

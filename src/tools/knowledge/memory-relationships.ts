@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted, someOf } from '../../common/text.js';
 import { relationshipLine } from '../../drilldown/memory/knowledge-text.js';
 import { inferRelationships, MAX_INFERRED_ENTITIES } from '../../memory/extraction/inference.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted } from '../../common/text.js';
 import { savedHead, savedLine } from '../../drilldown/memory/saved-text.js';
 import { paged } from '../../drilldown/memory/view-text.js';

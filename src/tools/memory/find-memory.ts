@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pacer } from '../../common/async.js';
 import { counted } from '../../common/text.js';
 import { galleryHitOf, hitOf, type MemoryHit, overviewOf } from '../../drilldown/memory/hits.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineTool } from '../framework/tool.js';
 import { HELP_TOPIC_NAMES, type HelpTopic, helpText } from './help-topics.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { IMPORTANCES, NAMESPACES } from '../../model/memory.js';
 
 export const memoryId = z.string().trim().min(1).max(500).describe('Its id, drilldownID or URN');

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { anchorLines } from '../../drilldown/anchor-text.js';
 import { memoryLine } from '../../drilldown/memory/memory-text.js';
 import { type Captured, capture } from '../../memory/write/capture.js';

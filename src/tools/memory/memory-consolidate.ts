@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, counted, oneLine, someOf } from '../../common/text.js';
 import { fits, largestFitting } from '../../drilldown/budget.js';
 import { indented } from '../../drilldown/memory/memory-text.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, counted } from '../../common/text.js';
 import { memoryLine } from '../../drilldown/memory/memory-text.js';
 import { memoryFilter } from '../../memory/core/criteria.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted, someOf } from '../../common/text.js';
 import { memoryLine } from '../../drilldown/memory/memory-text.js';
 import { deleteMemory } from '../../memory/write/delete.js';

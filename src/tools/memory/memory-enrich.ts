@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { renderWhole } from '../../drilldown/memory/view-text.js';
 import { type Enriched, enrichMemory } from '../../memory/write/enrich.js';
 import { memoryDrilldownId } from '../../model/ids.js';

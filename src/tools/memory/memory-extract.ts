@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, counted, oneLine, someOf } from '../../common/text.js';
 import { renderMemoryList } from '../../drilldown/memory/memory-text.js';
 import { piecesOfText, piecesOfTurns, requireSession } from '../../memory/extraction/conversation.js';

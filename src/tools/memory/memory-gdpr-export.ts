@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted } from '../../common/text.js';
 import { REPLY_BUDGET } from '../../drilldown/budget.js';
 import { exportPersonalData, type PersonalData } from '../../memory/exchange/personal-data.js';

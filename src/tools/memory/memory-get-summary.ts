@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted } from '../../common/text.js';
 import { remaining } from '../../drilldown/budget.js';
 import { renderMemoryList } from '../../drilldown/memory/memory-text.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { anchorLines } from '../../drilldown/anchor-text.js';
 import { renderWhole, versionLine } from '../../drilldown/memory/view-text.js';
 import { versionOf } from '../../memory/write/seen-version.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { counted } from '../../common/text.js';
 import { largestFitting } from '../../drilldown/budget.js';
 import { eventLine } from '../../drilldown/memory/view-text.js';

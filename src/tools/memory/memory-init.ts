@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, counted, oneLine } from '../../common/text.js';
 import { overviewLines } from '../../drilldown/history-text.js';
 import { memoryLine, renderMemoryList } from '../../drilldown/memory/memory-text.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeNamespaces, type NamespaceEntry } from '../../memory/search/topics.js';
 import { defineTool } from '../framework/tool.js';
 

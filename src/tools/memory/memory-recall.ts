@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, counted } from '../../common/text.js';
 import { renderMemoryList } from '../../drilldown/memory/memory-text.js';
 import { SEARCH_MODES } from '../../memory/search/hybrid.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { memoryLine } from '../../drilldown/memory/memory-text.js';
 import { restoreMemory } from '../../memory/write/delete.js';
 import type { Memory } from '../../model/memory.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, oneLine } from '../../common/text.js';
 import { anchorLines } from '../../drilldown/anchor-text.js';
 import { type Updated, updateMemory } from '../../memory/write/edits.js';

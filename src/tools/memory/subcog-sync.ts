@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineTool } from '../framework/tool.js';
 
 export const subcogSync = defineTool({
