@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { constants, renameSync, rmSync, statSync } from 'node:fs';
 import { copyFile, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { readSnapshot, writeSnapshot } from '../common/snapshot.js';
 import { readRelease } from '../protocol/messages.js';
 import type { DamagedCache } from './index/damaged-cache.js';
 import { RecordFile } from './index/record-file.js';
-import { readSnapshot, writeSnapshot } from './index/snapshot.js';
 import { LiveIndex } from './live-index.js';
 
 /** File ids are never reused. Once there are this many more than files, the index is loaded afresh. */

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { restoreInto } from '../common/snapshot.js';
 import type { FileRole } from '../model/file-roles.js';
 import type { BoundRecord } from '../store/code/code-files.js';
 import type { StoredFile } from '../store/code/file-columns.js';
@@ -6,7 +7,6 @@ import { Bindings } from './bindings.js';
 import { CompactIndex } from './index/compact-index.js';
 import { UNPARSED_REMARK } from './index/limits.js';
 import type { RecordFile } from './index/record-file.js';
-import { restoreInto } from './index/snapshot.js';
 import { Linker } from './link/linker.js';
 import { type Offer, offerOf } from './read/offer.js';
 import { isConfigFile } from './resolve/binder.js';

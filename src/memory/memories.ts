@@ -22,6 +22,7 @@ import { Sharing } from './repository/sharing.js';
 import { RecentCaptures } from './write/recent-captures.js';
 
 export const JOURNAL_FILE = 'memories.journal';
+const CACHE_FILE = 'memories.cache';
 
 export interface MemoriesOptions {
   /** Where the journal is kept. */
@@ -68,7 +69,7 @@ export class Memories {
     this.activity = activity;
     this.ledger = new Ledger(store, join(homeDir, JOURNAL_FILE), log);
     this.repositories = new Repositories(this.ledger, new Sharing(sharedProjects, log));
-    this.cache = new MemoryCache(this.ledger, spaceOf(embedder));
+    this.cache = new MemoryCache(this.ledger, spaceOf(embedder), join(homeDir, CACHE_FILE));
     this.anchors = new Anchors(projects, this.cache, this.repositories);
     this.isKnownEmpty = store.backend.needsJournal && !existsSync(join(homeDir, JOURNAL_FILE));
     this.vectors = new MemoryVectors({
@@ -111,6 +112,11 @@ export class Memories {
     return context;
   }
 
+  /** Lets the model load while a large store does. */
+  expectSearch(): void {
+    if (this.cache.wasSaved && this.cache.edition === 0) this.embedder.warmUp();
+  }
+
   /** Tells `listener` of every call that opens the memories. */
   onOpen(listener: OpenListener): void {
     this.openListeners.push(listener);
@@ -143,6 +149,6 @@ export class Memories {
   async close(): Promise<void> {
     await this.masking?.catch(() => undefined);
     await this.vectors.close();
-    await this.ledger.close();
+    await this.cache.close();
   }
 }

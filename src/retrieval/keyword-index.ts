@@ -1,4 +1,5 @@
 import { Postings } from './postings.js';
+import { withRoom } from './string-table.js';
 
 /** A posting is one small integer: the document's number, then the term's count in the low bits. */
 const COUNT_BITS = 6;
@@ -35,8 +36,10 @@ export function saturation(count: number, relativeLength: number, { k1, b }: Bm2
 /** An inverted index over numbered documents. A removed document's number is free again after `compact`. */
 export class KeywordIndex {
   private readonly postings = new Postings();
-  /** By document number; -1 once removed. */
-  private readonly lengths: number[] = [];
+  /** By document number, one more than its length, and 0 if it is not there. */
+  private sizes = new Int32Array(0);
+  /** Above every document's number. */
+  private end = 0;
   private totalLength = 0;
   private removedLength = 0;
   private live = 0;
@@ -50,7 +53,7 @@ export class KeywordIndex {
   }
 
   lengthOf(doc: number): number {
-    return this.lengths[doc] ?? -1;
+    return (this.sizes[doc] ?? 0) - 1;
   }
 
   /** `packed` comes from `packTerms`. */
@@ -89,7 +92,7 @@ export class KeywordIndex {
   remove(doc: number): void {
     const length = this.lengthOf(doc);
     if (length < 0) return;
-    this.lengths[doc] = -1;
+    this.sizes[doc] = 0;
     this.totalLength -= length;
     this.removedLength += length;
     this.live--;
@@ -100,6 +103,7 @@ export class KeywordIndex {
   compact(): void {
     this.postings.retain((posting) => this.isLive(posting));
     this.removedLength = 0;
+    this.sizes = this.sizes.subarray(0, this.end);
   }
 
   forEachHolder(term: string, visit: (doc: number, count: number) => void): void {
@@ -124,10 +128,10 @@ export class KeywordIndex {
 
   match(terms: readonly string[], bm25: Bm25, weights = terms.map((term) => this.weightOf(term))): KeywordMatches {
     const docs: number[] = [];
-    const strength = new Float32Array(this.lengths.length);
-    const coverage = new Float32Array(this.lengths.length);
+    const strength = new Float32Array(this.end);
+    const coverage = new Float32Array(this.end);
     const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
-    const { averageLength, lengths } = this;
+    const { averageLength, sizes } = this;
     terms.forEach((term, position) => {
       const share = (weights[position] ?? 0) / totalWeight;
       if (!(share > 0)) return;
@@ -135,7 +139,7 @@ export class KeywordIndex {
       for (let at = 0; at < postings.length; at++) {
         const posting = postings[at] as number;
         const doc = posting >>> COUNT_BITS;
-        const length = lengths[doc] as number;
+        const length = (sizes[doc] as number) - 1;
         if (length < 0) continue;
         if (coverage[doc] === 0) docs.push(doc);
         coverage[doc] = (coverage[doc] as number) + share;
@@ -147,8 +151,9 @@ export class KeywordIndex {
   }
 
   private noteLength(doc: number, length: number): void {
-    while (this.lengths.length < doc) this.lengths.push(-1);
-    this.lengths[doc] = length;
+    this.end = Math.max(this.end, doc + 1);
+    this.sizes = withRoom(this.sizes, this.end);
+    this.sizes[doc] = length + 1;
     this.totalLength += length;
     this.live++;
   }

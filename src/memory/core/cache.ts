@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { pacer, readingAhead } from '../../common/async.js';
 import { batches } from '../../common/collections.js';
@@ -10,9 +11,12 @@ import { readSignedMemories, type SignedMemory } from '../../store/memory/memory
 import { isBugCause } from '../anchors/claims.js';
 import { factsOfAnchors } from '../anchors/versions.js';
 import type { Ledger } from '../journal/ledger.js';
+import { type SavedCache, saveCache, takeCache } from './cache-file.js';
 import { MemoryIndex } from './memory-index.js';
 
 const CHARACTERS_PER_STEP = 20_000;
+/** Fewer are read from the store in about the time that a seal takes. */
+const MIN_SAVED = 1000;
 
 /** Keeps a `MemoryIndex` equal to the store, whichever daemon wrote to it. */
 export class MemoryCache {
@@ -23,17 +27,25 @@ export class MemoryCache {
   anchorEdition = 0;
   /** Grows whenever a write is taken in. */
   edition = 0;
+  /** Whether the last daemon left one, which it does only for many memories. */
+  readonly wasSaved: boolean;
   private readonly inTurn = pLimit(1);
   private cursor: ChangeCursor | undefined;
   /** The store's revision when it was last read, where that is known. */
   private revision: number | undefined;
   /** A catching up that has not begun yet, and so will do for whoever asks now. */
   private queued: Promise<void> | undefined;
+  private saved: Promise<SavedCache | undefined> | undefined;
 
   constructor(
     private readonly ledger: Ledger,
     private readonly space: string,
-  ) {}
+    /** Where it is kept between two daemons. */
+    private readonly path: string,
+  ) {
+    this.wasSaved = existsSync(path);
+    this.saved = takeCache(path, space).catch(() => undefined);
+  }
 
   /** Takes in every write that was acknowledged before this call. */
   async sync(): Promise<void> {
@@ -61,11 +73,34 @@ export class MemoryCache {
     return this.inTurn(() => this.load(ids, false));
   }
 
+  /** Closes the ledger too, since what is saved must be the last word. */
+  async close(): Promise<void> {
+    const isLarge = this.index.size >= MIN_SAVED && this.revision !== undefined;
+    if (isLarge) await this.sync().catch(() => undefined);
+    await this.inTurn(async () => {
+      const stamp = await this.ledger.close(isLarge ? this.revision : undefined);
+      if (stamp === undefined) return;
+      await saveCache(this.path, this.space, { stamp, cursor: this.cursor, index: this.index.state });
+    });
+  }
+
+  private async restore(): Promise<void> {
+    const saved = await this.saved;
+    this.saved = undefined;
+    if (!saved || saved.stamp !== (await this.ledger.resumedAt())) return;
+    this.index.restore(saved.index);
+    for (const facts of this.index.filter(({ anchors }) => anchors !== undefined).reverse())
+      this.noteAnchors(facts.id, facts);
+    this.cursor = saved.cursor;
+    this.edition++;
+  }
+
   private hasRead(revision: number | undefined): boolean {
     return revision !== undefined && revision === this.revision;
   }
 
   private async catchUp(): Promise<void> {
+    if (!this.cursor) await this.restore();
     const before = this.cursor;
     if (!before) return this.loadAll();
     const db = await this.ledger.database();

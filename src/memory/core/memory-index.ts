@@ -1,4 +1,5 @@
 import { pullFrom, pushTo } from '../../common/collections.js';
+import { restoreInto } from '../../common/snapshot.js';
 import { isTurn, type MemoryFacts } from '../../model/memory.js';
 import { Best, highest } from '../../retrieval/best.js';
 import { KeywordIndex, type KeywordMatches } from '../../retrieval/keyword-index.js';
@@ -76,17 +77,42 @@ export class MemoryIndex {
     return this.docs.keys();
   }
 
+  /** What a snapshot saves. */
+  get state(): { facts: (MemoryFacts | null | undefined)[]; tables: object } {
+    const { unembedded, partitions, partitionNumbers, keywords, labels, openings, sequels, sequelDocs, sequelsByDoc } =
+      this;
+    keywords.compact();
+    return {
+      facts: this.facts,
+      tables: {
+        unembedded,
+        partitions,
+        partitionNumbers,
+        keywords,
+        labels,
+        openings,
+        sequels,
+        sequelDocs,
+        sequelsByDoc,
+      },
+    };
+  }
+
+  /** For an index that is still empty. */
+  restore({ facts, tables }: MemoryIndex['state']): void {
+    restoreInto(this, tables);
+    for (const each of facts) {
+      if (each) this.list(each);
+      else this.facts.push(undefined);
+    }
+  }
+
   set(facts: MemoryFacts, terms: readonly string[], signs: readonly Uint8Array[]): void {
     this.delete(facts.id);
-    const doc = this.facts.push(facts) - 1;
-    this.docs.set(facts.id, doc);
+    const doc = this.list(facts);
     this.keywords.addTerms(doc, terms);
     this.labels.add(doc, facts);
     this.partitions[doc] = this.partitionOf(facts);
-    if (isTurn(facts)) pushTo(this.sessions, sessionKey(facts), facts);
-    if (isTurn(facts) && facts.speaker) {
-      this.turnsBySpeaker.set(facts.speaker, (this.turnsBySpeaker.get(facts.speaker) ?? new Set()).add(facts));
-    }
     const [opening, ...sequels] = signs;
     if (opening) this.openings.set(doc, opening);
     else this.unembedded.add(facts.id);
@@ -213,6 +239,17 @@ export class MemoryIndex {
   /** The memories whose openings may be within `minCosine` of a vector. */
   lookalikes(vector: Float32Array, minCosine: number, count: number, accept: Accept): MemoryFacts[] {
     return this.factsAt(this.openings.within(vector, minCosine, count, (doc) => this.accepts(doc, accept)));
+  }
+
+  /** Returns its document number. */
+  private list(facts: MemoryFacts): number {
+    const doc = this.facts.push(facts) - 1;
+    this.docs.set(facts.id, doc);
+    if (isTurn(facts)) pushTo(this.sessions, sessionKey(facts), facts);
+    if (isTurn(facts) && facts.speaker) {
+      this.turnsBySpeaker.set(facts.speaker, (this.turnsBySpeaker.get(facts.speaker) ?? new Set()).add(facts));
+    }
+    return doc;
   }
 
   private accepts(doc: number, accept: Accept): boolean {

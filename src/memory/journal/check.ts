@@ -13,10 +13,10 @@ export async function agree(db: Database, journal: Journal, applied: number): Pr
   const keep = ({ in: name, value, expiresAt = Infinity }: Change): string | undefined =>
     expiresAt > now ? versionOfValue(name, value) : undefined;
   // The database works in a thread of its own meanwhile.
-  const [expected, tombstones, ...tables] = await Promise.all([
+  const [expected, tombstones, tables] = await Promise.all([
     State.ofJournal(journal, applied, keep),
     readTombstones(db),
-    ...COLLECTION_NAMES.map((name) => readVersions(db, name)),
+    readVersions(db, COLLECTION_NAMES),
   ]);
   if (tombstones.length !== expected.tombstones.size) return false;
   if (tombstones.some((one) => expected.tombstones.get(keyOf(one))?.erasedAt !== one.erasedAt)) return false;

@@ -28,6 +28,10 @@ export interface Durability {
   readonly owner: string;
   /** Absent when another daemon may have written, so that only the database can say. */
   readonly knownRevision: number | undefined;
+  /** The journal's stamp, if it was opened with a database that was sealed with that. */
+  readonly resumedAt?: string;
+  /** Has the database sealed when it closes, if it agrees with a journal, and returns that journal's stamp. */
+  seal?(): string | undefined;
   /** Whether it must be opened again before the next write. */
   readonly isStale: boolean;
   /** Whether it has grown enough for `tidy` to be worth its time. */

@@ -16,14 +16,30 @@ export class JournalDurability implements Durability {
     public knownRevision: number,
     private readonly journal: Journal,
     private readonly options: DurabilityOptions,
+    readonly resumedAt: string | undefined,
   ) {}
 
   /** Resolves once the database holds everything that the journal does. */
   static async open(options: DurabilityOptions, isThorough: boolean): Promise<Durability> {
     const [db, journal] = await Promise.all([options.store.open(), Journal.open(options.journalPath)]);
     const state = await openLedger(db);
-    const revision = await recover(db, journal, state, options.notify, isThorough);
-    return new JournalDurability(db, state.owner, revision, journal, options);
+    const { stamp } = journal;
+    const isSealed = options.store.wasSealedWith(stamp) && !isThorough;
+    const revision = await recover(
+      db,
+      journal,
+      state,
+      options.notify,
+      isThorough ? 'records' : isSealed ? 'none' : 'versions',
+    );
+    const resumedAt = isSealed && journal.stamp === stamp && revision === state.revision ? stamp : undefined;
+    return new JournalDurability(db, state.owner, revision, journal, options, resumedAt);
+  }
+
+  seal(): string | undefined {
+    if (this.isStale || this.journal.awaitsErasure) return undefined;
+    this.options.store.sealOnClose(this.journal.stamp);
+    return this.journal.stamp;
   }
 
   /** Another journal was copied over this one, or a commit failed after its entry was written. Opening mends both. */

@@ -32,7 +32,7 @@ export class Journal {
   private constructor(
     readonly path: string,
     /** Of the file as this last left it. */
-    private stamp: string,
+    public stamp: string,
     private scan: Scan,
   ) {
     this.id = scan.header?.id;

@@ -107,9 +107,20 @@ export class Ledger {
     });
   }
 
-  close(): Promise<void> {
+  /** The journal's stamp, if nothing has changed since a clean stop that left it so. */
+  async resumedAt(): Promise<string | undefined> {
+    return (await this.open()).resumedAt;
+  }
+
+  /** With `sealAt`, the store is sealed if that is its revision, and the journal's stamp is returned. */
+  close(sealAt?: number): Promise<string | undefined> {
     this.isClosed = true;
-    return this.inTurn(() => this.forgetOpened());
+    return this.inTurn(async () => {
+      const durability = await this.opening?.catch(() => undefined);
+      const stamp = sealAt !== undefined && durability?.knownRevision === sealAt ? durability.seal?.() : undefined;
+      await this.forgetOpened();
+      return stamp;
+    });
   }
 
   private async commit<Result>(

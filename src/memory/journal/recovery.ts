@@ -22,14 +22,14 @@ const CHANGES_PER_TRANSACTION = 1000;
 
 /**
  * Makes the embedded database and the journal agree. Whichever has something that the other lacks supplies it.
- * `isThorough` compares whole records even if their versions agree. Returns the revision.
+ * `compared` is what is compared while the journal is whole. Returns the revision.
  */
 export async function recover(
   db: Database,
   journal: Journal,
   state: LedgerState,
   notify: Notify,
-  isThorough = false,
+  compared: 'none' | 'versions' | 'records',
 ): Promise<number> {
   // A journal from another home shares no numbers with this database.
   const applied = journal.id === state.journalId ? state.revision : 0;
@@ -42,7 +42,7 @@ export async function recover(
     ? `The memory journal ${journal.path} ended in the middle of a line. ${MAY_BE_MISSING}`
     : undefined;
 
-  if (isWhole && !isThorough && (await agree(db, journal, applied))) {
+  if (isWhole && (compared === 'none' || (compared === 'versions' && (await agree(db, journal, applied))))) {
     if (journal.id === undefined) await journal.rewrite([]);
     if (journal.lastNumber !== state.revision || journal.id !== state.journalId) await replay(db, journal, applied);
     if (cutNote) notify(cutNote);

@@ -8,6 +8,7 @@ import type { Database } from './database.js';
 import { EMBEDDED, openEmbedded } from './embedded.js';
 import { migrate } from './migrate.js';
 import { finishPurges } from './purge.js';
+import { breakSeal, seal } from './seal.js';
 import { openServer, SERVER } from './server.js';
 import { keepUp, mendBlankTables } from './upkeep.js';
 
@@ -15,6 +16,7 @@ import { keepUp, mendBlankTables } from './upkeep.js';
 export const POSTGRES_MAJOR = 19;
 
 const UPKEEP_MS = 2000;
+const SEALING_MS = 2000;
 
 export interface StoreOptions {
   /** The embedded database's folder, used when there is no `url`. */
@@ -32,13 +34,29 @@ export class Store {
   readonly notes: string[] = [];
   /** Whether there can be nothing stored yet, which is known without waiting for the database. */
   isNew: boolean;
+  /** The note that the embedded database was sealed with, if it is as it was then. */
+  private sealedWith: string | undefined;
+  private nextSeal: string | undefined;
   private opening: Promise<Database> | undefined;
   private opened: Database | undefined;
   private closed = false;
+  private hasCrashed = false;
 
   constructor(private readonly options: StoreOptions) {
     this.backend = options.url ? SERVER : EMBEDDED;
     this.isNew = !options.url && !existsSync(options.folder);
+    this.sealedWith = options.url ? undefined : breakSeal(options.folder);
+  }
+
+  /** Whether it was sealed with this note, and has been opened as it was then. It answers only once. */
+  wasSealedWith(note: string): boolean {
+    const { sealedWith } = this;
+    this.sealedWith = undefined;
+    return sealedWith === note;
+  }
+
+  sealOnClose(note: string): void {
+    this.nextSeal = note;
   }
 
   open(): Promise<Database> {
@@ -71,6 +89,8 @@ export class Store {
     this.closed = true;
     const db = await this.opening?.catch(() => undefined);
     await db?.close();
+    if (db?.folder && this.nextSeal !== undefined && !this.hasCrashed && !existsSync(this.damageMarker))
+      await seal(db.folder, this.nextSeal, performance.now() + SEALING_MS);
   }
 
   private get damageMarker(): string {
@@ -108,7 +128,11 @@ export class Store {
       writeFileSync(this.damageMarker, messageOf(error));
       onFatal(error);
     };
-    const db = await migrated(await openEmbedded(folder, { onCrash: onFatal, onDamage }));
+    const onCrash = (error: unknown): void => {
+      this.hasCrashed = true;
+      onFatal(error);
+    };
+    const db = await migrated(await openEmbedded(folder, { onCrash, onDamage }));
     isOpen = true;
     this.isNew = false;
     await finishPurges(db).catch((error) => this.options.log.error('Cannot purge the store of deleted rows', error));
@@ -131,6 +155,7 @@ export class Store {
   /** The code index is rebuilt from the source and memories from the journal. The old folder is kept. */
   private setAside(reason: string): void {
     const { folder, log } = this.options;
+    this.sealedWith = undefined;
     if (existsSync(folder)) {
       const aside = `${folder}.set-aside-${new Date().toISOString().replace(/[:.]/g, '-')}`;
       renameSync(folder, aside);

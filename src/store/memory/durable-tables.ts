@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { RelationshipRecord } from '../../model/knowledge.js';
 import type { MemoryRecord } from '../../model/memory.js';
-import type { Database } from '../engine/database.js';
+import type { Database, Sql } from '../engine/database.js';
 
 interface DurableTable {
   name: string;
@@ -62,10 +62,15 @@ export function versionOfValue(collection: string, value: unknown): string {
 /** A bitmap scan finds only the rows that both the index and the table still have, and reads each page once. */
 const THROUGH_INDEX = 'set local enable_seqscan = off; set local enable_indexscan = off';
 
-/** Each row of a collection as its id and version, with a tab between. They come as one string, which parses fastest. */
-export async function readVersions(db: Database, collection: string): Promise<string[]> {
-  const { name, key = 'id', id = 'id', version } = tableOf(collection);
-  const query = `select string_agg(${id} || E'\\t' || ${version?.sql ?? `''`}, E'\\n') as rows from ${name} where ${key} >= ''`;
-  const [all] = await db.transaction((tx) => tx.query<{ rows: string | null }>(query), { settings: THROUGH_INDEX });
-  return all?.rows?.split('\n') ?? [];
+/** Of each collection, each row as its id and version, with a tab between. They come as strings, which parse fastest. */
+export async function readVersions(db: Database, collections: readonly string[]): Promise<string[][]> {
+  const columns = collections
+    .map(tableOf)
+    .map(
+      ({ name, key = 'id', id = 'id', version }, at) =>
+        `(select string_agg(${id} || E'\\t' || ${version?.sql ?? `''`}, E'\\n') from ${name} where ${key} >= '') as "${at}"`,
+    );
+  const read = (tx: Sql): Promise<Record<number, string | null>[]> => tx.query(`select ${columns}`);
+  const [row] = await db.transaction(read, { settings: THROUGH_INDEX });
+  return collections.map((_, at) => row?.[at]?.split('\n') ?? []);
 }

@@ -56,6 +56,7 @@ export const findMemory = defineTool({
   async run(args, call): Promise<FindMemoryResult> {
     const embeddingTimeoutMs = call.settings.embeddingTimeoutMs * (args.galleryMode ? GALLERY_TIME_SCALE : 1);
     const settings = { ...call.settings, embeddingTimeoutMs };
+    call.services.memories.expectSearch();
     const context = await call.services.memories.open({ ...call, settings }, args);
     const lens = lensFor(args);
     const only = args.origins && ((facts: MemoryFacts): boolean => isAskedFor(originOf(facts), args.origins));

@@ -46,6 +46,7 @@ export const memoryRecall = defineTool({
   hints: { tags: 'Use "filter", as in "tag:a,b".' },
   numericText: ['userId', 'agentId'],
   async run(args, call): Promise<RecallResult> {
+    if (args.query && args.mode !== 'text') call.services.memories.expectSearch();
     const context = await call.services.memories.open(call);
     const { results, ...rest } = await pageOfResults(context, args);
     if (args.entity !== undefined && rest.total === 0) rest.notes.push(UNLINKED_NOTE);

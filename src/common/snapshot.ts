@@ -3,7 +3,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { closeSync, fdatasync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { DefaultSerializer, Deserializer } from 'node:v8';
-import { pacer } from '../../common/async.js';
+import { pacer } from './async.js';
 
 const ARRAY_TYPES = [Uint8Array, Uint16Array, Uint32Array, Int32Array];
 const SLICE_BYTES = 4 << 20;
