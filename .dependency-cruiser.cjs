@@ -26,7 +26,7 @@ const STACKS = {
     'build',
   ],
   'src/store': ['migrations', 'engine', 'code', 'memory', 'knowledge', 'team'],
-  'src/indexer': ['index', 'templates', 'parse', 'resolve', 'link', 'read', 'walk'],
+  'src/indexer': ['index', 'templates', 'parse', 'resolve', 'link', 'read', 'bind', 'walk'],
   'src/indexer/resolve': ['symbols', 'modules', 'evaluator', 'edges'],
   'src/code': ['graph', 'mentions', 'lookup', 'trace', 'search', 'survey'],
   'src/memory': [
@@ -66,7 +66,7 @@ module.exports = {
     forbid(
       'index-behind-its-interface',
       { pathNot: '^src/indexer/' },
-      { path: '^src/indexer/(index/(?!code-index|damaged-cache|limits|line-owners)|live-index|bindings|index-cache)' },
+      { path: '^src/indexer/(index/(?!code-index|damaged-cache|limits|line-owners)|live-index|bind/|index-cache)' },
     ),
     forbid('memory-wiring-on-top', { path: '^src/memory/[^/]+/' }, { path: '^src/memory/[^/]+$' }),
     forbid('sql-in-the-store', { path: '^src/', pathNot: '^src/store/' }, { path: 'node_modules/pg/' }),

@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import glob from 'fast-glob';
 import { packagePath } from '../src/common/package.js';
-import type { BoundFile } from '../src/indexer/resolve/bound-file.js';
+import type { BoundFile } from '../src/indexer/resolve/binder.js';
 import type { Definition } from '../src/model/code.js';
 
 // From the build, since tsx wraps every closure to name it, which adds a third to the times.

@@ -85,7 +85,8 @@ export async function bundlePrograms(): Promise<void> {
     bundle('src/cli/hook.ts', { plugins: [keepLazyImports] }),
     bundle('src/cli/mcp.ts', { ...IN_PARTS, plugins: [withMcpSdk], minifyWhitespace: true }),
     bundle('src/cli/program.ts', whole),
-    bundle('src/indexer/worker.ts', whole),
+    bundle('src/indexer/parser-thread.ts', whole),
+    bundle('src/indexer/binder-thread.ts', whole),
     bundle('src/daemon/main.ts', whole),
   ]);
   writeFileSync(packagePath(`dist/${PARTS_FOLDER}/LICENSES.txt`), licencesOf(inputs.flat(), '.'));

@@ -7,7 +7,6 @@ import { codeVectorsOn } from '../store/code/team-code-vectors.js';
 import type { DamagedCache } from './index/damaged-cache.js';
 import { IndexCache, type Snapshot } from './index-cache.js';
 import type { LiveIndex } from './live-index.js';
-import { unpackBound } from './resolve/bound-file.js';
 import type { IndexerServices } from './services.js';
 import type { IgnoreRules } from './walk/ignore-rules.js';
 
@@ -93,9 +92,9 @@ export class Backing {
       await pace();
     }
     if (!edgesCurrent || barred.length > 0) return barred;
-    for await (const { path, bound, digest } of files.edges()) {
+    for await (const record of files.edges()) {
       signal.throwIfAborted();
-      this.live.setBound(path, unpackBound(bound), digest);
+      this.live.setBound(record);
       await pace();
     }
     return barred;

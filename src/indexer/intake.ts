@@ -13,6 +13,8 @@ export interface UpdateOptions {
   format: string;
   encoding: string;
   pool: ParserPool;
+  /** How much there must be to bind for each thread that binds, if not the usual. */
+  bytesPerThread?: number;
   writer: StoreWriter;
   /** Absent while there can be nothing stored. */
   backing?: Backing;

@@ -1,16 +1,15 @@
-import { createHash } from 'node:crypto';
 import { restoreInto } from '../common/snapshot.js';
 import type { FileRole } from '../model/file-roles.js';
 import type { BoundRecord } from '../store/code/code-files.js';
 import type { StoredFile } from '../store/code/file-columns.js';
-import { Bindings } from './bindings.js';
+import { Bindings } from './bind/bindings.js';
+import type { Bound } from './bind/bound-record.js';
 import { CompactIndex } from './index/compact-index.js';
 import { UNPARSED_REMARK } from './index/limits.js';
 import type { RecordFile } from './index/record-file.js';
 import { Linker } from './link/linker.js';
 import { type Offer, offerOf } from './read/offer.js';
 import { isConfigFile } from './resolve/binder.js';
-import { type BoundFile, packBound } from './resolve/bound-file.js';
 
 /** A project's index and what keeps its edges current. Parsed and stored files enter by the same door. */
 export class LiveIndex {
@@ -102,19 +101,12 @@ export class LiveIndex {
     if (isConfigFile(path)) this.bindings.setConfig(path, undefined);
   }
 
-  async bind(path: string, pace: () => Promise<void> | undefined): Promise<BoundRecord> {
-    const result = await this.bindings.bind(path, pace);
-    const bound = packBound(result);
-    const digest = createHash('sha256').update(bound).digest('base64url').slice(0, 22);
-    this.setBound(path, result, digest);
-    return { path, bound, digest };
-  }
-
-  setBound(path: string, { edges, unresolved, reads }: BoundFile, digest: string): void {
+  setBound({ path, bound, digest }: BoundRecord): void {
+    const parsed: Bound = JSON.parse(bound);
     this.noteChange();
-    this.index.edges.put(path, edges, unresolved);
+    this.index.edges.put(path, parsed);
     this.linker.noteBound(path);
-    this.bindings.setBound(path, reads, digest);
+    this.bindings.setBound(path, parsed.reads, digest);
   }
 
   /** Lets go of all that can be read again. Not during an update. */

@@ -204,7 +204,7 @@ export class Project {
   private async runUpdate(writer: StoreWriter): Promise<void> {
     const { root, index, backing, feed, vectors, services } = this;
     const { live, mayBeStored } = backing;
-    const { pool, maxFiles } = services;
+    const { pool, maxFiles, bytesPerThread } = services;
     const { signal } = this.lifetime;
     const isFirst = !this.isLoaded;
     const snapshot = isFirst ? await backing.readCache(currentFormat(this.encoding)) : undefined;
@@ -223,7 +223,7 @@ export class Project {
       this.progress = current;
     };
     const sources = mayBeStored ? { backing, mayBorrow: isFirst && !hadFiles } : {};
-    const options = { root, live, format, encoding, pool, writer, force, signal, progress, ...sources };
+    const options = { root, live, format, encoding, pool, bytesPerThread, writer, force, signal, progress, ...sources };
     const { changed, parsed } = await update(found, options);
     this.filesParsed += parsed;
     // Those who began to wait during this update are served too, unless it missed something.

@@ -21,6 +21,8 @@ export interface IndexerServices {
   maxFiles: number;
   /** In chunks, if not the usual. */
   vectorBudget?: number;
+  /** How much there must be to bind for each thread that binds, if not the usual. */
+  bytesPerThread?: number;
   /** Whether teammates on a server may have the vectors of the code at a root. */
   isShared?(root: string): Promise<boolean>;
   /** Brings the cache of the project at a root up to date, if it is open. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pacer } from '../common/async.js';
 import { isTestPath } from '../model/file-roles.js';
+import { BINDING_SLICE_MS } from './bind/bindings.js';
 import { Intake, type UpdateOptions } from './intake.js';
 import { grammarFor, grammarsFingerprint } from './parse/languages.js';
 import { reuse } from './reuse.js';
@@ -11,8 +12,6 @@ import { entryType } from './walk/walk.js';
 const FORMAT_VERSION = 2;
 /** An update of this many files is likely to be a checkout. For fewer, parsing is as quick as looking for records. */
 export const BULK_FILES = 20;
-/** Files are being stored meanwhile, and the database gets its next statement only between two slices. */
-const BINDING_SLICE_MS = 1;
 export const LINKING = 'Linking';
 
 let fingerprint: string | undefined;
@@ -72,15 +71,18 @@ async function parseAll(paths: string[], intake: Intake, options: UpdateOptions)
   for (const ended of lanes) if (ended.status === 'rejected') throw ended.reason;
 }
 
-async function bindAffected({ live, writer, signal, progress }: UpdateOptions): Promise<void> {
+async function bindAffected(options: UpdateOptions): Promise<void> {
+  const { live, writer, pool, bytesPerThread, signal, progress } = options;
   const pace = pacer(BINDING_SLICE_MS);
   const paths = await live.bindings.takeFilesToBind();
   writer.unbind(paths);
-  for (const [done, path] of paths.entries()) {
+  let done = 0;
+  if (paths.length > 0) progress({ phase: LINKING, done, total: paths.length });
+  for await (const record of live.bindings.bind(paths, { maxThreads: pool.threads, bytesPerThread, signal })) {
     signal.throwIfAborted();
-    progress({ phase: LINKING, done, total: paths.length });
-    const record = await live.bind(path, pace);
+    live.setBound(record);
     writer.add('bound', record, record.bound.length);
+    if (++done < paths.length) progress({ phase: LINKING, done, total: paths.length });
     await writer.room();
     await pace();
   }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { pushTo } from '../../common/collections.js';
-import type { FileEdge, UnresolvedCall } from '../../model/code.js';
+import type { FileEdge } from '../../model/code.js';
 import { isFieldKey, plainKey } from '../../model/definition-keys.js';
+import { type PackedEdges, packEdges } from '../../model/packed-edges.js';
 import { Postings } from '../../retrieval/postings.js';
 import { StringTable, withRoom } from '../../retrieval/string-table.js';
 import type { CodeEdges, Edge, IndexedFile, Place, UseSite } from './code-index.js';
@@ -12,7 +12,6 @@ const [TARGET, DETAILS, FROM, LINE, WIDTH] = [0, 1, 2, 3, 4];
 /** An unresolved call is kept as an edge to its name at this path. */
 const NOWHERE = '';
 const MIN_WASTE = 20_000;
-const MAX_TWINS = 8;
 const MAX_DECODED = 50_000;
 
 /** The sites in one version of a file: its edges, and then its unresolved calls. */
@@ -24,7 +23,6 @@ interface Outgoing {
   links?: { rows: Set<number>; hash: string };
 }
 
-type SiteRecord = Partial<FileEdge> & UnresolvedCall & Target;
 type Target = Pick<Edge, 'toPath' | 'toKey'>;
 
 /** A project's edges in both directions, as rows of numbers. Objects are made only for those that are asked for. */
@@ -58,38 +56,39 @@ export class EdgeTable implements CodeEdges {
     return this.state.revision;
   }
 
-  put(path: string, edges: readonly FileEdge[], calls: readonly UnresolvedCall[]): void {
+  put(path: string, { targets, sites, unresolved }: PackedEdges): void {
     this.remove(path);
     const entry = this.entryAt(path);
     if (!entry) return;
     const { paths, users, details, outgoing } = this.state;
     const source = paths.numberOf(path);
-    const rows = new Int32Array((edges.length + calls.length) * WIDTH);
-    const targets = new Set<number>();
-    // Most sites repeat an earlier one's name and target, so its numbers serve again.
-    const earlier = new Map<string, number[]>();
-    const sites = (edges as SiteRecord[]).concat(calls.map((call) => ({ ...call, toPath: NOWHERE, toKey: call.name })));
-    sites.forEach((site, at) => {
-      const twin = earlier.get(site.name)?.find((other) => isAlike(site, sites[other] as SiteRecord));
-      if (twin !== undefined) rows.copyWithin(at * WIDTH, twin * WIDTH, twin * WIDTH + FROM);
-      else {
-        const { toPath, toKey, name, kind, confidence, access } = site;
-        const target = users.terms.numberOf(`${paths.numberOf(toPath)} ${toKey}`);
-        rows[at * WIDTH + TARGET] = target;
-        rows[at * WIDTH + DETAILS] = details.numberOf(JSON.stringify({ kind, name, confidence, access }));
-        if ((earlier.get(name)?.length ?? 0) < MAX_TWINS) pushTo(earlier, name, at);
-        if (!targets.has(target)) {
-          targets.add(target);
-          if (users.listOf(target).length === 0) this.countUse(site, 1);
-          users.add(target, source);
-        }
+    const used = new Set<number>();
+    const numbersOf = (toPath: string, toKey: string, rest: object): number[] => {
+      const target = users.terms.numberOf(`${paths.numberOf(toPath)} ${toKey}`);
+      if (!used.has(target)) {
+        used.add(target);
+        if (users.listOf(target).length === 0) this.countUse({ toPath, toKey }, 1);
+        users.add(target, source);
       }
-      rows[at * WIDTH + FROM] = site.from;
-      rows[at * WIDTH + LINE] = site.line;
-    });
+      return [target, details.numberOf(JSON.stringify(rest))];
+    };
+    const numbered = targets.map(([kind, confidence, toPath, toKey, name, access]) =>
+      numbersOf(toPath, toKey, { kind, name, confidence, access }),
+    );
+    const rows = new Int32Array((sites.length + unresolved.length) * WIDTH);
+    let at = 0;
+    const addRow = ([target = 0, rest = 0]: number[], from: number, line: number): void => {
+      rows[at + TARGET] = target;
+      rows[at + DETAILS] = rest;
+      rows[at + FROM] = from;
+      rows[at + LINE] = line;
+      at += WIDTH;
+    };
+    for (const [target, from, line] of sites) addRow(numbered[target] as number[], from, line);
+    for (const [from, line, name] of unresolved) addRow(numbersOf(NOWHERE, name, { name }), from, line);
     while (outgoing.length < source) outgoing.push(undefined);
-    outgoing[source] = { entry, rows, edgeCount: edges.length };
-    this.state.size += edges.length;
+    outgoing[source] = { entry, rows, edgeCount: sites.length };
+    this.state.size += sites.length;
   }
 
   setLinks({ path }: IndexedFile, links: readonly FileEdge[]): void {
@@ -102,7 +101,7 @@ export class EdgeTable implements CodeEdges {
     // The bound edges keep their order, so that it is the same again once the links are gone.
     const all: FileEdge[] = this.boundInFile(path).map(stored);
     for (const link of links) all.splice(all.findLastIndex(({ line }) => line <= link.line) + 1, 0, link);
-    this.put(path, all, this.unresolvedInFile(path).map(stored));
+    this.put(path, packEdges(all, this.unresolvedInFile(path).map(stored)));
     const [outgoing, added] = [this.outgoingAt(path), new Set(links)];
     if (outgoing && hash)
       outgoing.links = { hash, rows: new Set(all.flatMap((edge, at) => (added.has(edge) ? at : []))) };
@@ -252,16 +251,6 @@ export class EdgeTable implements CodeEdges {
     state.usedCounts = withRoom(state.usedCounts, number + 1);
     if (!isFieldKey(toKey)) state.usedCounts[number] = (state.usedCounts[number] as number) + change;
   }
-}
-
-function isAlike(a: SiteRecord, b: SiteRecord): boolean {
-  return (
-    a.toKey === b.toKey &&
-    a.toPath === b.toPath &&
-    a.kind === b.kind &&
-    a.confidence === b.confidence &&
-    a.access === b.access
-  );
 }
 
 function siteOf({ from, line, name }: Edge): UseSite {

@@ -14,8 +14,12 @@ export interface Span {
   bytes?: Uint8Array;
 }
 
+export interface RecordReader {
+  text(span: Span): string;
+}
+
 /** The bulky parts of an index, which stay on disk until they are needed. What cannot be written stays in memory. */
-export class RecordFile {
+export class RecordFile implements RecordReader {
   /** `size` is how much of the file has been written. */
   readonly state = { extents: new Extents(), size: 0 };
   private fd: number | undefined;
@@ -24,6 +28,11 @@ export class RecordFile {
     private readonly path: string,
     private readonly onDamage: (error: DamagedCache) => void,
   ) {}
+
+  /** For `readerOf`. */
+  get descriptor(): number | undefined {
+    return this.fd;
+  }
 
   /** Takes up a file that was written before. False if it is gone, or shorter than it was. */
   reopen(size: number): boolean {
@@ -49,8 +58,7 @@ export class RecordFile {
   }
 
   text(span: Span): string {
-    const { buffer, byteOffset, length } = span.bytes ?? this.read(span, Buffer.allocUnsafe(span.length));
-    return Buffer.from(buffer, byteOffset, length).toString();
+    return textOf(span.bytes ?? this.read(span, Buffer.allocUnsafe(span.length)));
   }
 
   numbers(span: Span): Int32Array {
@@ -100,12 +108,12 @@ export class RecordFile {
     this.fd = openSync(this.path, 'wx+', 0o600);
   }
 
-  private read({ offset, length, checksum }: Span, bytes: Buffer): Buffer {
+  private read(span: Span, bytes: Buffer): Buffer {
     // A call may outlast the project that it reads.
     let fd = this.fd;
     try {
       fd ??= openSync(this.path, 'r');
-      if (readSync(fd, bytes, 0, length, offset) === length && checksumOf(bytes) === checksum) return bytes;
+      if (readWhole(fd, span, bytes)) return bytes;
     } catch {
       // As bad as wrong bytes.
     } finally {
@@ -115,6 +123,25 @@ export class RecordFile {
     this.onDamage(error);
     throw error;
   }
+}
+
+/** Reads the records of a file that another thread has open. */
+export function readerOf(fd: number | undefined): RecordReader {
+  return {
+    text(span) {
+      const bytes = span.bytes ?? Buffer.allocUnsafe(span.length);
+      if (!span.bytes && (fd === undefined || !readWhole(fd, span, bytes))) throw new Error('A record is damaged.');
+      return textOf(bytes);
+    },
+  };
+}
+
+function readWhole(fd: number, { offset, length, checksum }: Span, bytes: Uint8Array): boolean {
+  return readSync(fd, bytes, 0, length, offset) === length && checksumOf(bytes) === checksum;
+}
+
+function textOf({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString();
 }
 
 function checksumOf(bytes: Uint8Array): number {

@@ -19,7 +19,10 @@ const RELEASE_AFTER_MS = 30_000;
 /** For a grammar's scanner that spins where the parser's own deadline cannot reach it. */
 const KILL_AFTER_MS = PARSE_TIMEOUT_MS * 6;
 
-/** The parser threads, shared by all projects. They run at low priority. */
+/** At low priority, where a thread can have one of its own. */
+export const THREAD_OPTIONS = { niceIncrement: process.platform === 'linux' ? 5 : 0, recordTiming: false };
+
+/** The parser threads, shared by all projects. */
 export class ParserPool {
   readonly threads: number = Math.min(MAX_THREADS, availableParallelism());
   private piscina: Piscina<ReadTask, ReadResult> | undefined;
@@ -28,7 +31,7 @@ export class ParserPool {
   private readonly lifetime = new AbortController();
 
   constructor(
-    private readonly filename: string = packagePath('dist/indexer/worker.js'),
+    private readonly filename: string = packagePath('dist/indexer/parser-thread.js'),
     private readonly killAfterMs = KILL_AFTER_MS,
   ) {}
 
@@ -93,9 +96,8 @@ export class ParserPool {
 
   private started(): Piscina<ReadTask, ReadResult> {
     const limits = { minThreads: 1, maxThreads: this.threads, idleTimeout: RELEASE_AFTER_MS };
-    const niceIncrement = process.platform === 'linux' ? 5 : 0;
     // A thread that dies also fails its task, which is where it is handled.
-    this.piscina ??= new Piscina({ filename: this.filename, ...limits, niceIncrement, recordTiming: false }).on(
+    this.piscina ??= new Piscina({ filename: this.filename, ...limits, ...THREAD_OPTIONS }).on(
       'error',
       () => undefined,
     );

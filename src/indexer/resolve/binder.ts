@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import type { Definition } from '../../model/code.js';
+import type { Definition, FileEdge, UnresolvedCall } from '../../model/code.js';
 import type { Surface, Uses } from '../parse/links.js';
-import type { BoundFile } from './bound-file.js';
 import { EdgeList } from './edges/edge-list.js';
 import { writeImplementations } from './edges/implementation-edges.js';
 import { writeSites } from './edges/site-edges.js';
@@ -10,6 +9,14 @@ import type { ModuleRule } from './modules/rule.js';
 import { BindingContext } from './symbols/binding-context.js';
 import { FileSymbols } from './symbols/file-symbols.js';
 import { ProjectSymbols, type SymbolFiles } from './symbols/project-symbols.js';
+
+/** The outcome of binding one file. */
+export interface BoundFile {
+  edges: FileEdge[];
+  unresolved: UnresolvedCall[];
+  /** Every dependency key that the answer relied on, also those of look-ups that found nothing. */
+  reads: number[];
+}
 
 function rulesConfiguredBy(path: string): [string, ModuleRule][] {
   return Object.entries(MODULE_RULES).filter(([, rule]) => rule.configFiles?.test(posix.basename(path)));
@@ -40,6 +47,11 @@ export class Binder {
   /** Lists a file that `files` can read when it is needed. `keys` come from `packKeys`. No change is reported. */
   addFile(path: string, keys: Int32Array): void {
     this.project.add(path, keys);
+  }
+
+  /** What a binder on another thread needs in place of `addFile` and `setConfig`. It holds until the next change. */
+  sharedTables(): object {
+    return this.project.sharedTables();
   }
 
   setFile(

@@ -1,5 +1,5 @@
+import type { BoundFile } from '../../../src/indexer/resolve/binder.js';
 import { Binder, isConfigFile } from '../../../src/indexer/resolve/binder.js';
-import type { BoundFile } from '../../../src/indexer/resolve/bound-file.js';
 import { type Parsed, parse } from './project.js';
 
 type Graph = Record<string, Omit<BoundFile, 'reads'>>;

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import type { Surface, Uses } from '../../../src/indexer/parse/links.js';
 import { parseSource } from '../../../src/indexer/parse/parse-source.js';
+import type { BoundFile } from '../../../src/indexer/resolve/binder.js';
 import { Binder, isConfigFile } from '../../../src/indexer/resolve/binder.js';
-import type { BoundFile } from '../../../src/indexer/resolve/bound-file.js';
 import type { Definition, EdgeKind, FileEdge } from '../../../src/model/code.js';
 
 export interface Parsed {

@@ -5,8 +5,8 @@ const [KEY, VALUE, NEXT, WIDTH] = [0, 1, 2, 3];
 
 /** Lists of numbers by dependency key. A large project has millions of keys, which is too many for a `Map`. */
 export class KeyLists {
-  private buckets = new Int32Array(1024);
-  private pairs = new Int32Array(1024);
+  private buckets: Int32Array = new Int32Array(1024);
+  private pairs: Int32Array = new Int32Array(1024);
   private used: number = WIDTH;
   /** The first of a chain of removed pairs. */
   private vacant = 0;
@@ -50,6 +50,12 @@ export class KeyLists {
     return values;
   }
 
+  /** Moves it to memory that other threads get without a copy. */
+  share(): void {
+    this.buckets = shared(this.buckets, this.buckets.length);
+    this.pairs = shared(this.pairs, this.used + (this.used >> 4));
+  }
+
   private first(key: number): number {
     return this.buckets[key & (this.buckets.length - 1)] as number;
   }
@@ -59,4 +65,11 @@ export class KeyLists {
     this.pairs[at + NEXT] = this.first(key);
     this.buckets[key & (this.buckets.length - 1)] = at;
   }
+}
+
+function shared(numbers: Int32Array, length: number): Int32Array {
+  if (numbers.buffer instanceof SharedArrayBuffer) return numbers;
+  const copy = new Int32Array(new SharedArrayBuffer(length * 4));
+  copy.set(numbers.subarray(0, length));
+  return copy;
 }

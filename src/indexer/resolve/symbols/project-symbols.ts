@@ -27,13 +27,15 @@ export function packKeys(file: FileSymbols): Int32Array {
 export class ProjectSymbols {
   /** Answers that bindings share, with the keys that each relied on. */
   readonly lasting = new Map<string, { paths: string[]; reads: number[] }>();
-  /** For each module rule, what it took from each configuration file. */
-  private readonly configs = new Map<string, Map<string, unknown>>();
-  private readonly paths: string[] = [];
+  private readonly tables = {
+    /** For each module rule, what it took from each configuration file. */
+    configs: new Map<string, Map<string, unknown>>(),
+    paths: [] as string[],
+    /** These two hold the numbers of paths. */
+    fileLists: new KeyLists(),
+    facts: new KeyLists(),
+  };
   private readonly numbers = new Map<string, number>();
-  /** These two hold the numbers of paths. */
-  private readonly fileLists = new KeyLists();
-  private readonly facts = new KeyLists();
   private readonly sortedLists = new Map<number, string[]>();
 
   constructor(
@@ -46,9 +48,15 @@ export class ProjectSymbols {
     const number = this.numberOf(path);
     const lastList = keys[0] as number;
     for (let at = 1; at < keys.length; at++)
-      (at <= lastList ? this.fileLists : this.facts).add(keys[at] as number, number);
+      (at <= lastList ? this.tables.fileLists : this.tables.facts).add(keys[at] as number, number);
     if (this.sortedLists.size > 0) this.sortedLists.clear();
     if (this.lasting.size > 0) this.lasting.clear();
+  }
+
+  sharedTables(): object {
+    const { tables } = this;
+    for (const lists of [tables.fileLists, tables.facts]) lists.share();
+    return tables;
   }
 
   /** Adds, replaces or, given no file, removes the file at a path. */
@@ -80,18 +88,18 @@ export class ProjectSymbols {
   pathsIn(key: number): string[] {
     const known = this.sortedLists.get(key);
     if (known) return known;
-    const paths = this.fileLists.valuesOf(key).map((number) => this.paths[number] as string);
+    const paths = this.tables.fileLists.valuesOf(key).map((number) => this.tables.paths[number] as string);
     if (this.sortedLists.size >= MAX_SORTED_LISTS) this.sortedLists.clear();
     if (paths.length > 1) this.sortedLists.set(key, paths.sort());
     return paths;
   }
 
   holds(fact: number): boolean {
-    return this.facts.has(fact);
+    return this.tables.facts.has(fact);
   }
 
   configsOf(rule: string): Map<string, unknown> {
-    return this.configs.get(rule) ?? new Map();
+    return this.tables.configs.get(rule) ?? new Map();
   }
 
   putConfig(rule: string, path: string, config: unknown): number[] {
@@ -99,20 +107,20 @@ export class ProjectSymbols {
     if (JSON.stringify(configs.get(path)) === JSON.stringify(config)) return [];
     if (config === undefined) configs.delete(path);
     else configs.set(path, config);
-    this.configs.set(rule, new Map([...configs].sort(([a], [b]) => (a < b ? -1 : 1))));
+    this.tables.configs.set(rule, new Map([...configs].sort(([a], [b]) => (a < b ? -1 : 1))));
     return [entryKey('config', '', rule)];
   }
 
   private numberOf(path: string): number {
-    if (!this.numbers.has(path)) this.numbers.set(path, this.paths.push(path) - 1);
+    if (!this.numbers.has(path)) this.numbers.set(path, this.tables.paths.push(path) - 1);
     return this.numbers.get(path) as number;
   }
 
   private updateLists(file: number, before: Set<number>, after: Set<number>): number[] {
     const left = difference(before, after);
     const joined = difference(after, before);
-    for (const key of left) this.fileLists.remove(key, file);
-    for (const key of joined) this.fileLists.add(key, file);
+    for (const key of left) this.tables.fileLists.remove(key, file);
+    for (const key of joined) this.tables.fileLists.add(key, file);
     const changed = [...left, ...joined];
     for (const key of changed) this.sortedLists.delete(key);
     return changed;
@@ -120,9 +128,9 @@ export class ProjectSymbols {
 
   private updateFacts(file: number, before: Set<number>, after: Set<number>): number[] {
     const [left, joined] = [difference(before, after), difference(after, before)];
-    const begun = joined.filter((key) => !this.facts.has(key));
-    for (const key of left) this.facts.remove(key, file);
-    for (const key of joined) this.facts.add(key, file);
-    return [...left.filter((key) => !this.facts.has(key)), ...begun];
+    const begun = joined.filter((key) => !this.tables.facts.has(key));
+    for (const key of left) this.tables.facts.remove(key, file);
+    for (const key of joined) this.tables.facts.add(key, file);
+    return [...left.filter((key) => !this.tables.facts.has(key)), ...begun];
   }
 }

@@ -1,14 +1,22 @@
-import { pacer } from '../common/async.js';
-import type { Definition } from '../model/code.js';
-import { Recent } from './index/recent.js';
-import type { RecordFile, Span } from './index/record-file.js';
-import { Binder } from './resolve/binder.js';
-import type { BoundFile } from './resolve/bound-file.js';
-import { ROOT_NAME_KEY } from './resolve/symbols/dependency-keys.js';
-import { FileSymbols } from './resolve/symbols/file-symbols.js';
+import { pacer } from '../../common/async.js';
+import type { Definition } from '../../model/code.js';
+import type { BoundRecord } from '../../store/code/code-files.js';
+import type { RecordFile, Span } from '../index/record-file.js';
+import { Binder } from '../resolve/binder.js';
+import { ROOT_NAME_KEY } from '../resolve/symbols/dependency-keys.js';
+import { boundRecordOf } from './bound-record.js';
+import { StoredSymbols } from './stored-symbols.js';
+import { type BindTask, BYTES_PER_THREAD, bindOnThreads } from './threads.js';
 
-/** Of JSON. With their tables, surfaces take about five times as much. */
-const RECENT_BYTES = 12_000_000;
+/** Files are being stored meanwhile, and the database gets its next statement only between two slices. */
+export const BINDING_SLICE_MS = 1;
+
+export interface BindingOptions {
+  maxThreads: number;
+  /** In place of the usual. */
+  bytesPerThread?: number;
+  signal: AbortSignal;
+}
 
 /** A file that has references. */
 interface BindableFile {
@@ -27,14 +35,16 @@ export class Bindings {
   readonly state = { files: new Map<string, BindableFile>(), configs: new Map<string, Span>(), boundFiles: 0 };
   private binder: Binder | undefined;
   private waking: Promise<void> | undefined;
-  private readonly symbols = new Recent<string, FileSymbols>(RECENT_BYTES);
+  private readonly symbols: StoredSymbols;
   private readonly reads = new Map<Span, Int32Array>();
   private readonly changedKeys = new Set<number>();
 
   constructor(
     private readonly rootName: string,
     private readonly records: RecordFile,
-  ) {}
+  ) {
+    this.symbols = new StoredSymbols(records, (path) => this.state.files.get(path)?.surface);
+  }
 
   /** Must precede `put` and `remove`. While no file is bound, no change can affect one, and the binder is not needed. */
   prepare(): Promise<void> | undefined {
@@ -50,9 +60,9 @@ export class Bindings {
     const { records, binder } = this;
     if (binder) this.note(binder.setFile(path, { definitions, surface: JSON.parse(surface) }));
     this.erase(path);
-    const definitionKeys = JSON.stringify(definitions.map(({ key }) => key));
+    const definitionKeys = definitions.map(({ key }) => key);
     this.state.files.set(path, {
-      surface: records.write(`[${definitionKeys},${surface}]`),
+      surface: records.write(StoredSymbols.recordOf(definitionKeys, surface)),
       uses: records.write(uses),
       keys: records.write(keys),
     });
@@ -106,14 +116,38 @@ export class Bindings {
     return paths.sort();
   }
 
-  async bind(path: string, pace: () => Promise<void> | undefined): Promise<BoundFile> {
-    if (!this.binder) await this.wake();
-    const { uses } = this.state.files.get(path) as BindableFile;
-    this.symbols.trim();
-    const steps = (this.binder as Binder).bindInSteps(path, JSON.parse(this.records.text(uses)));
-    let step = steps.next();
-    for (; !step.done; step = steps.next()) await pace();
-    return step.value;
+  /** Many files are bound on other threads. A few are bound on this one, whose binder is warm, in slices. */
+  async *bind(paths: readonly string[], options: BindingOptions): AsyncGenerator<BoundRecord> {
+    const { maxThreads, bytesPerThread = BYTES_PER_THREAD, signal } = options;
+    if (paths.length === 0) return;
+    await this.wake();
+    const { rootName, records, symbols, state } = this;
+    const binder = this.binder as Binder;
+    const files: BindTask = paths.map((path) => [path, (state.files.get(path) as BindableFile).uses]);
+    const bytes = files.reduce((sum, [, uses]) => sum + uses.length, 0);
+    const threads = Math.min(maxThreads, Math.floor(bytes / bytesPerThread));
+    let done = 0;
+    if (threads > 0) {
+      const surfaces = new Map([...state.files].map(([path, { surface }]) => [path, surface]));
+      const setup = { rootName, fd: records.descriptor, tables: binder.sharedTables(), surfaces };
+      try {
+        for await (const record of bindOnThreads(setup, files, threads, signal)) {
+          done++;
+          yield record;
+        }
+      } catch {
+        // Whatever stopped a thread, such as a damaged record, is met again below, where it is dealt with.
+      }
+    }
+    const pace = pacer(BINDING_SLICE_MS);
+    for (const [path, uses] of files.slice(done)) {
+      signal.throwIfAborted();
+      symbols.trim();
+      const steps = binder.bindInSteps(path, JSON.parse(records.text(uses)));
+      let step = steps.next();
+      for (; !step.done; step = steps.next()) await pace();
+      yield boundRecordOf(path, step.value);
+    }
   }
 
   setBound(path: string, reads: readonly number[], digest: string): void {
@@ -139,12 +173,7 @@ export class Bindings {
   private async loadBinder(): Promise<void> {
     const { symbols, records, state } = this;
     const pace = pacer();
-    const binder = new Binder(this.rootName, {
-      get: (path) => symbols.get(path) ?? this.readSymbols(path),
-      // It is read back when a binding needs it, so a large update does not keep all that it parsed.
-      set: (path) => symbols.delete(path),
-      delete: (path) => symbols.delete(path),
-    });
+    const binder = new Binder(this.rootName, symbols);
     for (const [path, { keys }] of state.files) {
       binder.addFile(path, records.numbers(keys));
       await pace();
@@ -154,19 +183,6 @@ export class Bindings {
       await pace();
     }
     this.binder = binder;
-  }
-
-  private readSymbols(path: string): FileSymbols | undefined {
-    const span = this.state.files.get(path)?.surface;
-    if (!span) return undefined;
-    const [keys, surface] = JSON.parse(this.records.text(span));
-    const file = new FileSymbols(
-      path,
-      keys.map((key: string) => ({ key })),
-      surface,
-    );
-    this.symbols.set(path, file, span.length);
-    return file;
   }
 
   private readsIn(span: Span): Int32Array {
