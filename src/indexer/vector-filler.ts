@@ -44,7 +44,8 @@ export class VectorFiller {
   lastError: string | undefined;
   /** The next file to embed is the last. */
   private queue: IndexedFile[] = [];
-  private leftOut: IndexedFile[] = [];
+  /** The files that are over the budget, each with how many of its chunks lack a vector. */
+  private leftOut: { file: IndexedFile; lacking: number }[] = [];
   private readonly loop: EmbeddingLoop;
   /** Without a working embedder of its own, nothing else would notice what workers and teammates have made. */
   private readonly adoptFromHelpers = throttled(async () => {
@@ -57,11 +58,7 @@ export class VectorFiller {
 
   /** How many chunks are over the budget. */
   get leftToKeywords(): number {
-    const { index } = this.options.live;
-    return this.leftOut.reduce(
-      (sum, file) => sum + (this.isCurrent(file) ? index.idsLackingVectors(file).length : 0),
-      0,
-    );
+    return this.leftOut.reduce((sum, { file, lacking }) => sum + (this.isCurrent(file) ? lacking : 0), 0);
   }
 
   /** How many chunks are still to get a vector. */
@@ -69,9 +66,10 @@ export class VectorFiller {
     return this.options.live.index.vectorsPending - this.leftToKeywords;
   }
 
-  /** Takes the vectors that the store already has. */
+  /** Takes the vectors that the store already has. Files far beyond the budget are unlikely ever to have had any. */
   async adopt(files: readonly IndexedFile[]): Promise<void> {
-    for (const some of batches(files, FILES_PER_LOOK_UP)) {
+    const { live, budget } = this.options;
+    for (const some of batches(byUrgency(live.index, files, budget * 2).wanted, FILES_PER_LOOK_UP)) {
       const chunks = some.flatMap((file) => this.lacking(file));
       for (const group of batches(chunks, KEYS_PER_QUERY)) {
         this.options.signal.throwIfAborted();
@@ -91,9 +89,9 @@ export class VectorFiller {
     const { index } = this.options.live;
     const { wanted, leftOut } = byUrgency(index, files, this.options.budget);
     const wanting = wanted.filter((file) => index.idsLackingVectors(file).length > 0);
-    const stillIndexed = (some: IndexedFile[]): IndexedFile[] => some.filter((file) => this.isCurrent(file));
-    this.queue = stillIndexed(this.queue).concat(wanting.toReversed());
-    this.leftOut = stillIndexed(this.leftOut).concat(leftOut);
+    const left = leftOut.map((file) => ({ file, lacking: index.idsLackingVectors(file).length }));
+    this.queue = this.queue.filter((file) => this.isCurrent(file)).concat(wanting.toReversed());
+    this.leftOut = this.leftOut.filter(({ file }) => this.isCurrent(file)).concat(left);
     this.offer(wanting).catch((error) => isTransient(error) || this.options.log.error('Cannot queue jobs', error));
     this.resume();
   }
