@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { useWorkbench } from '../indexer/workbench.js';
 import { eventually, writeFiles } from '../support/sandbox.js';
 
@@ -42,4 +42,17 @@ it('a hook that finds the model gone goes by keyword', async () => {
   });
   expect(JSON.stringify(entries)).toContain('Refunds need a ledger entry.');
   expect(bench.services.embedder.status().timeouts).toBeGreaterThan(0);
+});
+
+it('after a hook the database stays, and the model for a quarter of an hour', async () => {
+  const { store, embedder, projects } = bench.services;
+  const released = [vi.spyOn(projects, 'releaseParsers'), vi.spyOn(embedder, 'release'), vi.spyOn(store, 'release')];
+  const counts = () => released.map(({ mock }) => mock.calls.length);
+  await bench.call(bench.folder(), 'hook', { ask: 'briefing', timeoutMs: 50 });
+  await bench.running.rest.now();
+  expect(counts()).toEqual([1, 0, 0]);
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 16 * 60_000 });
+  await bench.running.rest.now().finally(() => vi.useRealTimers());
+  expect(counts()).toEqual([2, 1, 0]);
+  vi.restoreAllMocks();
 });

@@ -11,7 +11,7 @@ import { KeywordIndex } from '../../src/retrieval/keyword-index.js';
 import { Postings } from '../../src/retrieval/postings.js';
 import { Shortlist, signsOf } from '../../src/retrieval/shortlist.js';
 import { StringTable } from '../../src/retrieval/string-table.js';
-import { packTerms, queryTerms, termsOf, wordsOf } from '../../src/retrieval/tokens.js';
+import { packTerms, queryTerms, rawTokens, termsOf, tokenOf, tokensOf, wordsOf } from '../../src/retrieval/tokens.js';
 
 const seeded = { seed: 7, numRuns: 100 };
 
@@ -178,4 +178,12 @@ it('a string table numbers parts of texts as a map would', () => {
     for (const [text, number] of numbers) expect(table.textOf(number)).toBe(text);
   };
   fc.assert(fc.property(texts, check), { ...seeded, numRuns: 30 });
+});
+
+it('finds the same tokens where they stand as by cutting them out', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'aB_9 .-\né語\u0301'), maxLength: 30 });
+  fc.assert(
+    fc.property(text, (each) => void expect(tokensOf(each)).toEqual(rawTokens(each).map(tokenOf))),
+    { seed: 3 },
+  );
 });

@@ -32,7 +32,7 @@ export class EmbeddedThread {
 
   private async spawn(): Promise<Worker> {
     const workerData = { folder: this.folder };
-    const worker = new Worker(packagePath('dist/store/engine/embedded-worker.js'), { workerData });
+    const worker = new Worker(packagePath('dist/store/embedded-worker.js'), { workerData });
     const failed = once(worker, 'exit').then(() => Promise.reject(new Error('PGlite exited at start')));
     await Promise.race([once(worker, 'message'), failed]);
     let cause: unknown = new Error('The embedded Postgres stopped. Its disk may be full or failing.');

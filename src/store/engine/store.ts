@@ -45,7 +45,6 @@ export class Store {
   constructor(private readonly options: StoreOptions) {
     this.backend = options.url ? SERVER : EMBEDDED;
     this.isNew = !options.url && !existsSync(options.folder);
-    this.sealedWith = options.url ? undefined : breakSeal(options.folder);
   }
 
   /** Whether it was sealed with this note, and has been opened as it was then. It answers only once. */
@@ -99,6 +98,7 @@ export class Store {
 
   private async openOrReplaceEmbedded(): Promise<Database> {
     const { folder } = this.options;
+    this.sealedWith = breakSeal(folder);
     const major = postgresMajorOf(folder);
     if (major > POSTGRES_MAJOR) {
       throw new FoveaError('refused', `${folder} was written by a newer Fovea (Postgres ${major}). Upgrade Fovea.`);

@@ -1,6 +1,6 @@
 // Runs PGlite, which blocks its thread, away from the daemon's. Messages are Postgres wire protocol bytes.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { openPglite } from './pglite.js';
+import { openPglite } from './engine/pglite.js';
 
 const port = parentPort as MessagePort;
 const pglite = await openPglite(workerData.folder);
