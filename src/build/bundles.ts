@@ -1,7 +1,7 @@
 // Joins each program's modules and libraries into a few files, which are all that the package ships of them. Loading
 // modules one by one would slow every start, and most of a library's folder is never loaded.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { packagePath } from '../common/package.js';
 import { licencesOf } from './licences.js';
 import { REQUIRE } from './vendor.js';
@@ -36,6 +36,15 @@ const PROGRAMS = [
   'embedding-server/worker',
 ];
 
+/** Once bundled, such a library has only a default export, and nothing would show that until it is used. */
+function refuseDynamicCommonJs({ inputs }: Metafile): void {
+  for (const [source, { imports }] of Object.entries(inputs)) {
+    const library = imports.find(({ kind, path }) => kind === 'dynamic-import' && inputs[path]?.format === 'cjs');
+    if (library && !source.includes('node_modules'))
+      throw new Error(`${source} must import ${library.original} statically, from a module that is loaded on demand.`);
+  }
+}
+
 export async function bundlePrograms(): Promise<void> {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
   const options = {
@@ -59,6 +68,7 @@ export async function bundlePrograms(): Promise<void> {
   const built = await Promise.all(
     PROGRAMS.map((name) => build({ ...options, entryPoints: [packagePath(`src/${name}.ts`)] })),
   );
+  for (const { metafile } of built) refuseDynamicCommonJs(metafile);
   const inputs = built.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   writeFileSync(packagePath(`dist/${PARTS_FOLDER}/LICENSES.txt`), licencesOf(inputs, '.'));
 }

@@ -1,13 +1,22 @@
 // Saves a tree of objects whose bulk is in typed arrays. The arrays go to and from the file as they are, with no copy.
-import { createHash, type Hash } from 'node:crypto';
-import { closeSync, fdatasync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { type FileHandle, open } from 'node:fs/promises';
 import { DefaultSerializer, Deserializer } from 'node:v8';
-import { pacer } from './async.js';
+import { crc32 } from 'node:zlib';
+import { readingAhead } from './async.js';
 
 const ARRAY_TYPES = [Uint8Array, Uint16Array, Uint32Array, Int32Array];
-const SLICE_BYTES = 4 << 20;
+const SLICE_BYTES = 16 << 20;
 const LENGTH_BYTES = 6;
+const CHECKSUM_BYTES = 4;
+/** The most that one call may read or write. */
+const ARRAYS_PER_SLICE = 1000;
+
+export interface OpenedSnapshot {
+  /** With plain objects in place of instances. Its arrays are empty until they are `filled`. */
+  tree: unknown;
+  /** False if they are cut short or damaged. */
+  filled: Promise<boolean>;
+}
 
 /** The file holds the tree's length, the tree and its checksum, and then the arrays and theirs. */
 export async function writeSnapshot(path: string, tree: object, isWanted: () => boolean): Promise<boolean> {
@@ -25,36 +34,34 @@ export async function writeSnapshot(path: string, tree: object, isWanted: () => 
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeUIntLE(head.length, 0, LENGTH_BYTES);
 
-  const fd = openSync(path, 'w', 0o600);
+  const file = await open(path, 'w', 0o600);
   try {
-    writeFileSync(fd, length);
+    await file.writeFile(length);
     for (const section of [[head], arrays]) {
-      const hash = await throughSlices(section, (slice) => writeFileSync(fd, slice), isWanted);
-      if (!isWanted()) return false;
-      writeFileSync(fd, hash.digest());
+      let checksum = 0;
+      for (const slice of slicesOf(section)) {
+        if (!isWanted()) return false;
+        checksum = checksumOf(slice, checksum);
+        if ((await file.writev(slice)).bytesWritten < bytesIn(slice)) throw new Error(`${path} was cut short.`);
+      }
+      const bytes = Buffer.alloc(CHECKSUM_BYTES);
+      bytes.writeUInt32LE(checksum);
+      await file.writeFile(bytes);
     }
-    await promisify(fdatasync)(fd);
+    await file.datasync();
     return isWanted();
   } finally {
-    closeSync(fd);
+    await file.close();
   }
 }
 
-/** The tree, with plain objects in place of instances. Throws unless the file is whole. */
-export async function readSnapshot(path: string): Promise<unknown> {
-  const fd = openSync(path, 'r');
-  const fill = (bytes: Uint8Array): Uint8Array => {
-    if (readSync(fd, bytes) < bytes.length) throw new Error(`${path} is cut short.`);
-    return bytes;
-  };
-  const fillAll = async (section: ArrayBufferView[]): Promise<void> => {
-    const digest = (await throughSlices(section, fill)).digest();
-    if (!digest.equals(fill(Buffer.alloc(digest.length)))) throw new Error(`${path} is damaged.`);
-  };
+/** The arrays are read in the background. Throws unless the tree is whole. */
+export async function openSnapshot(path: string): Promise<OpenedSnapshot> {
+  const file = await open(path, 'r');
   try {
-    const length = Buffer.from(fill(Buffer.alloc(LENGTH_BYTES))).readUIntLE(0, LENGTH_BYTES);
-    const head = Buffer.allocUnsafe(Math.min(length, fstatSync(fd).size));
-    await fillAll([head]);
+    const length = (await file.read(Buffer.alloc(LENGTH_BYTES))).buffer.readUIntLE(0, LENGTH_BYTES);
+    const head = Buffer.allocUnsafe(Math.min(length, (await file.stat()).size));
+    if (!(await fill(file, [head]))) throw new Error(`${path} is damaged.`);
     const arrays: ArrayBufferView[] = [];
     const deserializer: Deserializer = Object.assign(new Deserializer(head), {
       _readHostObject(): ArrayBufferView {
@@ -66,10 +73,11 @@ export async function readSnapshot(path: string): Promise<unknown> {
     });
     deserializer.readHeader();
     const tree = deserializer.readValue();
-    await fillAll(arrays);
-    return tree;
-  } finally {
-    closeSync(fd);
+    const filled = fill(file, arrays).finally(() => file.close());
+    return { tree, filled: filled.catch(() => false) };
+  } catch (error) {
+    await file.close();
+    throw error;
   }
 }
 
@@ -82,20 +90,32 @@ export function restoreInto(fresh: object, saved: object): void {
   }
 }
 
-/** Hashes each slice after `visit` has had it. */
-async function throughSlices(
-  arrays: ArrayBufferView[],
-  visit: (slice: Uint8Array) => unknown,
-  isWanted = (): boolean => true,
-): Promise<Hash> {
-  const [hash, pace] = [createHash('sha1'), pacer()];
+/** Whether the section was there, with its checksum. Each slice is checked while the next is being read. */
+async function fill(file: FileHandle, section: ArrayBufferView[]): Promise<boolean> {
+  let checksum = 0;
+  for await (const [slice, { bytesRead }] of readingAhead(slicesOf(section), (each) => file.readv(each))) {
+    if (bytesRead < bytesIn(slice)) return false;
+    checksum = checksumOf(slice, checksum);
+  }
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(CHECKSUM_BYTES));
+  return bytesRead === CHECKSUM_BYTES && buffer.readUInt32LE() === checksum;
+}
+
+const bytesIn = (slice: Uint8Array[]): number => slice.reduce((sum, { length }) => sum + length, 0);
+const checksumOf = (slice: Uint8Array[], before: number): number =>
+  slice.reduce((sum, part) => crc32(part, sum), before);
+
+/** Small arrays are gathered, and large ones cut. */
+function* slicesOf(arrays: ArrayBufferView[]): Generator<Uint8Array[]> {
+  let [slice, bytes] = [[] as Uint8Array[], 0];
   for (const { buffer, byteOffset, byteLength } of arrays) {
-    for (let at = 0; at < byteLength && isWanted(); at += SLICE_BYTES) {
-      const slice = new Uint8Array(buffer, byteOffset + at, Math.min(SLICE_BYTES, byteLength - at));
-      visit(slice);
-      hash.update(slice);
-      await pace();
+    for (let at = 0; at < byteLength; at += SLICE_BYTES) {
+      const part = new Uint8Array(buffer, byteOffset + at, Math.min(SLICE_BYTES, byteLength - at));
+      bytes += part.length;
+      if (slice.push(part) < ARRAYS_PER_SLICE && bytes < SLICE_BYTES) continue;
+      yield slice;
+      [slice, bytes] = [[], 0];
     }
   }
-  return hash;
+  if (slice.length > 0) yield slice;
 }

@@ -67,7 +67,7 @@ export class Backing {
     // A power cut can cost the embedded database some rows and leave others.
     const isWhole = snapshot.revision === files.revision && snapshot.state.index.tracked.size === (await files.count());
     // Where others can withdraw vectors, the store is asked for them.
-    if (!isWhole || !this.cache.restore(snapshot, !vectors.hasHelpers)) return false;
+    if (!isWhole || !(await snapshot.filled) || !this.cache.restore(snapshot, !vectors.hasHelpers)) return false;
     for (const path of removed) this.live.hide(path);
     return true;
   }

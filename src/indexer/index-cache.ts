@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { constants, renameSync, rmSync, statSync } from 'node:fs';
 import { copyFile, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { readSnapshot, writeSnapshot } from '../common/snapshot.js';
+import { openSnapshot, writeSnapshot } from '../common/snapshot.js';
 import { readRelease } from '../protocol/messages.js';
 import type { DamagedCache } from './index/damaged-cache.js';
 import { RecordFile } from './index/record-file.js';
@@ -24,6 +24,8 @@ export interface Snapshot {
   format: string;
   rootName: string;
   state: LiveIndex['state'];
+  /** The list of files can be used before the tables are read. False if they are damaged. */
+  filled: Promise<boolean>;
 }
 
 const shortHash = (...parts: unknown[]): string =>
@@ -84,7 +86,8 @@ export class IndexCache {
   }
 
   async read(format: string, tables = this.paths.tables): Promise<Snapshot | undefined> {
-    const snapshot = (await readSnapshot(tables).catch(() => undefined)) as Snapshot | undefined;
+    const opened = await openSnapshot(tables).catch(() => undefined);
+    const snapshot = opened && { ...(opened.tree as Snapshot), filled: opened.filled };
     if (snapshot?.format !== format) return undefined;
     const { entries, tracked } = snapshot.state.index;
     return entries.length - tracked.size < MAX_UNUSED_IDS ? snapshot : undefined;
@@ -101,7 +104,7 @@ export class IndexCache {
       const before = identity();
       const copied = copyFile(records, this.paths.records, constants.COPYFILE_FICLONE);
       const [snapshot] = await Promise.all([this.read(format, tables), copied]);
-      if (snapshot && identity() === before) return snapshot;
+      if (snapshot && (await snapshot.filled) && identity() === before) return snapshot;
     } catch {
       // It has none, or has just changed.
     }

@@ -17,8 +17,9 @@ export function unsearchedNotes(project: Project): string[] {
   const ignored = feed.gitIgnoredFolders;
   const clones = clonesIn(project, ignored);
   const others = ignored.filter((folder) => !clones.some((clone) => `${clone}/`.startsWith(`${folder}/`)));
+  const skippedFiles = index.files().filter(({ skipReason }) => skipReason);
   const skipped = (reason: string): string[] =>
-    index.files().flatMap(({ path, skipReason }) => (skipReason === reason ? path : []));
+    skippedFiles.flatMap(({ path, skipReason }) => (skipReason === reason ? path : []));
   const folders = (paths: string[]): string[] => paths.map((path) => `${path}/`);
   const kinds = {
     'clones that git ignores': folders(clones),

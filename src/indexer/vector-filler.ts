@@ -46,6 +46,8 @@ export class VectorFiller {
   private queue: IndexedFile[] = [];
   /** The files that are over the budget, each with how many of its chunks lack a vector. */
   private leftOut: { file: IndexedFile; lacking: number }[] = [];
+  /** Their total, as of one state of the index. */
+  private counted: { changes: number; chunks: number } | undefined;
   private readonly loop: EmbeddingLoop;
   /** Without a working embedder of its own, nothing else would notice what workers and teammates have made. */
   private readonly adoptFromHelpers = throttled(async () => {
@@ -58,7 +60,12 @@ export class VectorFiller {
 
   /** How many chunks are over the budget. */
   get leftToKeywords(): number {
-    return this.leftOut.reduce((sum, { file, lacking }) => sum + (this.isCurrent(file) ? lacking : 0), 0);
+    const { changes } = this.options.live;
+    if (this.counted?.changes !== changes) {
+      const chunks = this.leftOut.reduce((sum, { file, lacking }) => sum + (this.isCurrent(file) ? lacking : 0), 0);
+      this.counted = { changes, chunks };
+    }
+    return this.counted.chunks;
   }
 
   /** How many chunks are still to get a vector. */
@@ -92,6 +99,7 @@ export class VectorFiller {
     const left = leftOut.map((file) => ({ file, lacking: index.idsLackingVectors(file).length }));
     this.queue = this.queue.filter((file) => this.isCurrent(file)).concat(wanting.toReversed());
     this.leftOut = this.leftOut.filter(({ file }) => this.isCurrent(file)).concat(left);
+    this.counted = undefined;
     this.offer(wanting).catch((error) => isTransient(error) || this.options.log.error('Cannot queue jobs', error));
     this.resume();
   }

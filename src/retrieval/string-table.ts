@@ -1,3 +1,6 @@
+/** A character below this takes one byte. Any other takes this byte and two more. */
+const ESCAPE = 255;
+
 /**
  * Numbers distinct strings from 0. They are given as parts of longer ones, so that none has to be cut out, and kept in
  * typed arrays, which take a third of a `Map`'s room and none of the garbage collector's time.
@@ -5,7 +8,7 @@
 export class StringTable {
   /** Above every number. */
   size = 0;
-  private characters = new Uint16Array(256);
+  private characters = new Uint8Array(256);
   private used = 0;
   /** By number, where each string starts and ends. */
   private bounds = new Uint32Array(64);
@@ -34,13 +37,15 @@ export class StringTable {
 
   textOf(number: number): string {
     const [start, end] = [this.bounds[number * 2] as number, this.bounds[number * 2 + 1] as number];
-    return Buffer.from(this.characters.buffer, start * 2, (end - start) * 2).toString('utf16le');
+    const text = Buffer.from(this.characters.buffer, start, end - start).toString('latin1');
+    if (!text.includes('\xff')) return text;
+    return text.replace(/\xff../gs, (wide) => String.fromCharCode((wide.charCodeAt(1) << 8) | wide.charCodeAt(2)));
   }
 
   /** Drops the other strings without a trace, and gives back spare room. Those that stay keep their numbers. */
   retain(isUsed: (number: number) => boolean): void {
     const { slots, bounds, characters } = this;
-    const kept = new Uint16Array(this.used);
+    const kept = new Uint8Array(this.used);
     let [used, dropped] = [0, 0];
     this.vacant = [];
     for (let number = 0; number < this.size; number++) {
@@ -66,19 +71,30 @@ export class StringTable {
       if (next === 0) return slot;
       if (slots[slot] !== hash) continue;
       let own = bounds[next * 2 - 2] as number;
-      if ((bounds[next * 2 - 1] as number) - own !== end - start) continue;
       let at = start;
-      while (at < end && characters[own++] === text.charCodeAt(at)) at++;
-      if (at === end) return slot;
+      for (; at < end; at++) {
+        let code = characters[own++] as number;
+        if (code === ESCAPE) code = ((characters[own++] as number) << 8) | (characters[own++] as number);
+        if (code !== text.charCodeAt(at)) break;
+      }
+      if (at === end && own === bounds[next * 2 - 1]) return slot;
     }
   }
 
   private append(text: string, start: number, end: number): number {
     const number = this.vacant.pop() ?? this.size++;
-    this.characters = withRoom(this.characters, this.used + end - start);
+    this.characters = withRoom(this.characters, this.used + (end - start) * 3);
     this.bounds = withRoom(this.bounds, this.size * 2);
     this.bounds[number * 2] = this.used;
-    for (let at = start; at < end; at++) this.characters[this.used++] = text.charCodeAt(at);
+    const { characters } = this;
+    for (let at = start; at < end; at++) {
+      const code = text.charCodeAt(at);
+      if (code >= ESCAPE) {
+        characters[this.used++] = ESCAPE;
+        characters[this.used++] = code >> 8;
+      }
+      characters[this.used++] = code;
+    }
     this.bounds[number * 2 + 1] = this.used;
     return number;
   }
@@ -107,7 +123,7 @@ function hashOf(text: string, start: number, end: number): number {
 }
 
 /** The same array if it is long enough, or else a longer copy. */
-export function withRoom<List extends Uint16Array | Uint32Array | Int32Array>(list: List, length: number): List {
+export function withRoom<List extends Uint8Array | Uint32Array | Int32Array>(list: List, length: number): List {
   if (length <= list.length) return list;
   const longer = new (list.constructor as new (length: number) => List)(length * 2);
   longer.set(list);

@@ -4,6 +4,7 @@ import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { FoveaError } from '../../src/common/errors.js';
+import { Bindings } from '../../src/indexer/bind/bindings.js';
 import { LiveIndex } from '../../src/indexer/live-index.js';
 import { DIGEST_MAX_TOKENS } from '../../src/indexer/read/digest.js';
 import { ParserPool } from '../../src/indexer/read/pool.js';
@@ -105,12 +106,12 @@ it('answers by keyword while many files are still being bound, and says that cal
   const root = bench.folder(
     Object.fromEntries(Object.entries(chain(110)).map(([path, text]) => [`early/${path}`, text])),
   );
-  const { bind } = LiveIndex.prototype;
+  const { bind } = Bindings.prototype;
   const events = new EventEmitter();
-  const slow = vi.spyOn(LiveIndex.prototype, 'bind').mockImplementationOnce(async function (...args) {
+  const slow = vi.spyOn(Bindings.prototype, 'bind').mockImplementationOnce(async function* (...args) {
     events.emit('begun');
     await once(events, 'released');
-    return bind.apply(this, args);
+    yield* bind.apply(this, args);
   });
   const project = bench.services.projects.open(root);
   await once(events, 'begun');
@@ -159,7 +160,7 @@ describe('a store that fails or stalls', () => {
     await expect(settle(project)).rejects.toThrow('no space');
     failing.mockRestore();
     await project.close();
-    const bind = vi.spyOn(LiveIndex.prototype, 'bind');
+    const bind = vi.spyOn(LiveIndex.prototype, 'setBound');
     const resumed = await bench.open(project.root, { homeId: 'cut short' });
     expect([resumed.filesParsed, bind.mock.calls.length]).toEqual([0, 80 - bound]);
     bind.mockRestore();
@@ -285,6 +286,17 @@ describe('vectors', () => {
     writeFiles(root, { 'a.test.ts': 'function checksMore() {}' });
     await eventually(() => expect(hasVector('checksMore')).toBe(true));
     expect(project.vectors).toMatchObject({ pending: 0, leftToKeywords: 2 });
+    await project.close();
+    await new ProjectRows(bench.db, 'test').remove(root);
+  });
+
+  it('spend none of the budget on a table of constants', async () => {
+    const constants = Array.from({ length: 60 }, (_, n) => `export const CODE_${n} = ${n};`).join('\n');
+    const root = bench.folder({ 'codes.ts': `${constants}\nexport function lookUp() {}` });
+    await bench.services.embedder.start();
+    const project = await bench.open(root, { vectorBudget: 2 });
+    await eventually(() => expect(project.index.hasVector(project.index.named('lookUp')[0].id)).toBe(true));
+    expect(project.vectors.leftToKeywords).toBe(0);
     await project.close();
     await new ProjectRows(bench.db, 'test').remove(root);
   });

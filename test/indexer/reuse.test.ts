@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { deleteCache } from '../../src/indexer/index-cache.js';
 import { LiveIndex } from '../../src/indexer/live-index.js';
+import { chunkFile } from '../../src/indexer/read/chunks.js';
 import { CodeFiles } from '../../src/store/code/code-files.js';
 import { contentsOf } from '../support/index-contents.js';
 import { describeOnBothStores } from '../support/postgres.js';
@@ -43,7 +44,7 @@ function useHome(bench) {
 }
 
 async function work(action) {
-  const spies = [vi.spyOn(LiveIndex.prototype, 'put'), vi.spyOn(LiveIndex.prototype, 'bind')];
+  const spies = [vi.spyOn(LiveIndex.prototype, 'put'), vi.spyOn(LiveIndex.prototype, 'setBound')];
   const result = await action();
   const [put, bound] = spies.map(({ mock }) => mock.calls.map(([first]) => first.path ?? first).sort());
   for (const spy of spies) spy.mockRestore();
@@ -148,6 +149,29 @@ describe('the cache', () => {
     spoil(home.cached(ending)[0]);
     const reopened = await home.open(project.root);
     expect([reopened.filesParsed, contentsOf(reopened)]).toEqual([0, expected]);
+  });
+
+  it('gives every definition of a long file, each with its own vector key', async () => {
+    const names = Array.from({ length: 300 }, (_, n) => `part${n}`);
+    const text = names.map((name, n) => `export function ${name}() { part${299 - n}(); }`).join('\n');
+    const { index } = await home.reopen(await home.open(bench.folder({ 'long.ts': text })));
+    for (const [n, name] of names.entries()) {
+      const [place] = index.named(name);
+      expect(place.definition).toMatchObject({ name, startLine: n + 1 });
+      expect(index.edges.to(place).map(({ from }) => from.definition.name)).toEqual([`part${299 - n}`]);
+    }
+    const file = index.file('long.ts');
+    const { chunks } = chunkFile('long.ts', 'source', text.split('\n'), index.outline(file));
+    expect(index.chunksOf(file).map(({ vectorKey }) => vectorKey)).toEqual(chunks.map(({ vectorKey }) => vectorKey));
+  });
+
+  it('still knows the routes', async () => {
+    const routes = `import express from 'express';\nconst app = express();\napp.get('/orders/:id', (req, res) => res.end());`;
+    const project = await home.reopen(await home.open(bench.folder({ 'server.ts': routes })));
+    writeFiles(project.root, { 'client.ts': "export function load() { return fetch('/orders/7'); }" });
+    const { index } = await settle(project);
+    expect(index.edges.fromFile('client.ts').map(({ toPath }) => toPath)).toEqual(['server.ts']);
+    await home.expectLikeFresh(project);
   });
 
   it('is passed over when the store has moved on', async () => {

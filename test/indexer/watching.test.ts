@@ -138,13 +138,13 @@ describe('a watched project', () => {
 describe('an update', () => {
   it('parses only what changed, and binds only what that affects', async () => {
     const project = await bench.open(bench.folder(chain(20)));
-    const bind = vi.spyOn(LiveIndex.prototype, 'bind');
+    const bind = vi.spyOn(LiveIndex.prototype, 'setBound');
     const work = async (files) => {
       const before = project.filesParsed;
       bind.mockClear();
       writeFiles(project.root, files);
       await settle(project);
-      return { parsed: project.filesParsed - before, bound: bind.mock.calls.map(([path]) => path).sort() };
+      return { parsed: project.filesParsed - before, bound: bind.mock.calls.map(([{ path }]) => path).sort() };
     };
     const source = chain(20)['p0/step5.ts'];
     expect(await work(chain(20))).toEqual({ parsed: 0, bound: [] });

@@ -167,7 +167,9 @@ it('indexes terms as they occur just as it does packed ones', () => {
 });
 
 it('a string table numbers parts of texts as a map would', () => {
-  const texts = fc.array(fc.oneof(fc.string({ maxLength: 2 }), fc.string({ unit: 'binary' })), { size: 'large' });
+  const nearEscape = fc.string({ unit: fc.constantFrom(...'\n\xfe\xff\u0100\uff0a\uffff'), maxLength: 3 });
+  const text = fc.oneof(fc.string({ maxLength: 2 }), fc.string({ unit: 'binary' }), nearEscape);
+  const texts = fc.array(text, { size: 'large' });
   const check = (added) => {
     const [table, numbers] = [new StringTable(), new Map()];
     for (const text of added) {

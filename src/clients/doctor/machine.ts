@@ -10,7 +10,8 @@ import { homeDirOf, openHome } from '../../settings/home.js';
 import { readCallSettings, readDaemonSettings } from '../../settings/settings.js';
 import { saveSettings } from '../setup/saved-settings.js';
 
-const MIN_NODE = 20;
+const isBefore = (version: string): boolean =>
+  process.versions.node.localeCompare(version, 'en', { numeric: true }) < 0;
 
 /** Installs what is missing from this copy's dependencies. Their install scripts fetch nothing that Fovea uses. */
 function reinstallCommand(): string {
@@ -22,8 +23,8 @@ function reinstallCommand(): string {
 export async function checkRuntime(): Promise<Check[]> {
   const name = 'runtime';
   const detail = `Fovea ${VERSION} on Node ${process.versions.node}, ${process.platform} ${process.arch}`;
-  if (Number.parseInt(process.versions.node, 10) < MIN_NODE)
-    return [{ name, status: 'fail', detail, fix: `Install Node ${MIN_NODE} or later, then: fovea setup` }];
+  if (isBefore(isBefore('21') ? '20.19' : '22.2'))
+    return [{ name, status: 'fail', detail, fix: 'Install Node 20.19, or 22.2 or later, then: fovea setup' }];
   try {
     await import('../../protocol/lock.js');
   } catch (error) {

@@ -1,9 +1,8 @@
 import { pacer } from '../../common/async.js';
 import { compareText } from '../../common/collections.js';
-import type { CodeIndex, DefinitionId, FileId, IndexedFile } from '../../indexer/index/code-index.js';
+import type { CodeIndex, FileId, IndexedFile } from '../../indexer/index/code-index.js';
 import { isFieldKey } from '../../model/definition-keys.js';
 import type { FileRole } from '../../model/file-roles.js';
-import { isSamePlace } from './places.js';
 
 const DAMPING = 0.6;
 const ROUNDS = 12;
@@ -12,18 +11,20 @@ const VOICE: Record<FileRole, number> = { source: 1, example: 0.3, test: 0.3, ge
 /** A type is named in every signature that passes it along, which says less than a call or a subclass does. */
 const REFERENCE_WEIGHT = 0.4;
 const OWN_FILE_WEIGHT = 0.15;
+/** In a project with more, only an even sample of the files is heard. */
+const MAX_EDGES = 1_000_000;
 
 interface Link {
   file: number;
-  definition: DefinitionId;
+  key: string;
   /** The part of its source file's attention that goes this way. */
   share: number;
 }
 
 export interface Centrality {
   files: Map<FileId, number>;
-  /** What flows into each definition from the files that use it. */
-  definitions: Map<DefinitionId, number>;
+  /** By file and key, what flows into each definition from the files that use it. */
+  definitions: Map<FileId, Map<string, number>>;
 }
 
 const known = new WeakMap<CodeIndex, { revision: number; centrality: Promise<Centrality> }>();
@@ -38,18 +39,18 @@ export function centralityOf(index: CodeIndex): Promise<Centrality> {
   return entry.centrality;
 }
 
-function linksFrom(index: CodeIndex, file: IndexedFile, positions: Map<FileId, number>): Link[] {
-  const links = new Map<DefinitionId, Link>();
-  for (const edge of index.edges.fromFile(file.path)) {
-    const target = edge.confidence !== 'guess' && !isFieldKey(edge.toKey) && index.edges.targetOf(edge);
-    const position = target ? positions.get(target.file.id) : undefined;
-    if (!target || position === undefined || isSamePlace(target, edge.from)) continue;
-    const link = links.get(target.definition.id) ?? { file: position, definition: target.definition.id, share: 0 };
-    link.share += edge.kind === 'reference' || edge.kind === 'import' ? REFERENCE_WEIGHT : 1;
-    links.set(target.definition.id, link);
+/** Targets go by their keys, so that no other file is read. */
+function linksFrom(index: CodeIndex, file: IndexedFile, positions: Map<string, number>): Link[] {
+  const links = new Map<string, Link>();
+  const own = positions.get(file.path);
+  for (const { kind, confidence, from, toPath, toKey } of index.edges.fromFile(file.path)) {
+    const position = confidence !== 'guess' && !isFieldKey(toKey) ? positions.get(toPath) : undefined;
+    if (position === undefined || (position === own && toKey === from.definition.key)) continue;
+    const link = links.get(`${position} ${toKey}`) ?? { file: position, key: toKey, share: 0 };
+    link.share += kind === 'reference' || kind === 'import' ? REFERENCE_WEIGHT : 1;
+    links.set(`${position} ${toKey}`, link);
   }
   // The tenth use in one file says little that the first did not.
-  const own = positions.get(file.id);
   let total = 1;
   for (const link of links.values()) {
     link.share = Math.sqrt(link.share) * (link.file === own ? OWN_FILE_WEIGHT : 1);
@@ -64,10 +65,11 @@ async function rank(index: CodeIndex): Promise<Centrality> {
   // A fixed order of adding up gives the same ranks however the files were indexed.
   const files = index.files().filter(({ skipReason, role }) => !skipReason && VOICE[role] > 0);
   files.sort((a, b) => compareText(a.path, b.path));
-  const positions = new Map(files.map((file, position) => [file.id, position]));
+  const positions = new Map(files.map((file, position) => [file.path, position]));
   const links: Link[][] = [];
-  for (const file of files) {
-    links.push(linksFrom(index, file, positions));
+  const step = Math.ceil(index.edges.size / MAX_EDGES) || 1;
+  for (const [at, file] of files.entries()) {
+    links.push(at % step === 0 ? linksFrom(index, file, positions) : []);
     await pace();
   }
   const base = Float64Array.from(files, ({ role }, at) => (VOICE[role] * Math.log2(2 + (links[at]?.length ?? 0))) / 4);
@@ -85,7 +87,11 @@ async function rank(index: CodeIndex): Promise<Centrality> {
     });
     ranks = next;
   }
-  const definitions = new Map<DefinitionId, number>();
-  await spread(({ definition }, amount) => definitions.set(definition, (definitions.get(definition) ?? 0) + amount));
+  const definitions: Centrality['definitions'] = new Map();
+  await spread(({ file, key }, amount) => {
+    const { id } = files[file] as IndexedFile;
+    const byKey = definitions.get(id) ?? new Map<string, number>();
+    definitions.set(id, byKey.set(key, (byKey.get(key) ?? 0) + amount));
+  });
   return { files: new Map(files.map((file, at) => [file.id, ranks[at] as number])), definitions };
 }

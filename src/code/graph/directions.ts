@@ -26,7 +26,13 @@ function builtWithConstructorsOf(index: CodeIndex, type: Place): Place[] {
 
 /** An entry point both names its handler and calls it, which is one use. */
 function withoutHandlerNames(edges: readonly Edge[]): readonly Edge[] {
-  const calls = edges.filter((edge) => isCall(edge) && edge.from.definition.kind === 'entry');
+  if (!edges.some(isCall)) return edges;
+  const named = new Set(edges.filter(({ kind }) => kind === 'reference').map(siteOf));
+  if (named.size === 0) return edges;
+  // The site comes first, since that spares reading the definitions of most callers.
+  const calls = edges.filter(
+    (edge) => isCall(edge) && named.has(siteOf(edge)) && edge.from.definition.kind === 'entry',
+  );
   if (calls.length === 0) return edges;
   const sites = new Set(calls.map(siteOf));
   return edges.filter((edge) => edge.kind !== 'reference' || !sites.has(siteOf(edge)));
@@ -42,7 +48,16 @@ function registrationOf(index: CodeIndex, entry: Place): Edge | undefined {
   const isAnnotated = (handler: Place | undefined): boolean =>
     handler?.file.id === entry.file.id && handler.definition.startLine === line;
   if (index.edges.from(entry).some((edge) => isAnnotated(index.edges.targetOf(edge)))) return undefined;
-  return { kind: 'reference', from, toPath: entry.file.path, toKey, line, name, confidence: 'exact' };
+  return {
+    kind: 'reference',
+    from,
+    fromId: from.definition.id,
+    toPath: entry.file.path,
+    toKey,
+    line,
+    name,
+    confidence: 'exact',
+  };
 }
 
 /** The edges into a definition. A construction is bound to the class, its constructor or both, and counts once. */

@@ -17,6 +17,11 @@ const TIER: Record<FileRole, number> = { source: 0, example: 1, test: 2, generat
 const HELPER_PATH = /(?:^|[/_.-])(?:utils?|helpers?|compat|constants?|scripts?|build)(?:[/_.-]|$)/i;
 /** Each further definition of a file counts for less, so that one file does not fill the map. */
 const CROWDING = 0.07;
+/** The uses in more files than this are estimated, not counted. */
+const MANY_USERS = 50;
+const USES_PER_FILE = 3;
+/** A map of more definitions is drawn from its most central files alone. */
+const MAX_WEIGHED = 60_000;
 
 export interface Weighed extends Place {
   weight: number;
@@ -28,13 +33,33 @@ function isPrivate({ file, definition: { name, signature } }: Place): boolean {
   return /^[_#]/.test(name) || /^private\b/.test(signature);
 }
 
+function usesElsewhere(index: CodeIndex, place: Place): number {
+  const users = index.edges.countFilesUsing(place);
+  if (users > MANY_USERS) return users * USES_PER_FILE;
+  return index.edges
+    .to(place)
+    .filter(({ confidence, from }) => confidence !== 'guess' && from.file.id !== place.file.id).length;
+}
+
+export function worthWeighing(centrality: Centrality, files: readonly IndexedFile[]): Set<IndexedFile> {
+  const rankOf = ({ id }: IndexedFile): number => centrality.files.get(id) ?? 0;
+  const chosen = new Set<IndexedFile>();
+  let definitions = 0;
+  for (const file of files.toSorted((a, b) => TIER[a.role] - TIER[b.role] || rankOf(b) - rankOf(a))) {
+    if (definitions > MAX_WEIGHED) break;
+    definitions += file.definitionCount;
+    chosen.add(file);
+  }
+  return chosen;
+}
+
 /**
  * What a newcomer should see of a file, best first. Being used a lot is not enough, or a map would be all errors and
  * one-line helpers: a definition also counts for its size, and for how much of the project it puts to work.
  */
 export function weighFile(index: CodeIndex, centrality: Centrality, file: IndexedFile): Weighed[] {
   const definitions = index.outline(file);
-  const used = definitions.map((definition) => centrality.definitions.get(definition.id) ?? 0);
+  const used = definitions.map((definition) => centrality.definitions.get(file.id)?.get(definition.key) ?? 0);
   const types = new Map<string, number>();
   definitions.forEach((definition, at) => {
     if (isType({ file, definition })) types.set(definition.qualifiedName, at);
@@ -62,8 +87,7 @@ export function weighFile(index: CodeIndex, centrality: Centrality, file: Indexe
     const size = Math.log2(5 + Math.min(endLine - startLine, 300));
     const work = 1 + Math.log2(1 + (reach.get(definition.id)?.size ?? 0)) / 2;
     const standing = (KIND_WEIGHT[kind] ?? 1) * (isPrivate(place) ? 0.35 : 1) * (1 + Math.min(doc.length, 600) / 1000);
-    const sites = index.edges.to(place).filter((edge) => edge.confidence !== 'guess' && edge.from.file.id !== file.id);
-    const popularity = 1 + Math.log2(1 + sites.length) / 4;
+    const popularity = 1 + Math.log2(1 + usesElsewhere(index, place)) / 4;
     const central = Math.sqrt((used[at] as number) + fileRank / 200) * fileRank ** 0.15;
     const weight = central * popularity * size * work * standing;
     const tier = isTestCode(place) ? TIER.test : TIER[file.role];

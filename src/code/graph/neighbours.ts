@@ -1,5 +1,12 @@
 import { compareText, pushTo } from '../../common/collections.js';
-import type { CodeIndex, DefinitionId, Edge, Place } from '../../indexer/index/code-index.js';
+import type {
+  CodeIndex,
+  DefinitionId,
+  Edge,
+  IndexedDefinition,
+  IndexedFile,
+  Place,
+} from '../../indexer/index/code-index.js';
 import { isInheritance, overriddenBy, usesOf } from './directions.js';
 import { inSourceOrder, isSamePlace, isTestCode } from './places.js';
 
@@ -24,9 +31,24 @@ function grouped(edges: readonly Edge[], endOf: (edge: Edge) => Place | undefine
   });
 }
 
+/** Most are only counted, so a definition is read when it is first looked at. */
+class Source implements Neighbour {
+  readonly file: IndexedFile;
+
+  constructor(readonly edges: [Edge, ...Edge[]]) {
+    this.file = edges[0].from.file;
+  }
+
+  get definition(): IndexedDefinition {
+    return this.edges[0].from.definition;
+  }
+}
+
 function sourcesOf(edges: readonly Edge[]): Neighbour[] {
-  const sources = grouped(edges.toSorted(inSourceOrder), ({ from }) => from);
-  return sources.sort((a, b) => isTest(a) - isTest(b));
+  const byDefinition = new Map<DefinitionId, Edge[]>();
+  for (const edge of edges) pushTo(byDefinition, edge.fromId, edge);
+  const sources = [...byDefinition.values()].map((own) => new Source(own.sort(inSourceOrder) as Source['edges']));
+  return sources.sort((a, b) => isTest(a) - isTest(b) || inSourceOrder(a.edges[0], b.edges[0]));
 }
 
 /** Who calls a definition, tests last. */

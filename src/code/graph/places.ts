@@ -21,9 +21,12 @@ export function familyOf({ language }: IndexedFile): string {
 }
 
 /** Rust keeps its unit tests in a module of the file that they test. */
-export function isTestCode({ file, definition }: Place): boolean {
+export function isTestCode(place: Place): boolean {
+  const { file } = place;
   if (file.role === 'test') return true;
-  return file.language === 'rust' && definition.parent >= 0 && RUST_TEST_MODULE.test(definition.qualifiedName);
+  return (
+    file.language === 'rust' && place.definition.parent >= 0 && RUST_TEST_MODULE.test(place.definition.qualifiedName)
+  );
 }
 
 /** Code that runs in production, as opposed to tests, documents and data. */

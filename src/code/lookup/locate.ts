@@ -127,10 +127,7 @@ function placesWithId(project: Project, id: string, parts: CodeIdParts): Place[]
     if (places.length > 0) return places;
   }
 
-  const names = index
-    .definitionNames()
-    .slice(0, MAX_NAMES_HASHED)
-    .filter((name) => namePart(name) === parts.name);
+  const names = index.definitionNames(MAX_NAMES_HASHED).filter((name) => namePart(name) === parts.name);
   const elsewhere = names.flatMap((name) => index.named(name));
   const formerPaths = pathsSeenWith(parts.path);
   const moved = elsewhere.filter(({ definition }) => formerPaths.some((path) => codeId(root, path, definition) === id));

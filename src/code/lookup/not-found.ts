@@ -4,11 +4,13 @@ import { posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { FoveaError } from '../../common/errors.js';
 import { clip, closestTo } from '../../common/text.js';
-import type { Place } from '../../indexer/index/code-index.js';
+import type { CodeIndex, Place } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import { faultNotes, isBehind } from '../../indexer/reading.js';
 import { unsearchedNotes } from '../../indexer/unsearched.js';
 import { whyNotIndexed } from '../../indexer/why.js';
+import { highest } from '../../retrieval/best.js';
+import { termsOf } from '../../retrieval/tokens.js';
 import { fieldsOf } from '../graph/fields.js';
 import { distinctPlaces, moduleOf } from '../graph/places.js';
 import { partsOfName } from './names.js';
@@ -16,6 +18,8 @@ import { filesOfModule, normalised, readableFiles } from './paths.js';
 import { describeRef, refOf } from './refs.js';
 
 const MAX_SUGGESTIONS = 6;
+const MAX_NAMES_COMPARED = 400_000;
+const NAMES_BY_WORDS = 300;
 const MAX_NAMESAKES = 3;
 
 /** A miss on what could be an identifier, which the project's text may still hold. */
@@ -26,6 +30,14 @@ export class UnknownName extends FoveaError {
   ) {
     super('not_found', message);
   }
+}
+
+/** All names, or in a project with too many to go through, those that share the most words with this one. */
+function namesLike(index: CodeIndex, name: string): string[] {
+  if (index.counts.definitions <= MAX_NAMES_COMPARED) return index.definitionNames();
+  const { docs, strength } = index.postings.names.match([...new Set(termsOf(name))], { k1: 0.6, b: 0.75 });
+  const best = highest(docs, NAMES_BY_WORDS, (id) => strength[id] ?? 0);
+  return best.flatMap((id) => index.chunk(id)?.definition.name ?? []);
 }
 
 /** `wanted` is the part of `text` that was not found. */
@@ -40,7 +52,7 @@ export function notFound(project: Project, text: string, wanted: string): FoveaE
   // Of many namesakes, those in the class or file that was named, or nearly named, come first.
   const remoteness = ({ file, definition: { qualifiedName } }: Place): number =>
     Math.min(distance(wanted, qualifiedName), text.includes(posix.basename(file.path)) ? 0 : Infinity);
-  const definitions = closestTo(name, index.definitionNames()).flatMap((each) =>
+  const definitions = closestTo(name, namesLike(index, name)).flatMap((each) =>
     index
       .named(each)
       .toSorted((a, b) => remoteness(a) - remoteness(b))

@@ -127,10 +127,15 @@ export function keywordCandidates(
     return file ? index.chunksOf(file) : [];
   };
 
+  const hasAccepted = (id: FileId): boolean => {
+    const file = index.fileById(id);
+    return !!file && index.someChunk(file, accept);
+  };
+
   const files = new Best(BEST_FILES);
   for (let id = 0; id < index.fileIdLimit; id++) {
     const score = ofFile(id);
-    if (score > 0 && files.wants(score) && chunksIn(id).some(accept)) files.offer(id, score * damping(id));
+    if (score > 0 && files.wants(score) && hasAccepted(id)) files.offer(id, score * damping(id));
   }
   const weightOf = (chunk: Chunk): number => ofChunk(chunk.id) + Math.log1p(chunk.endLine - chunk.startLine) / 100;
   for (const id of files.docs()) {

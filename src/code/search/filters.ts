@@ -36,7 +36,7 @@ export function filterOf(
   { language, filePattern, definitionTypes }: CodeFilters,
 ): (chunk: Chunk) => boolean {
   const kinds = new Set(definitionTypes);
-  const isOfKind = ({ definition }: Chunk): boolean => kinds.size === 0 || kinds.has(definition.kind);
+  const isOfKind = (chunk: Chunk): boolean => kinds.size === 0 || kinds.has(chunk.definition.kind);
   if (!language && !filePattern) return isOfKind;
   const languages = listIn(language);
   const matchesPath = matcherOf(root, filePattern);
@@ -60,10 +60,11 @@ export function regexNotes({ filePattern }: CodeFilters): string[] {
 /** Tells a filter that can match nothing from a query that matched nothing. */
 export function filterNotes(root: string, projects: readonly Project[], filters: CodeFilters): string[] {
   const { language, filePattern = '' } = filters;
+  if (!language && !filePattern && !filters.definitionTypes?.length) return [];
   const files = projects.flatMap(({ index }) => index.files().filter(({ chunkCount }) => chunkCount > 0));
   const passesAny = (some: CodeFilters): boolean => {
     const accept = filterOf(root, some);
-    return projects.some(({ index }) => index.files().some((file) => index.chunksOf(file).some(accept)));
+    return projects.some(({ index }) => index.files().some((file) => index.someChunk(file, accept)));
   };
   // Fields have no chunks to try the filter on.
   const definitionTypes = filters.definitionTypes?.includes('field') ? undefined : filters.definitionTypes;

@@ -123,7 +123,7 @@ class Meter {
       exactName: largest(
         chunks,
         ({ chunk, signals }) =>
-          signals.exactName && signals.exactName * (Math.log1p(index.edges.to(chunk).length) / 4 + lengthOf(chunk)),
+          signals.exactName && signals.exactName * (Math.log1p(index.edges.countTo(chunk)) / 4 + lengthOf(chunk)),
       ),
       matches: Math.log1p(own.length) / 3,
       focus: own.length / file.chunkCount,

@@ -1,4 +1,4 @@
-import type { Chunk, CodeIndex } from '../../indexer/index/code-index.js';
+import type { Chunk, CodeIndex, IndexedFile } from '../../indexer/index/code-index.js';
 import type { Project } from '../../indexer/project.js';
 import type { Sources } from '../../indexer/reading.js';
 import type { Ref } from '../../model/code.js';
@@ -80,13 +80,12 @@ function newestFiles(
   accept: (chunk: Chunk) => boolean,
 ): Ranked[] {
   if (count === 0) return [];
-  const files = index.files().filter((file) => index.chunksOf(file).some(accept));
-  return files
-    .sort((a, b) => b.modifiedAt - a.modifiedAt)
-    .slice(0, count)
-    .map((file) => {
-      const chunks = index.chunksOf(file).filter(accept);
-      const first = chunks.find(({ definition }) => definition.parent >= 0) ?? (chunks[0] as Chunk);
-      return ranked.find(({ chunk }) => chunk.file.id === file.id) ?? { chunk: first, score: 0, terms: () => ({}) };
-    });
+  const newest: IndexedFile[] = [];
+  for (const file of index.files().sort((a, b) => b.modifiedAt - a.modifiedAt))
+    if (index.someChunk(file, accept) && newest.push(file) >= count) break;
+  return newest.map((file) => {
+    const chunks = index.chunksOf(file).filter(accept);
+    const first = chunks.find(({ definition }) => definition.parent >= 0) ?? (chunks[0] as Chunk);
+    return ranked.find(({ chunk }) => chunk.file.id === file.id) ?? { chunk: first, score: 0, terms: () => ({}) };
+  });
 }

@@ -116,10 +116,11 @@ export const isFormer = ({ definition }: Place): boolean => definition.id < 0;
 
 function deletion(path: string, { definitions }: FileVersion, definition: Definition): DefinitionChange {
   const language = grammarFor(path)?.language ?? '';
-  const unstored = { modifiedAt: 0, contentHash: '', skipReason: null, remark: null, chunkCount: 0, termCount: 0 };
+  const unstored = { modifiedAt: 0, contentHash: '', skipReason: null, remark: null };
+  const counts = { definitionCount: 0, chunkCount: 0, embeddableCount: 0, termCount: 0 };
   const containerKind = definitions[definition.parent]?.kind;
   return {
-    file: { ...unstored, id: -1, path, language, role: roleOf(path, language, '') },
+    file: { ...unstored, ...counts, id: -1, path, language, role: roleOf(path, language, '') },
     definition: { ...definition, id: --lastFormerId, position: definitions.indexOf(definition) },
     change: 'deleted',
     isLocal: containerKind === 'function' || containerKind === 'method',

@@ -78,10 +78,8 @@ function* usesIn(
   const owners = lineOwners(outline);
   const edgeTo = (place: Place, kind: Edge['kind'], line: number, name: string): [Place, Edge] => {
     const from = { file, definition: outline[owners[line] ?? 0] as IndexedDefinition };
-    return [
-      place,
-      { kind, from, toPath: place.file.path, toKey: place.definition.key, line, name, confidence: 'likely' },
-    ];
+    const target = { toPath: place.file.path, toKey: place.definition.key };
+    return [place, { kind, from, fromId: from.definition.id, ...target, line, name, confidence: 'likely' }];
   };
   const byName = new Map<string, Place[]>();
   for (const place of deleted)

@@ -1,5 +1,5 @@
 import { centralityOf } from '../../code/graph/centrality.js';
-import { type Weighed, weighFile } from '../../code/graph/importance.js';
+import { type Weighed, weighFile, worthWeighing } from '../../code/graph/importance.js';
 import { calleesOf, callersOf } from '../../code/graph/neighbours.js';
 import { comparePlaces, isType } from '../../code/graph/places.js';
 import { refOf } from '../../code/lookup/refs.js';
@@ -104,8 +104,12 @@ export async function mapOf(project: Project, { scope, files, matches, maxTokens
   const centrality = await centralityOf(index);
   const pace = pacer();
   const all: Weighed[] = [];
+  const central = worthWeighing(centrality, files);
+  const matched = new Set(matches.map(({ file }) => file.id));
+  let unweighed = 0;
   for (const file of files) {
-    for (const each of weighFile(index, centrality, file)) all.push(each);
+    if (!central.has(file) && !matched.has(file.id)) unweighed += file.definitionCount;
+    else for (const each of weighFile(index, centrality, file)) all.push(each);
     await pace();
   }
   if (matches.length > 0) leanToward(project, matches, all);
@@ -129,7 +133,7 @@ export async function mapOf(project: Project, { scope, files, matches, maxTokens
   };
   best.forEach(add);
   const ranked = [...entries.values()];
-  const totals = { files: files.length, definitions: all.length };
+  const totals = { files: files.length, definitions: all.length + unweighed };
   const folders = files[0]?.path === scope ? [] : foldersOf(files, scope);
   const firstOf = (count: number): CodeMap => ({
     root,

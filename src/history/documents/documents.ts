@@ -35,10 +35,8 @@ export class Documents {
 
   /** Undefined for a file that is no document. */
   kindOf(id: FileId): DocumentKind | undefined {
-    return this.kinds.getOrMake(id, () => {
-      const file = this.project.index.fileById(id);
-      return file && documentKindOf(file);
-    });
+    const file = this.project.index.fileById(id);
+    return file?.role === 'prose' ? this.kinds.getOrMake(id, () => documentKindOf(file)) : undefined;
   }
 
   /** A chunk of a document, cut at its paragraphs. */
@@ -66,11 +64,14 @@ export class Documents {
     const { index } = this.project;
     const terms = [...new Set(termsOf(nameOf(place)))];
     const held = new Map<ChunkId, number>();
-    for (const term of terms) {
-      index.postings.body.forEachHolder(term, (id) => {
+    const { body } = index.postings;
+    // The rarest first, since the others matter only if some document has that.
+    for (const term of terms.sort((a, b) => body.weightOf(b) - body.weightOf(a))) {
+      body.forEachHolder(term, (id) => {
         const kind = this.kindOf(index.fileIdOf(id));
         if (kind && kinds.includes(kind)) held.set(id, (held.get(id) ?? 0) + 1);
       });
+      if (held.size === 0) break;
     }
     const holders = [...held].flatMap(([id, found]) => (found === terms.length ? id : []));
     const rankOf = (id: ChunkId): number => -DOCUMENT_KINDS.indexOf(this.kindOf(index.fileIdOf(id)) ?? 'manual');

@@ -1,7 +1,7 @@
 import { KeywordIndex } from '../../retrieval/keyword-index.js';
 import { Shortlist } from '../../retrieval/shortlist.js';
 import { withRoom } from '../../retrieval/string-table.js';
-import type { Chunk, ChunkId, FileId, IndexedDefinition } from './code-index.js';
+import type { Chunk, ChunkId, FileId } from './code-index.js';
 import { Extents } from './extents.js';
 import { type FileEntry, type Outlines, UnreadPlace } from './outlines.js';
 import type { ChunkRecord } from './records.js';
@@ -59,17 +59,10 @@ export class ChunkTable {
     const position = this.rows[id * WIDTH + POSITION] as number;
     const startLine = this.rows[id * WIDTH + START_LINE] as number;
     const endLine = this.rows[id * WIDTH + END_LINE] as number;
-    const decoded = outlines.atHand(entry);
-    if (!decoded) return new UnreadChunk(outlines, entry, position, id, startLine, endLine);
-    const vectorKey = decoded.vectorKeys[id - entry.firstChunk] ?? undefined;
-    return {
-      id,
-      file: entry.file,
-      definition: decoded.all[position] as IndexedDefinition,
-      startLine,
-      endLine,
-      vectorKey,
-    };
+    const definition = outlines.atHand(entry, position);
+    if (!definition) return new UnreadChunk(outlines, entry, position, id, startLine, endLine);
+    const vectorKey = outlines.vectorKeyOf(entry, position, id - entry.firstChunk);
+    return { id, file: entry.file, definition, startLine, endLine, vectorKey };
   }
 
   /** Whoever keeps chunk ids must drop the removed ones at the same time. */
@@ -93,7 +86,7 @@ class UnreadChunk extends UnreadPlace implements Chunk {
   static readonly #VECTOR_KEY: PropertyDescriptor = {
     enumerable: true,
     get(this: UnreadChunk): string | undefined {
-      return UnreadPlace.decoded(this).vectorKeys[this.#at] ?? undefined;
+      return UnreadPlace.vectorKeyOf(this, this.#at);
     },
   };
   declare readonly vectorKey: string | undefined;

@@ -17,7 +17,11 @@ export interface IndexedFile {
   contentHash: string;
   skipReason: string | null;
   remark: string | null;
+  /** Without its own module, and without fields. */
+  definitionCount: number;
   chunkCount: number;
+  /** Of those, how many should have a vector. */
+  embeddableCount: number;
   /** In all its chunks. */
   termCount: number;
 }
@@ -51,6 +55,8 @@ export interface UseSite {
 }
 
 export interface Edge extends UseSite {
+  /** As `from.definition.id`, but without reading the definition. */
+  fromId: DefinitionId;
   kind: EdgeKind;
   toPath: string;
   toKey: string;
@@ -90,6 +96,9 @@ export interface CodeEdges {
   readonly revision: number;
   /** In no particular order. */
   to(place: Place): readonly Edge[];
+  countTo(place: Place): number;
+  /** How many files those edges come from. It is known at once. */
+  countFilesUsing(place: Place): number;
   from(place: Place): readonly Edge[];
   /** In source order. */
   fromFile(path: string): readonly Edge[];
@@ -119,7 +128,7 @@ export interface CodeIndex {
   outline(file: IndexedFile): readonly IndexedDefinition[];
   /** The first chunk of each definition with this name, in any letter case. */
   named(name: string): readonly Chunk[];
-  definitionNames(): string[];
+  definitionNames(limit?: number): string[];
   /** Fields are kept apart: they are in no outline, have no chunk, and no edge leaves them. In source order. */
   fields(file: IndexedFile): readonly IndexedDefinition[];
   /** In any letter case. */
@@ -127,6 +136,8 @@ export interface CodeIndex {
 
   chunk(id: ChunkId): Chunk | undefined;
   chunksOf(file: IndexedFile): readonly Chunk[];
+  /** As `chunksOf(file).some(accept)`, without making those after the first that passes. */
+  someChunk(file: IndexedFile, accept: (chunk: Chunk) => boolean): boolean;
   /** As `chunk(id).file.id`, but cheap enough to ask of every posting. */
   fileIdOf(id: ChunkId): FileId;
 

@@ -82,8 +82,8 @@ export class CompactIndex implements LinkedIndex {
     return this.state.names.chunksNamed(name).flatMap((id) => this.chunk(id) ?? []);
   }
 
-  definitionNames(): string[] {
-    return this.state.names.all(this.hasChunk);
+  definitionNames(limit = Infinity): string[] {
+    return this.state.names.all(this.hasChunk, limit);
   }
 
   fields({ id }: Pick<IndexedFile, 'id'>): readonly IndexedDefinition[] {
@@ -108,6 +108,13 @@ export class CompactIndex implements LinkedIndex {
   chunksOf({ id }: IndexedFile): readonly Chunk[] {
     const entry = this.state.entries[id];
     return entry ? idsIn(entry).map((each) => this.state.chunks.chunk(each, entry, this.outlines)) : [];
+  }
+
+  someChunk({ id, chunkCount }: IndexedFile, accept: (chunk: Chunk) => boolean): boolean {
+    const entry = this.state.entries[id];
+    for (let at = 0; entry && at < chunkCount; at++)
+      if (accept(this.state.chunks.chunk(entry.firstChunk + at, entry, this.outlines))) return true;
+    return false;
   }
 
   fileIdOf(id: ChunkId): FileId {
@@ -152,17 +159,23 @@ export class CompactIndex implements LinkedIndex {
     const keptSigns = new Map(embedded.map(({ id, vectorKey }) => [vectorKey, chunks.shortlist.get(id)]));
     this.remove(facts.path);
 
-    const file: TrackedFile = { ...facts, id: this.fileIdLimit, chunkCount: records.length, termCount: 0 };
     const fields = definitions.filter(isField).map(({ name }) => name);
+    const definitionCount = Math.max(0, definitions.length - fields.length - 1);
+    const embeddableCount = records.filter(({ vectorKey }) => vectorKey).length;
+    const file: TrackedFile = {
+      ...facts,
+      id: this.fileIdLimit,
+      definitionCount,
+      chunkCount: records.length,
+      embeddableCount,
+      termCount: 0,
+    };
     const entry: FileEntry = {
       file,
       firstDefinition: state.nextDefinition,
       outlineLength: definitions.length - fields.length,
       firstChunk: chunks.add(file.id, records),
-      span: this.outlines.write(
-        json,
-        records.map(({ vectorKey }) => vectorKey),
-      ),
+      pages: this.outlines.write(definitions, json, records),
     };
     state.nextDefinition += definitions.length;
     names.addFields(fields, file.id);
@@ -218,7 +231,7 @@ export class CompactIndex implements LinkedIndex {
 
   private tally(entry: FileEntry, sign: 1 | -1): void {
     this.counts[entry.file.skipReason ? 'skipped' : 'files'] += sign;
-    this.counts.definitions += sign * Math.max(0, entry.outlineLength - 1);
-    this.counts.embeddable += sign * idsIn(entry).filter((id) => this.state.chunks.isEmbeddable(id)).length;
+    this.counts.definitions += sign * entry.file.definitionCount;
+    this.counts.embeddable += sign * entry.file.embeddableCount;
   }
 }

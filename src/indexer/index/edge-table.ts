@@ -5,6 +5,7 @@ import { type PackedEdges, packEdges } from '../../model/packed-edges.js';
 import { Postings } from '../../retrieval/postings.js';
 import { StringTable, withRoom } from '../../retrieval/string-table.js';
 import type { CodeEdges, Edge, IndexedFile, Place, UseSite } from './code-index.js';
+import { detailsIn, detailsText } from './edge-details.js';
 import type { FileEntry, Outlines } from './outlines.js';
 
 /** The columns of a site's row. `DETAILS` stands for its name, its kind and whatever else an edge has. */
@@ -12,6 +13,7 @@ const [TARGET, DETAILS, FROM, LINE, WIDTH] = [0, 1, 2, 3, 4];
 /** An unresolved call is kept as an edge to its name at this path. */
 const NOWHERE = '';
 const MIN_WASTE = 20_000;
+const MANY_EDGES = 500;
 const MAX_DECODED = 50_000;
 
 /** The sites in one version of a file: its edges, and then its unresolved calls. */
@@ -34,7 +36,7 @@ export class EdgeTable implements CodeEdges {
     usedCounts: new Int32Array(0),
     /** For each target, as a path's number and a key, the paths that have edges to it. */
     users: new Postings(),
-    /** As JSON. */
+    /** From `detailsText`. */
     details: new StringTable(),
     size: 0,
     revision: 0,
@@ -42,6 +44,7 @@ export class EdgeTable implements CodeEdges {
   };
   private readonly decodedTargets = new Map<number, Target>();
   private readonly decodedDetails = new Map<number, object>();
+  private last: { target: number; revision: number; edges: readonly Edge[] } | undefined;
 
   constructor(
     private readonly outlines: Outlines,
@@ -63,17 +66,17 @@ export class EdgeTable implements CodeEdges {
     const { paths, users, details, outgoing } = this.state;
     const source = paths.numberOf(path);
     const used = new Set<number>();
-    const numbersOf = (toPath: string, toKey: string, rest: object): number[] => {
+    const numbersOf = (toPath: string, toKey: string, rest: string): number[] => {
       const target = users.terms.numberOf(`${paths.numberOf(toPath)} ${toKey}`);
       if (!used.has(target)) {
         used.add(target);
         if (users.listOf(target).length === 0) this.countUse({ toPath, toKey }, 1);
         users.add(target, source);
       }
-      return [target, details.numberOf(JSON.stringify(rest))];
+      return [target, details.numberOf(rest)];
     };
     const numbered = targets.map(([kind, confidence, toPath, toKey, name, access]) =>
-      numbersOf(toPath, toKey, { kind, name, confidence, access }),
+      numbersOf(toPath, toKey, detailsText(name, kind, confidence, access)),
     );
     const rows = new Int32Array((sites.length + unresolved.length) * WIDTH);
     let at = 0;
@@ -85,7 +88,7 @@ export class EdgeTable implements CodeEdges {
       at += WIDTH;
     };
     for (const [target, from, line] of sites) addRow(numbered[target] as number[], from, line);
-    for (const [from, line, name] of unresolved) addRow(numbersOf(NOWHERE, name, { name }), from, line);
+    for (const [from, line, name] of unresolved) addRow(numbersOf(NOWHERE, name, detailsText(name)), from, line);
     while (outgoing.length < source) outgoing.push(undefined);
     outgoing[source] = { entry, rows, edgeCount: sites.length };
     this.state.size += sites.length;
@@ -130,6 +133,21 @@ export class EdgeTable implements CodeEdges {
 
   to({ file, definition }: Place): readonly Edge[] {
     return this.into(file.path, definition.key);
+  }
+
+  countFilesUsing({ file, definition }: Place): number {
+    return this.state.users.listOf(this.targetAt(file.path, definition.key)).length;
+  }
+
+  countTo({ file, definition }: Place): number {
+    const { users, outgoing } = this.state;
+    const target = this.targetAt(file.path, definition.key);
+    let count = 0;
+    for (const source of users.listOf(target)) {
+      const { rows } = outgoing[source] as Outgoing;
+      for (let at = TARGET; at < rows.length; at += WIDTH) if (rows[at] === target) count++;
+    }
+    return count;
   }
 
   importsOfFile(path: string): Edge[] {
@@ -187,18 +205,26 @@ export class EdgeTable implements CodeEdges {
   release(): void {
     this.decodedTargets.clear();
     this.decodedDetails.clear();
+    this.last = undefined;
   }
 
   private outgoingAt(path: string): Outgoing | undefined {
     return this.state.outgoing[this.state.paths.find(path)];
   }
 
-  private into(path: string, key: string): Edge[] {
-    const { paths, users, outgoing } = this.state;
-    const target = users.terms.find(`${paths.find(path)} ${key}`);
+  private targetAt(path: string, key: string): number {
+    return this.state.users.terms.find(`${this.state.paths.find(path)} ${key}`);
+  }
+
+  /** One reply often asks this several times of a definition, which may have a hundred thousand uses. */
+  private into(path: string, key: string): readonly Edge[] {
+    const { users, outgoing, revision } = this.state;
+    const target = this.targetAt(path, key);
+    if (this.last?.target === target && this.last.revision === revision) return this.last.edges;
     const edges: Edge[] = [];
     for (const source of users.listOf(target))
       this.select(outgoing[source] as Outgoing, 0, Infinity, TARGET, target, edges);
+    if (edges.length > MANY_EDGES) this.last = { target, revision, edges };
     return edges;
   }
 
@@ -220,7 +246,7 @@ export class EdgeTable implements CodeEdges {
         from = this.outlines.placeAt(entry, position);
       }
       const { toPath, toKey } = this.targetNumbered(rows[at + TARGET] as number);
-      const site = { from, toPath, toKey, line: rows[at + LINE] };
+      const site = { from, fromId: entry.firstDefinition + position, toPath, toKey, line: rows[at + LINE] };
       edges.push(Object.assign(site, this.detailsNumbered(rows[at + DETAILS] as number)) as Edge);
     }
     return edges;
@@ -240,7 +266,7 @@ export class EdgeTable implements CodeEdges {
   }
 
   private detailsNumbered(number: number): object {
-    const details = this.decodedDetails.get(number) ?? JSON.parse(this.state.details.textOf(number));
+    const details = this.decodedDetails.get(number) ?? detailsIn(this.state.details.textOf(number));
     this.decodedDetails.set(number, details);
     return details;
   }

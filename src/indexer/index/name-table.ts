@@ -32,9 +32,9 @@ export class NameTable {
   }
 
   /** Each in the spelling of its first definition. */
-  all(hasChunk: (id: ChunkId) => boolean): string[] {
+  all(hasChunk: (id: ChunkId) => boolean, limit: number): string[] {
     const names: string[] = [];
-    for (let term = 0; term < this.chunks.terms.size; term++) {
+    for (let term = 0; term < this.chunks.terms.size && names.length < limit; term++) {
       const id = this.chunks.listOf(term).find(hasChunk);
       if (id !== undefined) names.push(this.spellings.textOf(this.spellingOf[id] as number));
     }

@@ -2,10 +2,13 @@ import type { Definition } from '../../model/code.js';
 import type { IndexedDefinition, IndexedFile, Place } from './code-index.js';
 import { Recent } from './recent.js';
 import type { RecordFile, Span } from './record-file.js';
-import type { TrackedFile } from './records.js';
+import type { ChunkRecord, TrackedFile } from './records.js';
 
 /** Of JSON. As objects it takes about twice as much. */
 const RECENT_BYTES = 8_000_000;
+
+/** A generated header has thousands of definitions, of which a search wants one. */
+const PAGE_LENGTH = 128;
 
 /** One version of a file. Its definitions have consecutive ids, and so have its chunks. */
 export interface FileEntry {
@@ -14,75 +17,125 @@ export interface FileEntry {
   /** Without its fields, which follow the others. */
   outlineLength: number;
   firstChunk: number;
-  /** Of its definitions and its chunks' vector keys. */
-  span: Span;
+  /** Of its definitions, with their chunks' vector keys. */
+  pages: Span[];
   /** By position, the names that replace the stored ones. */
   qualified?: Map<number, string>;
 }
 
-export interface Decoded {
+interface Page {
+  definitions: IndexedDefinition[];
+  /** Among the file's chunks, where those of this page begin. */
+  firstChunk: number;
+  vectorKeys: (string | null)[];
+}
+
+interface Whole {
   all: IndexedDefinition[];
   outline: IndexedDefinition[];
-  vectorKeys: (string | null)[];
   byKey?: Map<string, IndexedDefinition>;
 }
 
+const pageOf = (position: number): number => Math.floor(position / PAGE_LENGTH);
+
 /** Reads files' definitions on demand, and keeps those that were used lately. */
 export class Outlines {
-  private readonly recent = new Recent<FileEntry, Decoded>(RECENT_BYTES);
+  private readonly pages = new Recent<Span, Page>(RECENT_BYTES);
+  private readonly wholes = new Recent<FileEntry, Whole>(RECENT_BYTES);
 
   constructor(private readonly records: RecordFile) {}
 
-  /** `definitions` is JSON. */
-  write(definitions: string, vectorKeys: (string | undefined)[]): Span {
-    return this.records.write(`[${definitions},${JSON.stringify(vectorKeys)}]`);
+  /** `json` is `definitions` as text. `chunks` are in their order. */
+  write(definitions: readonly Definition[], json: string, chunks: readonly ChunkRecord[]): Span[] {
+    const spans: Span[] = [];
+    let chunk = 0;
+    for (let start = 0; start === 0 || start < definitions.length; start += PAGE_LENGTH) {
+      const own =
+        definitions.length > PAGE_LENGTH ? JSON.stringify(definitions.slice(start, start + PAGE_LENGTH)) : json;
+      const first = chunk;
+      while ((chunks[chunk]?.definition ?? Infinity) < start + PAGE_LENGTH) chunk++;
+      const keys = JSON.stringify(chunks.slice(first, chunk).map(({ vectorKey }) => vectorKey));
+      spans.push(this.records.write(`[${own},${first},${keys}]`));
+    }
+    return spans;
   }
 
   /** Places that were handed out stay readable. */
   remove(entry: FileEntry): void {
-    this.records.evict(entry.span);
-    this.recent.delete(entry);
+    for (const span of entry.pages) {
+      this.records.evict(span);
+      this.pages.delete(span);
+    }
+    this.wholes.delete(entry);
   }
 
   qualify(entry: FileEntry, position: number, qualifiedName: string): void {
     entry.qualified = (entry.qualified ?? new Map()).set(position, qualifiedName);
-    Object.assign(this.atHand(entry)?.all[position] ?? {}, { qualifiedName });
+    for (const known of [this.atHand(entry, position), this.wholes.get(entry)?.all[position]])
+      Object.assign(known ?? {}, { qualifiedName });
   }
 
-  atHand(entry: FileEntry): Decoded | undefined {
-    return this.recent.get(entry);
+  /** Undefined if it would have to be read. */
+  atHand(entry: FileEntry, position: number): IndexedDefinition | undefined {
+    return this.pages.get(entry.pages[pageOf(position)] as Span)?.definitions[position % PAGE_LENGTH];
   }
 
-  of(entry: FileEntry): Decoded {
-    return this.recent.get(entry) ?? this.decode(entry);
+  definitionAt(entry: FileEntry, position: number): IndexedDefinition | undefined {
+    return this.page(entry, pageOf(position)).definitions[position % PAGE_LENGTH];
+  }
+
+  /** Of the file's chunk at `at`, whose definition is at `position`. */
+  vectorKeyOf(entry: FileEntry, position: number, at: number): string | undefined {
+    const { vectorKeys, firstChunk } = this.page(entry, pageOf(position));
+    return vectorKeys[at - firstChunk] ?? undefined;
+  }
+
+  of(entry: FileEntry): Whole {
+    const known = this.wholes.get(entry);
+    if (known) return known;
+    const all = ([] as IndexedDefinition[]).concat(...entry.pages.map((_, at) => this.page(entry, at).definitions));
+    const whole = { all, outline: all.slice(0, entry.outlineLength) };
+    this.wholes.trim();
+    this.wholes.set(
+      entry,
+      whole,
+      entry.pages.reduce((sum, { length }) => sum + length, 0),
+    );
+    return whole;
   }
 
   byKey(entry: FileEntry, key: string): IndexedDefinition | undefined {
-    const decoded = this.of(entry);
-    decoded.byKey ??= new Map(decoded.all.map((definition) => [definition.key, definition]));
-    return decoded.byKey.get(key);
+    const whole = this.of(entry);
+    whole.byKey ??= new Map(whole.all.map((definition) => [definition.key, definition]));
+    return whole.byKey.get(key);
   }
 
   /** Most places are only counted, or judged by their file, so the definition is read when it is first looked at. */
   placeAt(entry: FileEntry, position: number): Place {
-    const definition = this.atHand(entry)?.all[position];
+    const definition = this.atHand(entry, position);
     return definition ? { file: entry.file, definition } : new UnreadPlace(this, entry, position);
   }
 
   release(): void {
-    this.recent.clear();
+    this.pages.clear();
+    this.wholes.clear();
   }
 
-  private decode(entry: FileEntry): Decoded {
-    const [definitions, vectorKeys]: [Definition[], (string | null)[]] = JSON.parse(this.records.text(entry.span));
-    const all = definitions.map((each, position) =>
-      Object.assign(each, { id: entry.firstDefinition + position, position }),
-    );
-    for (const [at, qualifiedName] of entry.qualified ?? []) Object.assign(all[at] ?? {}, { qualifiedName });
-    const decoded = { all, outline: all.slice(0, entry.outlineLength), vectorKeys };
-    this.recent.trim();
-    this.recent.set(entry, decoded, entry.span.length);
-    return decoded;
+  private page(entry: FileEntry, number: number): Page {
+    const span = entry.pages[number] as Span;
+    const known = this.pages.get(span);
+    if (known) return known;
+    const [definitions, firstChunk, vectorKeys] = JSON.parse(this.records.text(span));
+    (definitions as IndexedDefinition[]).forEach((definition, at) => {
+      const position = number * PAGE_LENGTH + at;
+      definition.id = entry.firstDefinition + position;
+      definition.position = position;
+      definition.qualifiedName = entry.qualified?.get(position) ?? definition.qualifiedName;
+    });
+    const page = { definitions, firstChunk, vectorKeys };
+    this.pages.trim();
+    this.pages.set(span, page, span.length);
+    return page;
   }
 }
 
@@ -91,7 +144,7 @@ export class UnreadPlace implements Place {
   static readonly #DEFINITION: PropertyDescriptor = {
     enumerable: true,
     get(this: UnreadPlace): IndexedDefinition | undefined {
-      return UnreadPlace.decoded(this).all[this.#position];
+      return this.#outlines.definitionAt(this.#entry, this.#position);
     },
   };
   readonly file: IndexedFile;
@@ -108,7 +161,7 @@ export class UnreadPlace implements Place {
     Object.defineProperty(this, 'definition', UnreadPlace.#DEFINITION);
   }
 
-  static decoded(place: UnreadPlace): Decoded {
-    return place.#outlines.of(place.#entry);
+  static vectorKeyOf(place: UnreadPlace, at: number): string | undefined {
+    return place.#outlines.vectorKeyOf(place.#entry, place.#position, at);
   }
 }

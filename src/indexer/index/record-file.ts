@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { closeSync, fdatasync, fstatSync, mkdirSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
+import { crc32 } from 'node:zlib';
 import { DamagedCache } from './damaged-cache.js';
 import { Extents } from './extents.js';
 
@@ -52,7 +52,7 @@ export class RecordFile implements RecordReader {
         ? Buffer.from(record)
         : Buffer.from(record.buffer, record.byteOffset, record.byteLength);
     const { length } = bytes;
-    const span: Span = { offset: this.state.extents.take(length), length, checksum: checksumOf(bytes) };
+    const span: Span = { offset: this.state.extents.take(length), length, checksum: crc32(bytes) | 0 };
     if (!this.writeAt(span.offset, bytes)) span.bytes = bytes;
     return span;
   }
@@ -137,13 +137,9 @@ export function readerOf(fd: number | undefined): RecordReader {
 }
 
 function readWhole(fd: number, { offset, length, checksum }: Span, bytes: Uint8Array): boolean {
-  return readSync(fd, bytes, 0, length, offset) === length && checksumOf(bytes) === checksum;
+  return readSync(fd, bytes, 0, length, offset) === length && (crc32(bytes) | 0) === checksum;
 }
 
 function textOf({ buffer, byteOffset, length }: Uint8Array): string {
   return Buffer.from(buffer, byteOffset, length).toString();
-}
-
-function checksumOf(bytes: Uint8Array): number {
-  return createHash('sha1').update(bytes).digest().readInt32LE();
 }

@@ -20,4 +20,4 @@ export interface TrackedFile extends IndexedFile {
   format: string;
 }
 
-export type FileFacts = Omit<TrackedFile, 'id' | 'chunkCount' | 'termCount'>;
+export type FileFacts = Omit<TrackedFile, 'id' | 'definitionCount' | 'chunkCount' | 'embeddableCount' | 'termCount'>;

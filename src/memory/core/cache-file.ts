@@ -2,7 +2,7 @@
 // only a running daemon erases, and none runs while it exists.
 
 import { rmSync } from 'node:fs';
-import { readSnapshot, writeSnapshot } from '../../common/snapshot.js';
+import { openSnapshot, writeSnapshot } from '../../common/snapshot.js';
 import { readRelease } from '../../protocol/messages.js';
 import type { ChangeCursor } from '../../store/memory/memory-changes.js';
 import type { MemoryIndex } from './memory-index.js';
@@ -26,7 +26,8 @@ export async function saveCache(path: string, space: string, { index, ...rest }:
 }
 
 export async function takeCache(path: string, space: string): Promise<SavedCache | undefined> {
-  const written = (await readSnapshot(path).catch(() => undefined)) as Written | undefined;
+  const opened = await openSnapshot(path).catch(() => undefined);
+  const written = (await opened?.filled) ? (opened?.tree as Written) : undefined;
   rmSync(path, { force: true });
   if (written?.maker !== makerOf(space)) return undefined;
   const { stamp, cursor, facts, tables } = written;

@@ -1,5 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { extname, resolve } from 'node:path';
+import { parse } from 'yaml';
 import * as z from 'zod';
 import { decodeText, violatedEncoding } from '../../common/decode.js';
 import { FoveaError, messageOf } from '../../common/errors.js';
@@ -9,17 +10,9 @@ import { skipByContent, skipByName } from '../../indexer/read/skip.js';
 import { readProjectConfig } from '../../indexer/walk/project-config.js';
 import { MAX_CONTENT_BYTES } from '../core/sanitizer.js';
 import type { TextDraft } from './library.js';
+import { scalar, variableDefinition } from './variable-definition.js';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)?---[ \t]*(?:\n+|$)/s;
-
-const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-
-export const variableDefinition = z.strictObject({
-  name: z.string().trim().min(1),
-  description: z.string().optional(),
-  default: z.preprocess((value) => scalar.safeParse(value).data ?? value, z.string()).optional(),
-  required: z.boolean().default(true),
-});
 
 /** Other tools keep keys of their own in these files, which are left alone. */
 const described = z.object({
@@ -39,7 +32,6 @@ export async function readPromptFile(root: string, path: string): Promise<Omit<T
   const fail = (problem: string): never => {
     throw new FoveaError('invalid_argument', `"filePath": ${path} ${problem}`);
   };
-  const { parse } = await import('yaml');
   let data: unknown;
   try {
     data = parse(isData ? text : frontMatter, (_key, value) => value ?? undefined, { logLevel: 'error' }) ?? {};

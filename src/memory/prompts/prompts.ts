@@ -18,7 +18,6 @@ import {
   type TextDraft,
   TextLibrary,
 } from './library.js';
-import { readPromptFile } from './prompt-file.js';
 
 export interface PromptRequest extends Omit<TextDraft, 'content'> {
   content?: string;
@@ -51,10 +50,10 @@ async function draftOf(root: string, { filePath, content, ...given }: PromptRequ
       'Give either "content" or "filePath". A correct call: memory_prompts {"action":"save","name":"review","content":"Review {{file}}."}',
     );
   }
-  return {
-    ...(filePath === undefined ? { content: content as string } : await readPromptFile(root, filePath)),
-    ...given,
-  };
+  if (filePath === undefined) return { content: content as string, ...given };
+  // It brings a YAML parser, which most daemons never need.
+  const { readPromptFile } = await import('./prompt-file.js');
+  return { ...(await readPromptFile(root, filePath)), ...given };
 }
 
 export async function savePrompt(context: TableWriter, request: PromptRequest): Promise<SavedPrompt> {

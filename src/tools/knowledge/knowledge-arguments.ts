@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { variableDefinition } from '../../memory/prompts/prompt-file.js';
+import { variableDefinition } from '../../memory/prompts/variable-definition.js';
 import { ENTITY_TYPES, RELATIONSHIP_TYPES } from '../../model/knowledge.js';
 import { DOMAINS } from '../../model/memory.js';
 
