@@ -5,6 +5,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { deleteCache } from '../../src/indexer/index-cache.js';
 import { LiveIndex } from '../../src/indexer/live-index.js';
 import { chunkFile } from '../../src/indexer/read/chunks.js';
+import { Binder } from '../../src/indexer/resolve/binder.js';
 import { CodeFiles } from '../../src/store/code/code-files.js';
 import { contentsOf } from '../support/index-contents.js';
 import { describeOnBothStores } from '../support/postgres.js';
@@ -44,7 +45,7 @@ function useHome(bench) {
 }
 
 async function work(action) {
-  const spies = [vi.spyOn(LiveIndex.prototype, 'put'), vi.spyOn(LiveIndex.prototype, 'setBound')];
+  const spies = [vi.spyOn(LiveIndex.prototype, 'put'), vi.spyOn(Binder.prototype, 'bindInSteps')];
   const result = await action();
   const [put, bound] = spies.map(({ mock }) => mock.calls.map(([first]) => first.path ?? first).sort());
   for (const spy of spies) spy.mockRestore();

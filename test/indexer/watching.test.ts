@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, renameSync, symlinkSync, utimesSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { LiveIndex } from '../../src/indexer/live-index.js';
 import { isBehind, projectNotes } from '../../src/indexer/reading.js';
+import { Binder } from '../../src/indexer/resolve/binder.js';
 import { mountsOf } from '../../src/indexer/walk/mounts.js';
 import { eventually, git, writeFiles } from '../support/sandbox.js';
 import { callsOf, chain, pathsOf, remove, settle, useWorkbench } from './workbench.js';
@@ -138,13 +138,13 @@ describe('a watched project', () => {
 describe('an update', () => {
   it('parses only what changed, and binds only what that affects', async () => {
     const project = await bench.open(bench.folder(chain(20)));
-    const bind = vi.spyOn(LiveIndex.prototype, 'setBound');
+    const bind = vi.spyOn(Binder.prototype, 'bindInSteps');
     const work = async (files) => {
       const before = project.filesParsed;
       bind.mockClear();
       writeFiles(project.root, files);
       await settle(project);
-      return { parsed: project.filesParsed - before, bound: bind.mock.calls.map(([{ path }]) => path).sort() };
+      return { parsed: project.filesParsed - before, bound: bind.mock.calls.map(([path]) => path).sort() };
     };
     const source = chain(20)['p0/step5.ts'];
     expect(await work(chain(20))).toEqual({ parsed: 0, bound: [] });
