@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { grammarFor } from '../../../src/indexer/parse/languages.js';
+import { parseSource } from '../../../src/indexer/parse/parse-source.js';
 import { checkCallers, checkEdges, parse } from './project.js';
 
 describe('headers', () => {
@@ -47,6 +48,22 @@ test("an enum's members are seen around it, unless it is scoped", () =>
     void b() { play(Rank::Ace); }`,
     ['a -> Red.Hearts', 'a -> Black.Clubs', 'b -> Rank', 'b -> Rank.Ace'],
   ));
+
+test.each([
+  ['static __always_inline __alloc_size(1) void *grab(size_t size) { return 0; }', 'function grab'],
+  ['static int __init grab(void) { return 0; }', 'function grab'],
+  ['asmlinkage __visible void __sched notrace grab(void) {}', 'function grab'],
+  ['static void __printf(1, 2) grab(const char *format, ...) {}', 'function grab'],
+  ['static __always_inline struct page *grab(char __user *to) __acquires(lock) { return 0; }', 'function grab'],
+  ['static noinline __u32 __grab(__u32 a) { return a; }', 'function __grab'],
+  ['static int grab __read_mostly = 3;', 'variable grab'],
+  ['static unsigned long __grab;', 'variable __grab'],
+  ['struct grab { int a; } __packed;', 'class grab'],
+])('the annotations in %j are not definitions', async (text, expected) => {
+  const { definitions } = await parseSource('a.c', text);
+  const found = definitions.filter(({ kind }) => kind !== 'module' && kind !== 'field');
+  expect(found.map(({ kind, name }) => `${kind} ${name}`)).toEqual([expected]);
+});
 
 describe('C++', () => {
   const check = (code: string, expected: string[]) =>
