@@ -1,5 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { FoveaError } from './errors.js';
+import type { Steps } from './steps.js';
 
 /** Settles like `work`, or rejects with the signal's reason as soon as it aborts. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
@@ -46,6 +47,16 @@ export function pacer(sliceMs = SLICE_MS): () => Promise<void> | undefined {
       sliceStart = performance.now();
     });
   };
+}
+
+/** Lets other work go on meanwhile. False if it was given up, as it is once it is no longer wanted. */
+export async function runPaced(steps: Steps, isWanted: () => boolean): Promise<boolean> {
+  const pace = pacer();
+  while (isWanted()) {
+    if (steps.next().done) return true;
+    await pace();
+  }
+  return false;
 }
 
 /** Each item with what `read` gives for it. The next is being read while the caller works on this one. */

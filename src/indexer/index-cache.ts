@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { constants, renameSync, rmSync, statSync } from 'node:fs';
 import { copyFile, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { runPaced } from '../common/async.js';
 import { openSnapshot, writeSnapshot } from '../common/snapshot.js';
 import { readRelease } from '../protocol/messages.js';
 import type { DamagedCache } from './index/damaged-cache.js';
@@ -136,9 +137,9 @@ export class IndexCache {
     const { index, changes } = live;
     const isWanted = (): boolean => live.changes === changes && performance.now() < this.deadline;
     try {
-      if (!(await live.records.flush()) || !isWanted()) return;
-      index.compact();
-      index.edges.compact();
+      if (!(await live.records.flush())) return;
+      // The file must hold no word of what was removed.
+      for (const table of [index, index.edges]) if (!(await runPaced(table.compact(), isWanted))) return;
       const { state } = live;
       // Vectors go on arriving.
       const chunks = { ...state.index.chunks, shortlist: structuredClone(state.index.chunks.shortlist) };

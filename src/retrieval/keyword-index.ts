@@ -1,3 +1,4 @@
+import { runAtOnce, type Steps } from '../common/steps.js';
 import { Postings } from './postings.js';
 import { withRoom } from './string-table.js';
 
@@ -96,12 +97,12 @@ export class KeywordIndex {
     this.totalLength -= length;
     this.removedLength += length;
     this.live--;
-    if (this.removedLength > Math.max(this.totalLength, 10_000)) this.compact();
+    if (this.removedLength > Math.max(this.totalLength, 10_000)) runAtOnce(this.compact());
   }
 
   /** Drops what is left of removed documents. */
-  compact(): void {
-    this.postings.retain((posting) => this.isLive(posting));
+  *compact(): Steps {
+    yield* this.postings.retain((posting) => this.isLive(posting));
     this.removedLength = 0;
     this.sizes = this.sizes.subarray(0, this.end);
   }

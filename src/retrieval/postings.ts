@@ -1,7 +1,9 @@
 import { pushTo } from '../common/collections.js';
+import { endsStep, type Steps } from '../common/steps.js';
 import { StringTable, withRoom } from './string-table.js';
 
 const NONE = new Uint32Array(0);
+const LONG_LIST = 10_000;
 
 /**
  * Lists of numbers by term, all in one typed array. Most terms occur once or twice, so an array for each would take
@@ -61,30 +63,41 @@ export class Postings {
     this.pool[this.blocks[term] as number] = list.length - 1;
   }
 
-  /** Drops the other postings, and the terms that are left with none. The other terms keep their numbers. */
-  retain(keep: (posting: number) => boolean): void {
-    const { pool, blocks } = this;
-    const kept = new Uint32Array(this.used);
+  /**
+   * Drops the other postings, and the terms that are left with none. The other terms keep their numbers. It can be read
+   * between the steps, which must be given up once it has changed.
+   */
+  *retain(keep: (posting: number) => boolean): Steps {
+    const [pool, blocks] = [new Uint32Array(this.used), new Uint32Array(this.terms.size)];
     let used = 1;
-    for (let term = 0; term < this.terms.size; term++) {
-      const block = blocks[term] ?? 0;
-      let length = 0;
-      for (let at = block + 1, last = block + (pool[block] as number); at <= last; at++)
-        if (keep(pool[at] as number)) kept[used + ++length] = pool[at] as number;
-      blocks[term] = length > 0 ? used : 0;
-      if (length === 0) continue;
-      kept[used] = length;
-      used += 2 ** (32 - Math.clz32(length));
+    for (let term = 0; term < blocks.length; term++) {
+      const length = this.copyList(term, keep, pool, used);
+      if (length > 0) {
+        blocks[term] = used;
+        used += 2 ** (32 - Math.clz32(length));
+      }
+      if (endsStep(term) || length > LONG_LIST) yield;
     }
-    [this.pool, this.used, this.blocks] = [kept.subarray(0, used), used, blocks.subarray(0, this.terms.size)];
+    [this.pool, this.used, this.blocks] = [pool.subarray(0, used), used, blocks];
     this.free.clear();
-    this.terms.retain((term) => (blocks[term] ?? 0) > 0);
+    yield* this.terms.retain((term) => blocks[term] !== 0);
   }
 
   /** As `of`, by the term's number. */
   listOf(term: number): Uint32Array {
     const block = this.blocks[term] ?? 0;
     return this.pool.subarray(block + 1, block + 1 + (this.pool[block] as number));
+  }
+
+  /** Writes the postings to keep as a block of another pool, and returns how many they are. */
+  private copyList(term: number, keep: (posting: number) => boolean, to: Uint32Array, start: number): number {
+    const { pool } = this;
+    const block = this.blocks[term] ?? 0;
+    let length = 0;
+    for (let at = block + 1, last = block + (pool[block] as number); at <= last; at++)
+      if (keep(pool[at] as number)) to[start + ++length] = pool[at] as number;
+    if (length > 0) to[start] = length;
+    return length;
   }
 
   private allocate(size: number): number {

@@ -1,5 +1,8 @@
+import { endsStep, runAtOnce, type Steps } from '../common/steps.js';
+
 /** A character below this takes one byte. Any other takes this byte and two more. */
 const ESCAPE = 255;
+const SLOTS_PER_STEP = 2 ** 16;
 
 /**
  * Numbers distinct strings from 0. They are given as parts of longer ones, so that none has to be cut out, and kept in
@@ -31,7 +34,7 @@ export class StringTable {
     const number = this.append(text, start, end);
     this.slots[slot] = hash;
     this.slots[slot + 1] = number + 1;
-    if (this.size * 3 > this.slots.length) this.spread(this.slots.length * 2);
+    if (this.size * 3 > this.slots.length) runAtOnce(this.spread(this.slots.length * 2));
     return number;
   }
 
@@ -42,24 +45,26 @@ export class StringTable {
     return text.replace(/\xff../gs, (wide) => String.fromCharCode((wide.charCodeAt(1) << 8) | wide.charCodeAt(2)));
   }
 
-  /** Drops the other strings without a trace, and gives back spare room. Those that stay keep their numbers. */
-  retain(isUsed: (number: number) => boolean): void {
-    const { slots, bounds, characters } = this;
-    const kept = new Uint8Array(this.used);
-    let [used, dropped] = [0, 0];
-    this.vacant = [];
-    for (let number = 0; number < this.size; number++) {
-      const [start, end] = [bounds[number * 2] as number, bounds[number * 2 + 1] as number];
+  /**
+   * Drops the other strings without a trace, and gives back spare room. Those that stay keep their numbers. Nothing
+   * changes before the last step.
+   */
+  *retain(isUsed: (number: number) => boolean): Steps {
+    const { characters, size } = this;
+    const [kept, bounds, isKept] = [new Uint8Array(this.used), new Uint32Array(size * 2), new Uint8Array(size)];
+    const vacant: number[] = [];
+    let used = 0;
+    for (let number = 0; number < size; number++) {
+      const [start, end] = [this.bounds[number * 2] as number, this.bounds[number * 2 + 1] as number];
       bounds[number * 2] = used;
-      if (isUsed(number)) for (let at = start; at < end; at++) kept[used++] = characters[at] as number;
-      else dropped = this.vacant.push(number);
+      isKept[number] = isUsed(number) ? 1 : 0;
+      if (isKept[number]) for (let at = start; at < end; at++) kept[used++] = characters[at] as number;
+      else vacant.push(number);
       bounds[number * 2 + 1] = used;
+      if (endsStep(number)) yield;
     }
-    [this.characters, this.used, this.bounds] = [kept.slice(0, used), used, bounds.slice(0, this.size * 2)];
-    if (dropped === 0) return;
-    for (let slot = 1; slot < slots.length; slot += 2)
-      if (slots[slot] !== 0 && !isUsed((slots[slot] as number) - 1)) slots[slot] = 0;
-    this.spread(slots.length);
+    if (vacant.length > 0) yield* this.spread(this.slots.length, isKept);
+    [this.characters, this.used, this.bounds, this.vacant] = [kept.subarray(0, used), used, bounds, vacant];
   }
 
   /** The slot that holds it, or the empty one where it belongs. */
@@ -99,18 +104,25 @@ export class StringTable {
     return number;
   }
 
-  private spread(length: number): void {
-    const old = this.slots;
+  private *spread(length: number, isKept?: Uint8Array): Steps {
     const slots = new Int32Array(length);
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = (old[from] as number) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from] as number;
-      slots[slot + 1] = old[from + 1] as number;
+    for (let from = 0; from < this.slots.length; from += SLOTS_PER_STEP) {
+      if (from > 0) yield;
+      moveSlots(this.slots.subarray(from, from + SLOTS_PER_STEP), slots, isKept);
     }
     this.slots = slots;
+  }
+}
+
+function moveSlots(old: Int32Array, slots: Int32Array, isKept?: Uint8Array): void {
+  const mask = slots.length - 2;
+  for (let from = 0; from < old.length; from += 2) {
+    const next = old[from + 1] as number;
+    if (next === 0 || isKept?.[next - 1] === 0) continue;
+    let slot = (old[from] as number) & mask;
+    while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+    slots[slot] = old[from] as number;
+    slots[slot + 1] = next;
   }
 }
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { runAtOnce } from '../../src/common/steps.js';
 import { clip } from '../../src/common/text.js';
 import { cutToFit, fits } from '../../src/drilldown/budget.js';
 import { chunkFile } from '../../src/indexer/read/chunks.js';
@@ -62,7 +63,7 @@ it('postings come back whole and in order, however their lists have grown', () =
     const postings = new Postings();
     for (const [term, posting] of added) postings.add(postings.terms.numberOf(term), posting);
     const isKept = (posting) => posting % 5 === 0;
-    postings.retain(isKept);
+    runAtOnce(postings.retain(isKept));
     for (const [term, posting] of added) postings.add(postings.terms.numberOf(term), posting);
     for (const wanted of 'abcde') {
       const own = added.filter(([term]) => term === wanted).map(([, posting]) => posting);
@@ -164,6 +165,21 @@ it('indexes terms as they occur just as it does packed ones', () => {
     expect(plain.match(['a', 'c'], bm25)).toEqual(packed.match(['a', 'c'], bm25));
   };
   fc.assert(fc.property(documents, check), { seed: 1, numRuns: 50 });
+});
+
+it('postings stay right when their compaction is given up at any step', () => {
+  const names = Array.from({ length: 3000 }, (_, n) => `t${n}`);
+  for (let steps = 0, isDone = false; !isDone; steps++) {
+    const postings = new Postings();
+    for (const [n, name] of names.entries()) postings.add(postings.terms.numberOf(name), n);
+    const compaction = postings.retain((n) => n % 2 === 0);
+    for (let step = 0; step < steps; step++) isDone = compaction.next().done;
+    for (const [n, name] of names.entries()) postings.add(postings.terms.numberOf(`new ${name}`), n * 2);
+    const kept = (name) => [...postings.of(name)].filter((n) => n % 2 === 0);
+    expect(names.flatMap(kept)).toEqual([...names.keys()].filter((n) => n % 2 === 0));
+    expect(names.map((name) => kept(`new ${name}`))).toEqual(names.map((_, n) => [n * 2]));
+    expect(postings.terms.find('t1') < 0).toBe(isDone);
+  }
 });
 
 it('a string table numbers parts of texts as a map would', () => {

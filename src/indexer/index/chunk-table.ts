@@ -1,3 +1,4 @@
+import type { Steps } from '../../common/steps.js';
 import { KeywordIndex } from '../../retrieval/keyword-index.js';
 import { Shortlist } from '../../retrieval/shortlist.js';
 import { withRoom } from '../../retrieval/string-table.js';
@@ -66,8 +67,8 @@ export class ChunkTable {
   }
 
   /** Whoever keeps chunk ids must drop the removed ones at the same time. */
-  compact(): void {
-    for (const field of [this.body, this.names, this.heads]) field.compact();
+  *compact(): Steps {
+    for (const field of [this.body, this.names, this.heads]) yield* field.compact();
     const due = Date.now() - RETIRED_MS;
     for (const { first, count, at } of this.retired) if (at <= due) this.ids.giveBack(first, count);
     this.retired = this.retired.filter(({ at }) => at > due);

@@ -1,3 +1,4 @@
+import { runAtOnce, type Steps } from '../../common/steps.js';
 import { type Definition, isField } from '../../model/code.js';
 import { KeywordIndex } from '../../retrieval/keyword-index.js';
 import { packTerms, termsOf } from '../../retrieval/tokens.js';
@@ -206,15 +207,15 @@ export class CompactIndex implements LinkedIndex {
     state.tracked.delete(path);
     state.entries[entry.file.id] = undefined;
     state.removedChunks += entry.file.chunkCount;
-    if (state.removedChunks > Math.max(MIN_WASTE, state.chunks.body.size / 3)) this.compact();
+    if (state.removedChunks > Math.max(MIN_WASTE, state.chunks.body.size / 3)) runAtOnce(this.compact());
   }
 
   /** Drops all that is left of removed files, and gives back spare room. */
-  compact(): void {
+  *compact(): Steps {
     const { state } = this;
-    state.names.retain(this.hasChunk, (id) => state.entries[id] !== undefined);
-    state.chunks.compact();
-    state.paths.compact();
+    yield* state.names.retain(this.hasChunk, (id) => state.entries[id] !== undefined);
+    yield* state.chunks.compact();
+    yield* state.paths.compact();
     state.removedChunks = 0;
   }
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { endsStep, runAtOnce, type Steps } from '../../common/steps.js';
 import type { FileEdge } from '../../model/code.js';
 import { isFieldKey, plainKey } from '../../model/definition-keys.js';
 import { type PackedEdges, packEdges } from '../../model/packed-edges.js';
@@ -128,7 +129,7 @@ export class EdgeTable implements CodeEdges {
     state.outgoing[source] = undefined;
     state.size -= edgeCount;
     state.removedSites += rows.length / WIDTH;
-    if (state.removedSites > Math.max(MIN_WASTE, state.size / 2)) this.compact();
+    if (state.removedSites > Math.max(MIN_WASTE, state.size / 2)) runAtOnce(this.compact());
   }
 
   to({ file, definition }: Place): readonly Edge[] {
@@ -188,18 +189,24 @@ export class EdgeTable implements CodeEdges {
   }
 
   /** Drops the paths, targets and details that no site has any more. */
-  compact(): void {
+  *compact(): Steps {
     const { paths, users, details, outgoing } = this.state;
     const [hasPath, hasDetails] = [new Uint8Array(paths.size), new Uint8Array(details.size)];
-    users.retain(() => true);
-    for (let target = 0; target < users.terms.size; target++)
-      if (users.listOf(target).length > 0) hasPath[Number.parseInt(users.terms.textOf(target), 10)] = 1;
-    for (const { rows } of outgoing.filter((each) => each !== undefined))
-      for (let at = DETAILS; at < rows.length; at += WIDTH) hasDetails[rows[at] as number] = 1;
-    paths.retain((number) => hasPath[number] === 1 || outgoing[number] !== undefined);
-    details.retain((number) => hasDetails[number] === 1);
-    this.state.removedSites = 0;
+    // A dropped number may be given out again before the next step, so what was decoded goes with it.
+    yield* users.retain(() => true);
     this.release();
+    for (let target = 0; target < users.terms.size; target++) {
+      if (users.listOf(target).length > 0) hasPath[Number.parseInt(users.terms.textOf(target), 10)] = 1;
+      if (endsStep(target)) yield;
+    }
+    for (const [source, { rows = [] } = {}] of outgoing.entries()) {
+      for (let at = DETAILS; at < rows.length; at += WIDTH) hasDetails[rows[at] as number] = 1;
+      if (endsStep(source)) yield;
+    }
+    yield* paths.retain((number) => hasPath[number] === 1 || outgoing[number] !== undefined);
+    yield* details.retain((number) => hasDetails[number] === 1);
+    this.release();
+    this.state.removedSites = 0;
   }
 
   release(): void {

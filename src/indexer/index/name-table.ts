@@ -1,3 +1,4 @@
+import type { Steps } from '../../common/steps.js';
 import { Postings } from '../../retrieval/postings.js';
 import { StringTable, withRoom } from '../../retrieval/string-table.js';
 import type { ChunkId, FileId } from './code-index.js';
@@ -41,13 +42,13 @@ export class NameTable {
     return names;
   }
 
-  retain(hasChunk: (id: ChunkId) => boolean, hasFile: (id: FileId) => boolean): void {
+  *retain(hasChunk: (id: ChunkId) => boolean, hasFile: (id: FileId) => boolean): Steps {
     const isSpelt = new Uint8Array(this.spellings.size);
-    this.chunks.retain((id) => {
+    yield* this.chunks.retain((id) => {
       if (hasChunk(id)) isSpelt[this.spellingOf[id] as number] = 1;
       return hasChunk(id);
     });
-    this.spellings.retain((number) => isSpelt[number] === 1);
-    this.fields.retain(hasFile);
+    yield* this.spellings.retain((number) => isSpelt[number] === 1);
+    yield* this.fields.retain(hasFile);
   }
 }

@@ -1,5 +1,6 @@
 import { pullFrom, pushTo } from '../../common/collections.js';
 import { restoreInto } from '../../common/snapshot.js';
+import { runAtOnce } from '../../common/steps.js';
 import { isTurn, type MemoryFacts } from '../../model/memory.js';
 import { Best, highest } from '../../retrieval/best.js';
 import { KeywordIndex, type KeywordMatches } from '../../retrieval/keyword-index.js';
@@ -81,7 +82,7 @@ export class MemoryIndex {
   get state(): { facts: (MemoryFacts | null | undefined)[]; tables: object } {
     const { unembedded, partitions, partitionNumbers, keywords, labels, openings, sequels, sequelDocs, sequelsByDoc } =
       this;
-    keywords.compact();
+    runAtOnce(keywords.compact());
     return {
       facts: this.facts,
       tables: {
