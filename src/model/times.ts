@@ -1,8 +1,9 @@
 import { FoveaError } from '../common/errors.js';
 import { clip } from '../common/text.js';
+import { DAY_MS } from '../common/time.js';
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-const MAX_DURATION_MS = 1000 * 365 * 86_400_000;
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
+const MAX_DURATION_MS = 1000 * 365 * DAY_MS;
 const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 /** `90s`, `12h` or `2w` in milliseconds. A bare number is in `bareUnit`. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { abortable } from '../common/async.js';
 import { FoveaError, systemCodeOf } from '../common/errors.js';
+import { DAY_MS } from '../common/time.js';
 import { ingestTranscript } from '../memory/transcripts/ingest.js';
 import { hookFolder, namesIn, readJson } from '../protocol/hooks/files.js';
 import type { Job } from '../protocol/hooks/spool.js';
@@ -11,7 +12,7 @@ import type { SnapshotKeeper } from './snapshot-keeper.js';
 import { suggestMemories } from './suggest.js';
 
 /** By then the host has deleted the transcript. */
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 const HOPELESS = ['not_found', 'invalid_argument', 'refused', 'too_large', 'ENOENT', 'EACCES'];
 
 /** Does the spooled jobs, one at a time. A job stays on disk until it is done, and doing one twice adds nothing. */

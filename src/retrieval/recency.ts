@@ -1,6 +1,8 @@
+import { DAY_MS } from '../common/time.js';
+
 const BOOSTS = [
   { withinMs: 3_600_000, factor: 1.2 },
-  { withinMs: 86_400_000, factor: 1.1 },
+  { withinMs: DAY_MS, factor: 1.1 },
 ];
 
 /** What a score is multiplied by, for ordering only, when its subject is this old. */

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../common/log.js';
 import { type Backoff, keepTrying } from '../common/retry.js';
+import { DAY_MS } from '../common/time.js';
 import type { Embedder } from '../embedding-server/embedder.js';
 import { embedDigests } from '../indexer/embed-digests.js';
 import { fillMissing, spaceOf } from '../memory/core/embed.js';
@@ -15,7 +16,7 @@ const IDLE_MS = 500;
 const BACKOFF: Backoff = { retries: Infinity, minTimeout: 500, maxTimeout: 10_000 };
 /** Daemons copy a worker's code vectors when they next look. It keeps this many of its newest for them. */
 const KEPT_VECTORS = 200_000;
-const RECLAIM_MS = 86_400_000;
+const RECLAIM_MS = DAY_MS;
 
 /** Embeds whatever the daemons on a database have queued and its role may read. */
 export class Worker {

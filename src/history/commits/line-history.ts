@@ -1,6 +1,8 @@
 // The commits that made some lines what they are. Git follows the lines back, through renames too.
+
 import { diffArrays } from 'diff';
 import { runGit } from '../../common/git.js';
+import { DAY_MS } from '../../common/time.js';
 import { wordsOf } from '../../retrieval/tokens.js';
 
 export interface LineRange {
@@ -10,7 +12,6 @@ export interface LineRange {
 
 const MAX_FOLLOWED = 30;
 const MAX_EDITS = 2000;
-const DAY_MS = 86_400_000;
 /** With less than this share of their words in common, the lines before a commit were other code. */
 const SAME_CODE = 0.5;
 const INERT = ['--no-ext-diff', '--no-textconv', '--no-show-signature', '--no-notes', '--no-color', '--no-follow'];

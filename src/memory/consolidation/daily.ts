@@ -5,12 +5,12 @@ import pLimit from 'p-limit';
 import type { Activity } from '../../common/activity.js';
 import type { Log } from '../../common/log.js';
 import { counted } from '../../common/text.js';
+import { DAY_MS } from '../../common/time.js';
 import type { Caller, MemoryEmbedder, MemoryWriter } from '../core/roles.js';
 import { consolidate } from './consolidate.js';
 import { DEFAULT_GROUPING } from './groups.js';
 
 const SCHEDULE_FILE = 'consolidation.json';
-const DAY_MS = 86_400_000;
 const AFTER_FAILURE_MS = 3_600_000;
 
 interface ConsolidatedMemories {

@@ -1,4 +1,5 @@
 import { compareText, pushTo } from '../../common/collections.js';
+import { DAY_MS } from '../../common/time.js';
 import { isTurn, type MemoryFacts, type Namespace } from '../../model/memory.js';
 import { Clusterer } from '../../retrieval/clusters.js';
 import { readOpenings } from '../../store/memory/memory-vector-table.js';
@@ -9,7 +10,6 @@ import type { Visibility } from '../core/visibility.js';
 
 /** More would make a summary vague, and its prompt long. */
 const MAX_GROUP_SIZE = 20;
-const DAY_MS = 86_400_000;
 
 export const DEFAULT_GROUPING = { days: 30, similarity: 0.7, minMemories: 3 };
 

@@ -1,4 +1,5 @@
 import { FoveaError } from '../../common/errors.js';
+import { DAY_MS } from '../../common/time.js';
 import { parseMemoryId } from '../../model/ids.js';
 import type { Domain, MemoryRecord, ScopeRef } from '../../model/memory.js';
 import { checkedAnchors } from '../anchors/versions.js';
@@ -7,7 +8,7 @@ import { inferNamespace } from './namespaces.js';
 import type { Sanitizer } from './sanitizer.js';
 import type { Visibility } from './visibility.js';
 
-const WORKING_TTL_MS = 7 * 86_400_000;
+const WORKING_TTL_MS = 7 * DAY_MS;
 /** The years 0 to 9999, which is what an ISO time can say. */
 const TIME_RANGE = [-62_167_219_200_000, 253_402_300_799_999] as const;
 

@@ -1,4 +1,5 @@
 // A turn rarely says by itself what it is about, so it is scored with the conversation around it.
+import { DAY_MS } from '../../common/time.js';
 import { isTurn, type MemoryFacts } from '../../model/memory.js';
 import { saturation } from '../../retrieval/keyword-index.js';
 import { type Accept, BM25, type MemoryIndex } from '../core/memory-index.js';
@@ -22,7 +23,7 @@ const REACH = 2;
 /** Past this many terms, a turn is no more likely to hold something. */
 const FULL_LENGTH = 60;
 /** What happened on a day is often told in the days after. */
-const SOON_MS = 7 * 86_400_000;
+const SOON_MS = 7 * DAY_MS;
 /** The most that a turn can score, as multiples of the relevance of itself, its question and its neighbours. */
 const SUPPORT = { own: 1.6, question: 1, nearby: 0.6 };
 

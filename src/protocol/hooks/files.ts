@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { replaceFileSync } from '../../common/replace-file.js';
+import { DAY_MS } from '../../common/time.js';
 import type { Home } from '../../settings/home.js';
 
-const CONVERSATION_KEPT_MS = 30 * 86_400_000;
+const CONVERSATION_KEPT_MS = 30 * DAY_MS;
 
 export function hookFolder(home: Home, name: 'seen' | 'snapshots' | 'spool'): string {
   return join(home.dir, 'hooks', name);

@@ -3,13 +3,12 @@ import * as z from 'zod';
 import { folderOf } from '../../common/checkout.js';
 import { FoveaError } from '../../common/errors.js';
 import { byteSize, counted } from '../../common/text.js';
+import { DAY_MS } from '../../common/time.js';
 import { mergeNotes } from '../../memory/core/identity-notes.js';
 import { mergesAround, recordWithId, separating, unmerging } from '../../memory/repository/regroup.js';
 import { moveMemories } from '../../memory/write/move.js';
 import { defineTool } from '../framework/tool.js';
 import { filter } from '../memory/memory-arguments.js';
-
-const DAY_MS = 86_400_000;
 
 interface Listing {
   projects: { root: string; files: number; lastUsedAt: string; exists: boolean; loaded: boolean }[];
