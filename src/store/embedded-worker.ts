@@ -21,8 +21,16 @@ postgres._PostgresMainLoopOnce = (): void => {
   }
 };
 
+/** PGlite's other raw calls also parse each reply, and keep its rows for as long as the thread runs. */
+async function answer(request: Uint8Array): Promise<void> {
+  const parts: Uint8Array[] = [];
+  await pglite.execProtocolRawStream(request, { syncToFs: false, onRawData: (bytes) => parts.push(bytes.slice()) });
+  // A short Buffer is a view of a shared pool, all of which would be sent.
+  port.postMessage(new Uint8Array(Buffer.concat(parts)));
+}
+
 port.on('message', (request: Uint8Array | 'close') => {
   if (request === 'close') void pglite.close().finally(() => process.exit(0));
-  else port.postMessage(pglite.execProtocolRawSync(request).slice());
+  else void answer(request);
 });
 port.postMessage('ready');
