@@ -68,6 +68,8 @@ it('follows a change to one field, in the impact of changes and in what is ancho
   git(root, 'commit', '-m', 'Start');
   await json('memory_capture', { content: 'Basket.retryLimit is three, since the bank locks a card at four.' });
   const states = async () => (await trace('Basket.retryLimit')).memories.map(({ freshness }) => freshness);
+  // A capture just after `git init` may be anchored in the background.
+  await expect.poll(states, { timeout: 10_000 }).toEqual(['fresh']);
   writeFiles(root, { 'src/basket.ts': BASKET.replace('weight = 0', 'weight = 2') });
   expect(await states()).toEqual(['fresh']);
   writeFiles(root, { 'src/basket.ts': BASKET.replace('= 3', '= 9') });
