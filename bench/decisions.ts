@@ -1,9 +1,11 @@
 // Whether a past decision reaches an agent that is given a bug report, on vectorize-io/sde-bench's planted tasks.
 // Usage: npx tsx bench/decisions.ts SDE_BENCH BOLTONS_GIT_DIR FAMILY,FAMILY… [WORK]   A given WORK folder is kept.
+
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { DAY_MS } from '../src/common/time.js';
 import { CLI, git, tempFolder, writeFiles } from '../test/support/sandbox.js';
 import { BenchHome } from './support/daemon.js';
 import { OFF_TOPIC_FOR_MEASURING } from './support/off-topic.js';
@@ -11,7 +13,6 @@ import { UNRELATED_PROMPTS } from './support/unrelated-prompts.js';
 
 const HOST_COMMIT = '979fa9b613fa8c0a455ae16ea6f2ec91c11ecafe';
 const QUOTED_WORDS = 8;
-const DAY_MS = 86_400_000;
 
 type Chat = { role: string; text: string }[];
 
